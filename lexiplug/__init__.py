@@ -1,0 +1,1 @@
+"""Draft dictionary definitions from corpus sentences, on your own machine."""

@@ -1,0 +1,56 @@
+"""What every interface asks of a drafter, and what it gets back."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..usage import Usage
+
+MAX_DRAFTS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    usage: Usage
+    count: int = 3
+    start: str = ""
+    """First words that every draft keeps and completes."""
+    avoid: tuple[str, ...] = ()
+    """Drafts already seen; the new ones differ from them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    text: str
+    score: float
+    """From 0 to 1; it orders the drafts of one usage."""
+    pos: str = ""
+    """The part of speech that the model read: noun, verb, adj or adv."""
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    usage: Usage
+    drafts: tuple[Draft, ...]
+    model: str
+    note: str = ""
+    """Why there are fewer drafts than were asked for."""
+
+
+OnPartial = Callable[[Request, list[str]], None]
+"""Receives the unfinished, unranked texts of a request after each decoding step."""
+
+
+class Drafter(Protocol):
+    name: str
+    languages: tuple[str, ...]
+
+    def draft(
+        self,
+        requests: Iterable[Request],
+        *,
+        on_partial: OnPartial | None = None,
+        cancelled: Callable[[Request], bool] | None = None,
+    ) -> Iterator[Result]:
+        """Yield one result a request, in order. A cancelled request yields no drafts."""

@@ -1,0 +1,38 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from lexiplug.cli.main import main
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(autouse=True)
+def private_user_folders(tmp_path_factory, monkeypatch):
+    """Keep tests out of the user's settings. The cache stays, so backbones download once."""
+    home = tmp_path_factory.mktemp("user")
+    for name in ("CONFIG", "DATA", "STATE"):
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+    for name in [name for name in os.environ if name.startswith("LEXIPLUG_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the data folder beside the checkout")
+    return SHARED
+
+
+@pytest.fixture
+def cli():
+    """Run `lexiplug` with these arguments; an unexpected exception fails the test."""
+    return lambda *args, **kwargs: CliRunner().invoke(
+        main, [str(arg) for arg in args], catch_exceptions=False, **kwargs
+    )
