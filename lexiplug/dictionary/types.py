@@ -1,0 +1,246 @@
+"""What a dictionary holds, shaped after OASIS DMLex.
+
+These classes are also the stored format: a field may be added with a default, but renaming one
+or changing its default takes a migration.
+"""
+
+import os
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from ..drafting import Result
+from ..usage import Usage
+
+Status = Literal["new", "drafted", "reviewed", "final"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+DraftState = Literal["pending", "accepted", "edited", "rejected", "passed"]
+"""`passed`: another draft of the same usage was accepted."""
+
+
+def new_id() -> str:
+    """32 hex digits that start with the time, so that indexes grow at their end."""
+    return f"{time.time_ns():016x}{os.urandom(8).hex()}"
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """What an imported item was in its file. Only the format's own module reads `record`."""
+
+    format: str
+    id: str = ""
+    record: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """An inflection or a variant spelling; `tag` says which, such as "plural" or "US"."""
+
+    text: str
+    tag: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    text: str
+    lang: str = ""
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """`target` is the id or outside id of an entry or sense; `text` shows if it is missing."""
+
+    target: str = ""
+    kind: str = "see"
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A copy of a sentence and its citation, so that it outlives its corpus."""
+
+    text: str
+    span: tuple[int, int] | None = None
+    source: str = ""
+    """Where the corpus line is, as in `Usage.source`."""
+    author: str = ""
+    title: str = ""
+    date: str = ""
+    translations: tuple[Translation, ...] = ()
+    origin: Origin | None = None
+
+    @classmethod
+    def from_usage(cls, usage: Usage) -> "Example":
+        return cls(usage.context, usage.span, usage.source)
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """How a definition came to be. Saving fills it in for typed and imported ones."""
+
+    kind: Literal["typed", "imported", "drafted"]
+    author: str = ""
+    """Who typed, imported or accepted it."""
+    at: str = ""
+    """UTC, in ISO 8601."""
+    source: str = ""
+    """The imported file."""
+    model: str = ""
+    lines: tuple[Example, ...] = ()
+    """The corpus lines that the model read."""
+    original: str = ""
+    """The wording as drafted or imported, once it has been edited."""
+    outcome: Literal["", "accepted", "edited", "unreviewed"] = ""
+    editor: str = ""
+    """Who last changed the wording."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sense:
+    definition: str = ""
+    gloss: str = ""
+    construction: str = ""
+    pos: str = ""
+    """Only where a file gives it sense by sense."""
+    labels: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    examples: tuple[Example, ...] = ()
+    translations: tuple[Translation, ...] = ()
+    references: tuple[Reference, ...] = ()
+    subsenses: tuple["Sense", ...] = ()
+    provenance: Provenance | None = None
+    origin: Origin | None = None
+    merged: tuple["Sense", ...] = ()
+    """Senses merged into this one, kept for their ids, origins and provenance."""
+    id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    headword: str
+    pos: str = ""
+    senses: tuple[Sense, ...] = ()
+    homograph: int = 0
+    """0 when the entry has no number."""
+    gender: str = ""
+    pronunciations: tuple[str, ...] = ()
+    inflections: tuple[Form, ...] = ()
+    variants: tuple[Form, ...] = ()
+    etymology: str = ""
+    labels: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    references: tuple[Reference, ...] = ()
+    status: Status = "new"
+    parent_id: str = ""
+    """The entry that this one is a subentry of."""
+    kind: str = ""
+    """Of a subentry: idiom, phrasal verb, pronominal verb, ..."""
+    origin: Origin | None = None
+    merged: tuple["Entry", ...] = ()
+    """Entries merged into this one, less their senses."""
+    id: str = field(default_factory=new_id)
+    source_id: str = field(default="", compare=False)
+    """The `Source` it was imported from. Set by the dictionary."""
+    version: int = field(default=0, compare=False)
+    """Set by the dictionary, which refuses to save over a later version."""
+
+    def all_senses(self) -> Iterator[Sense]:
+        """Senses and subsenses in reading order."""
+        return _walk(self.senses)
+
+    def numbered_senses(self) -> Iterator[tuple[str, Sense]]:
+        """Each sense and subsense with its printed number: 1, 1.1, 1.2, 2."""
+        return _numbered(self.senses, "")
+
+
+def _walk(senses: tuple[Sense, ...]) -> Iterator[Sense]:
+    for sense in senses:
+        yield sense
+        if sense.subsenses:
+            yield from _walk(sense.subsenses)
+
+
+def _numbered(senses: tuple[Sense, ...], prefix: str) -> Iterator[tuple[str, Sense]]:
+    for number, sense in enumerate(senses, 1):
+        yield f"{prefix}{number}", sense
+        yield from _numbered(sense.subsenses, f"{prefix}{number}.")
+
+
+@dataclass(frozen=True, slots=True)
+class StoredDraft:
+    """A model's draft with the line it was written for."""
+
+    headword: str
+    text: str
+    line: Example
+    model: str
+    score: float = 0.0
+    pos: str = ""
+    warnings: tuple[str, ...] = ()
+    sense_id: str = ""
+    """The existing sense that it would define; otherwise it proposes a new one."""
+    state: DraftState = "pending"
+
+    @classmethod
+    def from_result(
+        cls, result: Result, *, sense_id: str = "", line: Example | None = None
+    ) -> list["StoredDraft"]:
+        word, line = result.usage.headword, line or Example.from_usage(result.usage)
+        return [
+            cls(word, each.text, line, result.model, each.score, each.pos, each.warnings, sense_id)
+            for each in result.drafts
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    lang: str = ""
+    """A language tag; empty until it is known."""
+    title: str = ""
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """An imported file. `header` is what its format needs to write the rest of the file again."""
+
+    name: str
+    format: str
+    header: str = ""
+    id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """A row of the headword list."""
+
+    id: str
+    headword: str
+    homograph: int
+    pos: str
+    status: Status
+    senses: int
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    id: int
+    label: str
+    author: str
+    at: str
+    undone: bool
+    entry_id: str
+    """The entry to show after undoing or redoing it, if it is about one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    entries: int
+    senses: int
+    definitions: int
+    examples: int
+    sentences: int
+    drafts: int
+    """Those waiting for review."""
