@@ -1,0 +1,196 @@
+"""One streaming row writer behind every command's `--format` and `-o`."""
+
+import csv
+import io
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+import click
+
+from ..errors import InputError, LexiplugError
+from ..spreadsheet import MAX_XLSX_ROWS, to_csv_cell, xlsx_cell
+from ..terminal import printable
+from .options import FORMATS
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+Row = Mapping[str, Any]
+Rendering = Callable[[], "RenderableType"]
+
+_EXTENSIONS = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl"}
+_DATABASE_MAGIC = b"SQLite format 3\0"
+# JSON lets these through raw, but they split a line or act on a terminal.
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Rows:
+    """Writes each result as it comes. Made by `open_rows`."""
+
+    format: str
+
+    def __init__(self, output: Path | None, columns: Sequence[str]) -> None:
+        self.count = 0
+        self._output, self._columns = output, columns
+        self._on_terminal = output is None and sys.stdout.isatty()
+        self._cleanup = ExitStack()
+        self._started = False
+
+    def write(
+        self, record: Row, *, flat: Iterable[Row] | None = None, rich: Rendering | None = None
+    ) -> None:
+        """JSONL gets `record`, CSV and XLSX the `flat` rows, and a table what `rich` returns."""
+        self._ensure_started()
+        rows = [record] if flat is None else flat
+        self._write(record, ([_plain(row.get(key)) for key in self._columns] for row in rows), rich)
+        self.count += 1
+
+    def _ensure_started(self) -> None:
+        if not self._started:
+            self._started = True
+            self._start()
+
+    def _open_text(self, encoding: str = "utf-8") -> IO[str]:
+        if self._output:
+            return self._cleanup.enter_context(
+                self._output.open("w", encoding=encoding, newline="")
+            )
+        if isinstance(sys.stdout, io.TextIOWrapper) and not self._on_terminal:
+            sys.stdout.reconfigure(encoding="utf-8", newline="")
+        return sys.stdout
+
+    def _start(self) -> None:
+        raise NotImplementedError
+
+    def _write(self, record: Row, cells: Iterable[list[Any]], rich: Rendering | None) -> None:
+        raise NotImplementedError
+
+
+class _Jsonl(Rows):
+    format = "jsonl"
+
+    def _start(self) -> None:
+        self._stream = self._open_text()
+
+    def _write(self, record: Row, cells: Iterable[list[Any]], rich: Rendering | None) -> None:
+        line = json.dumps(record, ensure_ascii=False)
+        line = _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", line)
+        self._stream.write(line + "\n")
+        self._stream.flush()
+
+
+class _Csv(Rows):
+    format = "csv"
+
+    def _start(self) -> None:
+        self._stream = self._open_text("utf-8-sig")  # without the mark, Excel garbles accents
+        self._writer = csv.writer(self._stream)
+        self._writer.writerow(self._columns)
+
+    def _write(self, record: Row, cells: Iterable[list[Any]], rich: Rendering | None) -> None:
+        self._writer.writerows([self._cell(value) for value in row] for row in cells)
+        self._stream.flush()
+
+    def _cell(self, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        return to_csv_cell(printable(value) if self._on_terminal else value)
+
+
+class _Xlsx(Rows):
+    format = "xlsx"
+
+    def _start(self) -> None:
+        from openpyxl import Workbook
+
+        book = Workbook(write_only=True)
+        self._sheet = book.create_sheet("lexiplug")
+        self._sheet.freeze_panes = "A2"
+        self._sheet.append(list(self._columns))
+        self._height = 1
+        file = self._cleanup.enter_context(self._output.open("wb")) if self._output else None
+        self._cleanup.callback(book.save, file or sys.stdout.buffer)
+
+    def _write(self, record: Row, cells: Iterable[list[Any]], rich: Rendering | None) -> None:
+        for row in cells:
+            if self._height == MAX_XLSX_ROWS:
+                raise LexiplugError(f"XLSX holds {MAX_XLSX_ROWS:,} rows. Write CSV or JSONL.")
+            self._sheet.append([xlsx_cell(self._sheet, value) for value in row])
+            self._height += 1
+
+
+class _Table(Rows):
+    format = "table"
+
+    def _start(self) -> None:
+        from rich.console import Console
+
+        self._console = Console(file=self._open_text(), markup=False, highlight=False, emoji=False)
+
+    def _write(self, record: Row, cells: Iterable[list[Any]], rich: Rendering | None) -> None:
+        self._console.print(rich() if rich else self._grid(cells))
+
+    def _grid(self, cells: Iterable[list[Any]]) -> "RenderableType":
+        from rich.table import Column, Table
+        from rich.text import Text
+
+        # Equal shares keep the columns aligned, though later rows are not yet known.
+        columns = (Column(name, ratio=1, overflow="fold") for name in self._columns)
+        table = Table(*columns, box=None, expand=True, pad_edge=False, show_header=not self.count)
+        for row in cells:
+            table.add_row(*(Text(printable(str(value))) for value in row))
+        return table
+
+
+_WRITERS = {writer.format: writer for writer in (_Table, _Jsonl, _Csv, _Xlsx)}
+
+
+@contextmanager
+def open_rows(
+    output_format: str | None,
+    output: Path | None,
+    *,
+    columns: Sequence[str],
+    protect: Iterable[Path | None] = (),
+) -> Iterator[Rows]:
+    """Write results to `output` or standard output, never over a file in `protect`.
+
+    An error or Ctrl-C keeps the rows so far. If there were none, an older file stays as it was.
+    """
+    extension = output.suffix.lower() if output else ""
+    name = (output_format or _EXTENSIONS.get(extension, "table")).lower()
+    if output:
+        _check_target(output, protect)
+    elif name == "xlsx" and sys.stdout.isatty():
+        raise click.UsageError("XLSX cannot be shown in a terminal. Name a file with -o.")
+    rows = _WRITERS[name](output, columns)
+    with rows._cleanup:
+        yield rows
+        rows._ensure_started()
+
+
+def _check_target(output: Path, protect: Iterable[Path | None]) -> None:
+    for path in filter(None, protect):
+        with suppress(FileNotFoundError):
+            if output.resolve() == path.resolve() or output.samefile(path):
+                raise InputError(output, "this command reads that file. Give -o another name.")
+    if output.is_file():
+        with output.open("r+b") as file:  # also shows, before any work, that it can be written
+            if file.read(len(_DATABASE_MAGIC)) == _DATABASE_MAGIC:
+                raise InputError(output, "that file is a database. Give -o another name.")
+    elif not output.parent.is_dir():
+        raise InputError(output, "its folder does not exist.")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        is_text = all(isinstance(item, str) for item in value)
+        return "; ".join(value) if is_text else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, Mapping):
+        return json.dumps(value, ensure_ascii=False)
+    return "" if value is None else value
