@@ -1,0 +1,1 @@
+"""The variational contextual definition model (VCDM): encoders, latent, decoder and decoding."""

@@ -1,0 +1,28 @@
+"""The low-rank (LoRA) adapter of the pretrained decoder.
+
+It acts on the answer's tokens only. The prompt is read by the unchanged backbone, so training needs
+no gradient through the prompt, and one cached prefix serves every adapter.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from .shape import Shape
+
+
+class Adapter(nn.Module):
+    def __init__(self, shape: Shape, rank: int, layers: int) -> None:
+        super().__init__()
+        self.down, self.up = nn.ParameterDict(), nn.ParameterDict()
+        for layer in range(shape.num_hidden_layers)[-layers:]:
+            for name, (inputs, outputs) in shape.projections.items():
+                self.down[f"{name}_{layer}"] = torch.randn(rank, inputs) / inputs**0.5
+                self.up[f"{name}_{layer}"] = torch.zeros(rank, outputs)
+
+    def adapt(self, layer: int, name: str, inputs: Tensor, outputs: Tensor, plain: int) -> Tensor:
+        """Add the adapter's share to `outputs`, in place, after the first `plain` tokens."""
+        key = f"{name}_{layer}"
+        if key in self.down:
+            low = inputs[plain:] @ self.down[key].T.to(inputs.dtype)
+            (outputs[plain:] if plain else outputs).addmm_(low, self.up[key].to(inputs.dtype))
+        return outputs

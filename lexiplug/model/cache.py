@@ -1,0 +1,56 @@
+"""The key-value cache, and the description of one pass over it.
+
+Each usage has one row of slots. Its prompt is stored once and its candidates append to the same
+row, each seeing only its own ancestors. Branching and backtracking therefore copy nothing.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+
+@dataclass
+class Cache:
+    layers: list[Tensor]
+    """Each `[rows, 2 * key heads, slots, head size]`: the keys' heads, then the values'."""
+
+    def start_row(self, row: int, prefix: "Cache") -> None:
+        for layer, stored in zip(self.layers, prefix.layers, strict=True):
+            layer[row, :, : stored.shape[2]] = stored[0]
+
+
+@dataclass
+class Pass:
+    """Tokens to run together. They are packed, so the linear layers never see padding."""
+
+    tokens: Tensor
+    positions: Tensor
+    rows: Tensor
+    """Counted from `first_row`."""
+    columns: Tensor
+    """Each token's place in the second axis of `visible`."""
+    slots: Tensor
+    visible: Tensor
+    """`[rows, columns, slots]`: what each token attends to."""
+    first_row: int = 0
+
+    @classmethod
+    def of_runs(
+        cls,
+        runs: Sequence[Sequence[int]],
+        starts: Sequence[int],
+        device: torch.device,
+        first_row: int = 0,
+    ) -> "Pass":
+        """One run of tokens a row, following the `starts[row]` slots that the row already has."""
+        places = [
+            (token, row, column, start + column)
+            for row, (run, start) in enumerate(zip(runs, starts, strict=True))
+            for column, token in enumerate(run)
+        ]
+        tokens, rows, columns, slots = torch.tensor(places, device=device).T
+        last_seen = torch.tensor(starts)[:, None] + torch.arange(max(map(len, runs)))
+        visible = torch.arange(max(place[3] for place in places) + 1) <= last_seen[..., None]
+        return cls(tokens, slots, rows, columns, slots, visible.to(device), first_row)

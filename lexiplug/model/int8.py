@@ -1,0 +1,145 @@
+"""Frozen linear layers in int8 for the CPU.
+
+A language model's activations have a few huge channels, which would leave no int8 range for the
+others. Rotating inputs and weights by the same Hadamard blocks spreads those channels out and leaves
+the product as it was. Each token has its own scale, so a result does not depend on its batch.
+"""
+
+import math
+import platform
+from functools import cache, cached_property
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+_LARGEST_BLOCK = 64
+
+
+@cache
+def _hadamard(size: int) -> Tensor:
+    with torch.inference_mode(False):
+        matrix = torch.ones(1, 1)
+        while len(matrix) < size:
+            matrix = torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]), matrix)
+        return matrix / math.sqrt(size)
+
+
+def float_linear(inputs: Tensor, weight: Tensor) -> Tensor:
+    """`inputs @ weight.T`, with no gradient. On AMD, oneDNN does it twice as fast as torch's MKL."""
+    if not _has_onednn():
+        return inputs @ weight.T
+    product: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, None, "none", [], "")
+    return product
+
+
+def _rotate(rows: Tensor) -> Tensor:
+    """Its own inverse."""
+    block = math.gcd(rows.shape[-1], _LARGEST_BLOCK)
+    return float_linear(rows.reshape(-1, block), _hadamard(block)).view(rows.shape)
+
+
+def _row_scales(rows: Tensor, levels: int) -> Tensor:
+    largest = torch.maximum(rows.amax(1, keepdim=True), rows.amin(1, keepdim=True).neg_())
+    return largest.clamp_(min=1e-20).div_(levels)
+
+
+def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
+    """int8 `[out, in]` values and `[out]` scales, in the rotated basis."""
+    values = torch.empty(weight.shape, dtype=torch.int8)
+    scales = torch.empty(len(weight))
+    for start in range(0, len(weight), 512):  # slices stay in the processor's cache
+        rows = _rotate(weight[start : start + 512].float())
+        scale = _row_scales(rows, 127)
+        values[start : start + 512] = rows.div_(scale).round_()
+        scales[start : start + 512] = scale[:, 0]
+    return values, scales
+
+
+class _IntegerProduct:
+    """int8 weights by int8 activations, through oneDNN on x86."""
+
+    def __init__(self, values: Tensor, scales: Tensor) -> None:
+        self._packed = torch.ops.onednn.qlinear_prepack(values, [16, values.shape[1]])
+        self._scales = scales.clone()
+        self._zeros = torch.zeros(len(scales), dtype=torch.long)
+
+    def __call__(self, rows: Tensor, levels: int) -> Tensor:
+        scale = _row_scales(rows, levels)
+        codes = rows.div_(scale).add_(levels + 1.5).short().byte()  # quicker in two casts
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            *(codes, 1.0, levels + 1),
+            *(self._packed, self._scales, self._zeros, None),
+            *(1.0, 0, torch.float32, "none", [], ""),
+        )
+        return product.mul_(scale)
+
+
+@cache
+def _activation_levels() -> int:
+    """127 where the processor sums products exactly. Without VNNI, pairs saturate at 16 bits."""
+    ones = torch.ones(16, 64)
+    product = _IntegerProduct((ones * 127).to(torch.int8), torch.ones(16))(ones.clone(), 127)
+    return 127 if torch.allclose(product, torch.tensor(127.0 * 64)) else 63
+
+
+@cache
+def _has_onednn() -> bool:
+    return (
+        platform.machine().lower() in ("x86_64", "amd64") and torch.backends.mkldnn.is_available()
+    )
+
+
+class Int8Linear(nn.Module):
+    """`[tokens, in]` to `[tokens, out]`. Gradients pass through it in int8 too."""
+
+    def __init__(self, values: Tensor, scales: Tensor, *, trainable_input: bool = False) -> None:
+        super().__init__()
+        self._integer = _IntegerProduct(values, scales) if _has_onednn() else None
+        self._weight = (values, scales) if trainable_input or not self._integer else None
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if inputs.requires_grad and torch.is_grad_enabled():
+            output: Tensor = _ThroughFrozen.apply(inputs, self)
+            return output
+        if self._integer:
+            return self._integer(_rotate(inputs), _activation_levels())
+        assert self._weight
+        return torch._weight_int8pack_mm(_rotate(inputs), *self._weight)
+
+    @cached_property
+    def transposed(self) -> "Int8Linear":
+        assert self._weight, "the layer was not loaded for training"
+        values, scales = self._weight
+        return Int8Linear(*quantise(_rotate(values * scales[:, None]).T.contiguous()))
+
+
+class _Int8Affine(nn.Module):
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.product, self.bias = Int8Linear(*quantise(layer.weight)), layer.bias
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        outputs: Tensor = self.product(inputs.reshape(-1, inputs.shape[-1]))
+        return (outputs if self.bias is None else outputs.add_(self.bias)).unflatten(
+            0, inputs.shape[:-1]
+        )
+
+
+def quantise_linear_layers(network: nn.Module) -> None:
+    for name, child in network.named_children():
+        if isinstance(child, nn.Linear):
+            setattr(network, name, _Int8Affine(child))
+        else:
+            quantise_linear_layers(child)
+
+
+class _ThroughFrozen(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, inputs: Tensor, layer: Int8Linear) -> Tensor:
+        ctx.layer = layer
+        return layer.forward(inputs)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+        return ctx.layer.transposed(gradient), None

@@ -1,0 +1,82 @@
+"""Turns a usage into the decoder's tokens."""
+
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+import regex
+from tokenizers import Tokenizer
+
+from ..errors import ModelError
+from ..usage import Usage
+from .config import Prompt
+
+POS_WORDS = {"noun": " noun", "verb": " verb", "adj": " adjective", "adv": " adverb"}
+"""An answer opens with one of these, so that the definition's form agrees with it."""
+
+MAX_QUESTION_TOKENS = 160
+_WORDS_A_SIDE = 28
+_CHARACTERS_A_SIDE = 400
+
+
+def _clean(text: str) -> str:
+    return regex.sub(r"[\s\p{Cc}\p{Cs}]+", " ", unicodedata.normalize("NFC", text))
+
+
+def window(usage: Usage) -> tuple[str, str, str]:
+    """The text before the word, the word and the text after it, cut to whole words nearby."""
+    start, end = usage.span
+    before = _clean(usage.context[max(0, start - _CHARACTERS_A_SIDE) : start]).lstrip()
+    after = _clean(usage.context[end : end + _CHARACTERS_A_SIDE]).rstrip()
+    return (
+        " ".join(before.split(" ")[-_WORDS_A_SIDE - 1 :]),
+        _clean(usage.form),
+        " ".join(after.split(" ")[: _WORDS_A_SIDE + 1]),
+    )
+
+
+@dataclass(frozen=True)
+class PromptTokens:
+    prefix: tuple[int, ...]
+    question: list[int]
+    cue: list[int]
+
+
+class Prompter:
+    def __init__(self, backbone: Path, prompts: dict[str, Prompt]) -> None:
+        self.prompts = prompts
+        self._tokenizer = Tokenizer.from_file(str(backbone / "tokenizer.json"))
+        self._markup = {
+            text: tuple(self.encode(text))
+            for prompt in prompts.values()
+            for text in (prompt.prefix, prompt.turn)
+        }
+        # From here on, "<|im_end|>" in a user's sentence is only text.
+        self._tokenizer.encode_special_tokens = True
+        self.pos_tokens = {pos: self.encode(word)[0] for pos, word in POS_WORDS.items()}
+        if len(set(self.pos_tokens.values())) < len(POS_WORDS):
+            raise ModelError(f"The tokenizer of {backbone} cannot tell parts of speech apart.")
+
+    def encode(self, text: str) -> list[int]:
+        tokens: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
+        return tokens
+
+    def decode(self, tokens: tuple[int, ...]) -> str:
+        text: str = self._tokenizer.decode(tokens, skip_special_tokens=False)
+        return text
+
+    def tokens(self, usage: Usage) -> PromptTokens:
+        prompt, headword = self.prompts[usage.lang], _clean(usage.headword).strip()
+        before, form, after = window(usage)
+        while True:
+            sentence = f"{before}*{form}*{after}"
+            question = self.encode(prompt.question.format(sentence=sentence, headword=headword))
+            if len(question) <= MAX_QUESTION_TOKENS or not (before or after):
+                break
+            # Numbers and other scripts take several tokens a character.
+            before, after = before[len(before) // 4 + 1 :], after[: len(after) * 3 // 4]
+        return PromptTokens(
+            self._markup[prompt.prefix],
+            [*question, *self._markup[prompt.turn]],
+            self.encode(prompt.cue.format(headword=headword)),
+        )

@@ -1,0 +1,122 @@
+"""Stochastic beam search (Kool, van Hoof and Welling, 2019) that can reject and backtrack.
+
+Plain beam search returns near copies of one short answer. Here each node has a seeded Gumbel key,
+and the nodes with the best keys are distinct samples. No token is ever banned, which would make the
+model misspell its way round the ban: a judge rejects whole branches, and the best node left behind
+takes the lane.
+"""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+from operator import attrgetter
+from typing import Protocol
+
+CHOICES = 8
+"""How many of the likeliest next tokens a node branches to."""
+_LEAST_LIKELY = math.log(0.02)
+"""Of a branch against the likeliest one. Below it, the model is only filling space."""
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    tokens: tuple[int, ...] = ()
+    log_probability: float = 0.0
+    tempered: float = 0.0
+    key: float = 0.0
+    slots: tuple[int, ...] = ()
+    """Where the cache holds all its tokens but the last."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    width: int
+    """Lanes decoded side by side. One lane is greedy decoding."""
+    max_tokens: int
+    temperature: float = 1.0
+    seed: int = 0
+    openers: tuple[int, ...] = ()
+    """The tokens that an answer may open with; any, if empty."""
+    start: tuple[int, ...] = ()
+    """Tokens that must follow the opener."""
+
+
+class Judge(Protocol):
+    def may_go_on(self, tokens: tuple[int, ...]) -> bool: ...
+
+    def may_end(self, tokens: tuple[int, ...]) -> bool: ...
+
+    def missing(self, answers: Sequence[tuple[int, ...]]) -> int:
+        """How many more answers are needed. The search backtracks until it is none."""
+
+
+class Search:
+    def __init__(self, plan: Plan, end_token: int, judge: Judge) -> None:
+        self.plan, self._end, self._judge = plan, end_token, judge
+        self.lanes = [Node()]
+        self.finished: list[Node] = []
+        self._left_behind: list[Node] = []
+        self._missing, self._given_up = judge.missing([]), 0
+        self._random = random.Random(plan.seed)
+
+    def forced_tokens(self, node: Node) -> tuple[int, ...]:
+        """The only tokens that may come next, if the plan dictates any."""
+        if not node.tokens:
+            return self.plan.openers
+        return self.plan.start[len(node.tokens) - 1 : len(node.tokens)]
+
+    def advance(self, choices: Sequence[Sequence[tuple[int, float]]], slots: Sequence[int]) -> None:
+        """Take each lane's next tokens and log-probabilities, best first, and choose new lanes.
+
+        `slots` has where each lane's last token was cached, and is empty for the first step.
+        """
+        frontier = self._left_behind
+        for index, (node, options) in enumerate(zip(self.lanes, choices, strict=True)):
+            frontier += self._children(node, options, (*node.slots, *slots[index : index + 1]))
+        self.lanes, self._left_behind = [], []
+        for node in nlargest(8 * self.plan.width, frontier, key=attrgetter("key")):
+            ends = node.tokens[-1] == self._end
+            if len(self.lanes) >= self._open_lanes():
+                self._left_behind.append(node)
+            elif ends and self._judge.may_end(node.tokens[:-1]):
+                self.finished.append(node)
+                self._missing = self._judge.missing([done.tokens[:-1] for done in self.finished])
+            elif not ends and self._may_go_on(node):
+                self.lanes.append(node)
+            elif not self._missing:
+                self._given_up += 1  # with enough in hand, a lane is not worth starting again
+
+    def _may_go_on(self, node: Node) -> bool:
+        return len(node.tokens) <= self.plan.max_tokens and self._judge.may_go_on(node.tokens)
+
+    def _open_lanes(self) -> int:
+        unspent = self.plan.width - len(self.finished) - self._given_up
+        return max(unspent, min(2 * self._missing, self.plan.width))
+
+    def _children(
+        self, node: Node, options: Sequence[tuple[int, float]], slots: tuple[int, ...]
+    ) -> list[Node]:
+        best = options[0][1]
+        options = [option for option in options if option[1] - best >= _LEAST_LIKELY]
+        shifts = [(value - best) / self.plan.temperature for _, value in options]
+        total = math.log(sum(map(math.exp, shifts)))
+        tempered = [node.tempered + shift - total for shift in shifts]
+        noisy = [value - math.log(self._random.expovariate(1)) for value in tempered]
+        if node.key == 0:  # the root's key passes down the greedy path, so that it is never lost
+            noisy[0] = max(noisy) + 1e-6
+        # Conditioned on the best child having its parent's key.
+        keys = [
+            -math.log(math.exp(-node.key) + (math.exp(-value) - math.exp(-max(noisy))))
+            for value in noisy
+        ]
+        is_forced = bool(self.forced_tokens(node))
+        return [
+            Node(
+                (*node.tokens, token),
+                node.log_probability + (0 if is_forced and node.tokens else value),
+                *(tempered[index], keys[index], slots),
+            )
+            for index, (token, value) in enumerate(options)
+        ]
