@@ -1,8 +1,13 @@
 """Usage in, ranked and checked drafts out: the one path that every interface calls."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
+from .limits import check_language
 from .types import MAX_DRAFTS, Draft, Drafter, OnPartial, Request, Result
+
+if TYPE_CHECKING:
+    from .local import LocalDrafter
 
 __all__ = ["MAX_DRAFTS", "Draft", "Drafter", "OnPartial", "Request", "Result", "open_drafter"]
 
@@ -11,13 +16,26 @@ def open_drafter(
     model: str | None = None,
     *,
     device: str | None = None,
+    lang: str | None = None,
     on_status: Callable[[str, float | None], None] | None = None,
-) -> Drafter:
-    """Load a starter by name, or a model folder; `standard` by default.
+) -> "LocalDrafter":
+    """Load a starter by name, or a model folder, in this process; `standard` by default.
 
-    `on_status` hears what is being downloaded or loaded, and the share done where that is known.
-    Raises `ModelError`, as does drafting in a language that the model lacks.
+    A model that lacks `lang` is refused before anything is downloaded. `on_status` hears what is
+    being downloaded or loaded, and the share done where that is known. Raises `ModelError`.
     """
-    from .local import LocalDrafter  # torch takes seconds to import
+    from ..model.folder import find_model, read_config
 
-    return LocalDrafter.load(model, device=device, on_status=on_status)
+    folder = find_model(model)
+    config = read_config(folder)
+    if lang:
+        check_language(lang, config.name, config.prompts)
+    on_status = on_status or (lambda message, share: None)
+    on_status("Loading the model", None)
+
+    from ..model.vcdm import VCDM  # torch takes seconds to import
+    from .local import LocalDrafter
+
+    model_in_memory = VCDM(config, device=device, on_status=on_status)
+    model_in_memory.load_weights(folder)
+    return LocalDrafter(model_in_memory)

@@ -1,8 +1,8 @@
 """What every interface asks of a drafter, and what it gets back."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import asdict, dataclass
+from typing import Any, Protocol
 
 from ..usage import Usage
 
@@ -36,6 +36,11 @@ class Result:
     model: str
     note: str = ""
     """Why there are fewer drafts than were asked for."""
+
+    def as_record(self) -> dict[str, Any]:
+        """The JSON row of `define` and `suggest`."""
+        drafts = [asdict(draft) for draft in self.drafts]
+        return asdict(self.usage) | {"drafts": drafts, "model": self.model, "note": self.note}
 
 
 OnPartial = Callable[[Request, list[str]], None]

@@ -1,0 +1,97 @@
+"""What a bulk run drafts: usages from corpus files, or what a dictionary still lacks."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..corpus.language import detect_language
+from ..corpus.lemmas import fold
+from ..corpus.locate import find_spans
+from ..corpus.selection import choose_usages
+from ..errors import InputError
+from ..usage import Usage
+
+if TYPE_CHECKING:
+    from ..dictionary import Dictionary, Example
+
+
+@dataclass(frozen=True)
+class Item:
+    usage: Usage
+    sense_id: str = ""
+    """The sense that the drafts are for, if it exists already."""
+    line: "Example | None" = None
+    """The sentence with its citation, if that is known."""
+
+
+@dataclass
+class Agenda:
+    lang: str
+    items: list[Item] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    """Words for which there was no usage."""
+
+
+def from_files(
+    paths: Sequence[Path],
+    dictionary: "Dictionary | None",
+    words: Sequence[str],
+    limit: int,
+    lang: str | None,
+    on_progress: Callable[[Path, int], None] | None = None,
+) -> Agenda:
+    known = {fold(word) for word in dictionary.headwords()} if dictionary and not words else set()
+    chosen = choose_usages(
+        paths,
+        words=words,
+        limit=limit,
+        lang=lang or (dictionary.settings.lang if dictionary else "") or None,
+        has_entry=lambda word: fold(word) in known,
+        on_progress=on_progress,
+    )
+    return Agenda(chosen.lang, [Item(usage) for usage in chosen.usages], chosen.missing)
+
+
+def from_dictionary(
+    dictionary: "Dictionary", words: Sequence[str], limit: int, lang: str | None
+) -> Agenda:
+    """Senses with examples and no definition; for a requested word with none, its corpus lines."""
+    from ..corpus.store import Corpus
+
+    wanted = set(map(fold, words))
+    senses = [
+        (entry, sense)
+        for entry, sense in dictionary.undefined_senses()
+        if not wanted or fold(entry.headword) in wanted
+    ]
+    if not senses and not words:
+        raise InputError(
+            dictionary.path,
+            "no sense has an example and lacks a definition. Name a corpus file, or words with -w.",
+        )
+    undefined = {fold(entry.headword) for entry, _ in senses}
+    lines = {
+        word: Corpus(dictionary).search(word, order="good", limit=limit, lang=lang).lines
+        for word in words
+        if fold(word) not in undefined
+    }
+    sample = [sense.examples[0].text for _, sense in senses[:100]]
+    sample += [line.context for found in lines.values() for line in found]
+    agenda = Agenda(lang or dictionary.settings.lang or detect_language(" ".join(sample)))
+    for entry, sense in senses:
+        items = [
+            Item(Usage(entry.headword, example.text, span, agenda.lang), sense.id, example)
+            for example in sense.examples
+            for span in (
+                [example.span]
+                if example.span
+                else find_spans(entry.headword, example.text, agenda.lang)
+            )[:1]
+        ]
+        agenda.items += items[:limit]
+        agenda.missing += [] if items else [entry.headword]
+    for word, found in lines.items():
+        agenda.items += [Item(line.usage(word), line=line.example()) for line in found]
+        agenda.missing += [] if found else [word]
+    return agenda

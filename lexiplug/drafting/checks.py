@@ -1,0 +1,102 @@
+"""What makes a text unfit to be a definition. Drafting, training and evaluation share these."""
+
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import pairwise
+from os.path import commonprefix
+
+import regex
+
+from ..corpus.endings import regular_readings
+from ..corpus.lemmas import candidates, fold, is_known
+
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_REFLEXIVE = regex.compile(r"^(?:se |s')")
+_DANGLING = {
+    "en": "a an the and or but whose its their such especially usually often",
+    "fr": "le la les l un une des du de d et ou à au aux qui que qu dont par pour en sur dans ses",
+}
+_GRAMMATICAL = {
+    "en": "of to in on at by for from with as is are be been being that which who it one s not no "
+    "has have having something someone somebody another other more very up out into",
+    "fr": "est être a on se s ce qu il elle ne n pas plus son sa leur leurs avec sans quelque "
+    "quelqu chose autre très y lui",
+}
+_FUNCTION_WORDS = {
+    lang: frozenset(f"{_DANGLING[lang]} {_GRAMMATICAL[lang]}".split()) for lang in _DANGLING
+}
+_MISSPELT_LIKENESS = 0.8
+_SAME_WORDING = 0.7
+
+
+def words(text: str) -> list[str]:
+    found: list[str] = _WORD.findall(fold(text))
+    return found
+
+
+def content_words(text: str, lang: str) -> list[str]:
+    return [word for word in words(text) if word not in _FUNCTION_WORDS.get(lang, ())]
+
+
+@lru_cache(maxsize=50_000)
+def _lemmas(word: str, lang: str) -> frozenset[str]:
+    # Regular endings cover the inflections of invented words too.
+    return candidates(word, lang) | {lemma for lemma, _ in regular_readings(word, lang)}
+
+
+def is_circular(text: str, headword: str, lang: str) -> bool:
+    """Whether `text` contains the headword or an inflection of it, however it is hyphenated."""
+    parts = words(_REFLEXIVE.sub("", fold(headword)) if lang == "fr" else headword)
+    found = words(text)
+    solid = "".join(parts)
+    if any(solid in _lemmas(word, lang) for word in found):
+        return True
+    if any(first + second == solid for first, second in pairwise(found) if len(first) > 2):
+        return True
+    return len(parts) > 1 and any(
+        all(part in _lemmas(word, lang) for part, word in zip(parts, found[at:], strict=False))
+        for at in range(len(found) - len(parts) + 1)
+    )
+
+
+def misspells(text: str, headword: str, lang: str) -> bool:
+    """Whether `text` has a non-word that is nearly the headword: a way round the rule above."""
+    return any(
+        not is_known(word, lang)
+        and SequenceMatcher(None, word, fold(headword)).ratio() >= _MISSPELT_LIKENESS
+        for word in words(text)
+    )
+
+
+def uses_relative(text: str, headword: str, lang: str) -> bool:
+    """Whether `text` leans on a word built on the headword's stem, as "quick" for "quickly"."""
+    return any(
+        len(commonprefix([word, part])) >= max(4, 0.7 * min(len(word), len(part)))
+        for part in content_words(headword, lang)
+        for word in content_words(text, lang)
+    )
+
+
+def stutters(text: str, lang: str) -> bool:
+    """Whether a content word comes twice, or any word twice running."""
+    content = [word for word in content_words(text, lang) if not word.isdigit()]
+    return len(set(content)) < len(content) or any(a == b for a, b in pairwise(words(text)))
+
+
+def is_unfinished(text: str, lang: str) -> bool:
+    """Whether `text` says nothing, stops mid-phrase, or leaves a bracket or a quotation open."""
+    return (
+        not content_words(text, lang)
+        or words(text)[-1] in _DANGLING.get(lang, "").split()
+        or text.rstrip(". ").endswith((",", ";", ":", "-", "…"))
+        or any(
+            text.count(opens) != text.count(closes) for opens, closes in ("()", "[]", "«»", "“”")
+        )
+        or text.count('"') % 2 == 1
+    )
+
+
+def are_alike(first: str, second: str, lang: str) -> bool:
+    """Whether an editor would see two texts as the same draft."""
+    one, other = set(content_words(first, lang)), set(content_words(second, lang))
+    return len(one & other) >= _SAME_WORDING * len(one | other)

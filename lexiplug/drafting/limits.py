@@ -1,0 +1,44 @@
+"""What a request must satisfy. Light to import, so that a bad one is refused before a model loads."""
+
+from collections.abc import Collection
+
+from ..errors import LexiplugError, ModelError
+from .types import MAX_DRAFTS, Request
+
+MAX_HEADWORD = 100
+MAX_FORM = 200
+MAX_START = 300
+
+
+def check_language(lang: str, model: str, languages: Collection[str]) -> None:
+    if lang not in languages:
+        advice = (
+            "Use `--model standard` for French."
+            if lang == "fr"
+            else "If that is not its language, give `--lang`; otherwise train a model for it."
+        )
+        raise ModelError(
+            f"The text is in '{lang}', and the model '{model}' drafts only in "
+            f"{' and '.join(map(repr, languages))}. {advice}"
+        )
+
+
+def check_request(request: Request) -> None:
+    usage = request.usage
+    if not usage.headword.strip():
+        raise LexiplugError("The headword is empty.")
+    if not 0 <= usage.span[0] < usage.span[1] <= len(usage.context):
+        raise LexiplugError(
+            f"The span {list(usage.span)} of '{usage.headword}' is outside its sentence."
+        )
+    if not 1 <= request.count <= MAX_DRAFTS:
+        raise LexiplugError(f"Ask for 1 to {MAX_DRAFTS} drafts, not {request.count}.")
+    for what, text, limit in (
+        ("headword", usage.headword, MAX_HEADWORD),
+        ("selection", usage.form, MAX_FORM),
+        ("start of the definition", request.start, MAX_START),
+    ):
+        if len(text) > limit:
+            raise LexiplugError(
+                f"The {what} '{text[:30]}…' has {len(text)} characters; the limit is {limit}."
+            )

@@ -1,0 +1,134 @@
+"""Drafts with a model loaded in this process."""
+
+import unicodedata
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import torch
+
+from ..model.decoding import Batch, Job
+from ..model.hardware import memory_errors_explained
+from ..model.search import Plan, Search
+from ..model.vcdm import VCDM
+from . import checks, ranking
+from .judge import DraftJudge
+from .limits import check_language, check_request
+from .types import Draft, OnPartial, Request, Result
+
+_MAX_TOKENS = 44
+_SPARE_LANES = 3
+_TEMPERATURE = 0.7
+_USUAL_COUNT = 3
+
+
+@dataclass(eq=False)
+class Task:
+    """A request on its way through a batch."""
+
+    request: Request
+    job: Job
+    judge: DraftJudge
+    meaning: torch.Tensor
+    """The prior's mean."""
+
+
+class LocalDrafter:
+    def __init__(self, model: VCDM) -> None:
+        self.model = model
+        self.name, self.languages = model.config.name, tuple(model.config.prompts)
+        self.batch_size = 8 if model.device.type == "cpu" else 32
+        self._pos = {token: pos for pos, token in model.prompter.pos_tokens.items()}
+
+    def draft(
+        self,
+        requests: Iterable[Request],
+        *,
+        on_partial: OnPartial | None = None,
+        cancelled: Callable[[Request], bool] | None = None,
+    ) -> Iterator[Result]:
+        batch, waiting = self.new_batch(), iter(requests)
+        started: deque[Task] = deque()
+        with memory_errors_explained():
+            while True:
+                if len(batch) < self.batch_size and (request := next(waiting, None)):
+                    started.append(self.prepare(request))
+                    batch.add(started[-1].job)
+                elif not started:
+                    return
+                for task in started:
+                    if cancelled and cancelled(task.request):
+                        task.job.cancelled = True
+                        batch.remove(task.job)
+                    elif on_partial and not task.job.done:
+                        on_partial(task.request, self.partial(task))
+                if batch:
+                    batch.step()
+                while started and started[0].job.done:
+                    yield self.result(started.popleft())
+
+    def new_batch(self) -> Batch:
+        return Batch(self.model.decoder, self.model.adapter)
+
+    @torch.inference_mode()
+    def prepare(self, request: Request) -> Task:
+        check_language(request.usage.lang, self.name, self.languages)
+        check_request(request)
+        model = self.model
+        prompt = model.prompter.tokens(request.usage)
+        start = unicodedata.normalize("NFC", request.start).lstrip()
+        opening = tuple(model.prompter.encode(" " + start.rstrip())) if start else ()
+        # Asking for fewer than three searches the same way, so the first draft stays the same.
+        wanted = max(request.count, _USUAL_COUNT)
+        plan = Plan(
+            width=wanted + _SPARE_LANES,
+            max_tokens=_MAX_TOKENS + len(opening),
+            temperature=_TEMPERATURE,
+            seed=zlib.crc32(repr((prompt.question, request.avoid)).encode()),
+            openers=tuple(self._pos),
+            start=opening,
+        )
+        judge = DraftJudge(replace(request, start=start), self.text, wanted)
+        z = model.latent.prior(model.encoder.word_vectors([request.usage])).mean
+        search = Search(plan, model.decoder.shape.eos_token_id, judge)
+        return Task(request, Job(prompt, search, model.latent.steering(z)), judge, z)
+
+    def partial(self, task: Task) -> list[str]:
+        search = task.job.search
+        tokens = [node.tokens[:-1] for node in search.finished] + [n.tokens for n in search.lanes]
+        texts = (self.text(each).rstrip("\ufffd") for each in tokens)
+        return list(dict.fromkeys(filter(None, texts)))[: task.request.count]
+
+    def candidates(self, task: Task) -> list[ranking.Candidate]:
+        return [
+            ranking.Candidate(
+                self.text(node.tokens[:-1]).strip(),
+                self._pos[node.tokens[0]],
+                node.log_probability,
+                len(node.tokens) - len(task.job.search.plan.start),
+            )
+            for node in task.job.search.finished
+        ]
+
+    @torch.inference_mode()
+    def result(self, task: Task) -> Result:
+        request, usage = task.request, task.request.usage
+        if task.job.cancelled:
+            return Result(usage, (), self.name, "Cancelled.")
+        if not (found := self.candidates(task)):
+            return Result(usage, (), self.name, "No draft passed the checks. Try another sentence.")
+        vectors = self.model.encoder.text_vectors([candidate.text for candidate in found])
+        scores = ranking.scores(found, self.model.latent.definition_norm(vectors), usage.lang)
+        ranked: dict[str, Draft] = {}
+        for score, each in sorted(zip(scores, found, strict=True), key=lambda pair: -pair[0]):
+            leans = checks.uses_relative(each.text, usage.headword, usage.lang)
+            warnings = ("uses a related word",) if leans else ()
+            ranked.setdefault(each.text, Draft(each.text, round(score, 3), each.pos, warnings))
+        drafts = tuple(ranked[text] for text in task.judge.distinct(ranked)[: request.count])
+        note = "" if len(drafts) == request.count else "No other draft passed the checks."
+        return Result(usage, drafts, self.name, note)
+
+    def text(self, tokens: tuple[int, ...]) -> str:
+        """The definition in an answer, which opens with its part of speech."""
+        return self.model.prompter.decode(tokens[1:]).lstrip(" ")
