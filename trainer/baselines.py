@@ -1,0 +1,118 @@
+"""What a model is compared with. Each baseline gives one text a usage."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from lexiplug.drafting import Request
+from lexiplug.drafting.limits import check_language
+from lexiplug.drafting.local import LocalDrafter
+from lexiplug.model.config import Prompt
+from lexiplug.model.decoding import Batch, Job
+from lexiplug.model.prompts import Prompter
+from lexiplug.model.search import Plan, Search
+from lexiplug.usage import Usage
+
+_INSTRUCTIONS = {
+    "en": "You are a lexicographer. Write one concise dictionary definition of the starred word, "
+    "in the sense and part of speech it has in the sentence. Do not use the word itself. "
+    "Reply with the definition only.",
+    "fr": "Tu es lexicographe. Rédige en français une seule définition de dictionnaire, concise, "
+    "du mot entre astérisques, au sens et dans la catégorie grammaticale qu'il a dans la phrase. "
+    "N'emploie pas le mot lui-même. Réponds uniquement par la définition.",
+}
+_QUESTIONS = {
+    "en": 'Sentence: {sentence}\nDefine "{headword}".',
+    "fr": 'Phrase : {sentence}\nDéfinis "{headword}".',
+}
+_EXAMPLES = {
+    "en": [
+        ("They *shelved* the plan.", "shelve", "to decide not to go ahead with something for now"),
+        ("We rowed to the river's *mouth*.", "mouth", "the place where a stream enters the sea"),
+    ],
+    "fr": [
+        ("Il a *essuyé* un refus.", "essuyer", "Subir quelque chose de pénible."),
+        ("Le *lit* du torrent est à sec.", "lit", "Creux du sol où coule un cours d’eau."),
+    ],
+}
+_CONSTANT = {"en": "the act of being a part of something", "fr": "Action de faire quelque chose."}
+_MAX_TOKENS = 64
+_BATCH_SIZE = 24
+
+
+class _AcceptAll:
+    """Keeps the text so far, so that an answer cut off at the limit still counts for the peer."""
+
+    tokens: tuple[int, ...] = ()
+
+    def may_go_on(self, tokens: tuple[int, ...]) -> bool:
+        self.tokens = tokens
+        return True
+
+    may_end = may_go_on
+
+    def missing(self, answers: Sequence[tuple[int, ...]]) -> int:
+        return 0
+
+
+def _prompt(lang: str, turn: str) -> Prompt:
+    prefix = f"<|im_start|>system\n{_INSTRUCTIONS[lang]}<|im_end|>\n<|im_start|>user\n"
+    for sentence, headword, definition in _EXAMPLES[lang]:
+        question = _QUESTIONS[lang].format(sentence=sentence, headword=headword)
+        prefix += f"{question}{turn}{definition}<|im_end|>\n<|im_start|>user\n"
+    return Prompt(prefix=prefix, question=_QUESTIONS[lang], turn=turn, cue="")
+
+
+def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
+    """The system to beat: the model's own decoder, untuned, with an instruction and two examples."""
+    model = drafter.model
+    prompts = {
+        lang: _prompt(lang, own.turn)
+        for lang, own in model.config.prompts.items()
+        if lang in _INSTRUCTIONS
+    }
+    prompter, end = Prompter(model.decoder_folder, prompts), model.decoder.shape.eos_token_id
+
+    def job(usage: Usage, judge: _AcceptAll) -> Job:
+        check_language(usage.lang, "chat", prompts)
+        return Job(prompter.tokens(usage), Search(Plan(1, _MAX_TOKENS), end, judge))
+
+    for tokens in _greedy(Batch(model.decoder), usages, job):
+        yield prompter.decode(tokens).strip().partition("\n")[0]
+
+
+def unfiltered(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
+    """The trained model read greedily, with no checks and no ranking."""
+
+    def job(usage: Usage, judge: _AcceptAll) -> Job:
+        usual = drafter.prepare(Request(usage)).job
+        plan = replace(usual.search.plan, width=1)
+        return replace(usual, search=Search(plan, drafter.model.decoder.shape.eos_token_id, judge))
+
+    return map(drafter.text, _greedy(drafter.new_batch(), usages, job))
+
+
+def constant(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
+    """The same empty words for every usage: the floor of each measure."""
+    return (_CONSTANT.get(usage.lang, _CONSTANT["en"]) for usage in usages)
+
+
+def _greedy(
+    batch: Batch, usages: Iterable[Usage], make_job: Callable[[Usage, _AcceptAll], Job]
+) -> Iterator[tuple[int, ...]]:
+    waiting = iter(usages)
+    started: deque[tuple[Job, _AcceptAll]] = deque()
+    while True:
+        while len(batch) < _BATCH_SIZE and (usage := next(waiting, None)):
+            judge = _AcceptAll()
+            started.append((make_job(usage, judge), judge))
+            batch.add(started[-1][0])
+        if not started:
+            return
+        if batch:
+            batch.step()
+        while started and started[0][0].done:
+            yield started.popleft()[1].tokens
+
+
+BASELINES = {"chat": chat, "unfiltered": unfiltered, "constant": constant}

@@ -1,0 +1,71 @@
+"""The model card that a run writes beside its weights."""
+
+from pathlib import Path
+
+from .loop import Trainer, Validation
+from .recipe import Recipe
+from .rows import Row
+
+
+def model_card(
+    recipe: Recipe,
+    trainer: Trainer,
+    train: list[list[Row]],
+    valid: list[list[Row]],
+    figures: list[Validation],
+    start_from: Path | None,
+) -> str:
+    model, at = recipe.model, trainer.position
+    lines = [
+        f"# {model.name}",
+        "",
+        f"A lexiplug model that drafts dictionary definitions ({', '.join(model.prompts)}). It holds",
+        "trained weights only; the backbones are frozen and keep their own licences.",
+        "",
+        "| Part | What |",
+        "|---|---|",
+        f"| Encoders | `{model.encoder}`, lower {model.encoder_layers} layers |",
+        f"| Latent | {model.latent_size} dimensions |",
+        f"| Decoder | `{model.decoder}` |",
+        f"| Adapter | rank {model.adapter_rank}, upper {model.adapter_layers} layers |",
+        *(
+            [f"| Started from | `{start_from.name}`, whose licence applies too |"]
+            if start_from
+            else []
+        ),
+        *([f"| Licence | {recipe.licence} |"] if recipe.licence else []),
+        "",
+        "## Data",
+        "",
+        "| Language | Rows chosen | Source and credit |",
+        "|---|---|---|",
+        *(
+            f"| {source.lang} | {len(rows)} | {source.credit or Path(source.file).name} |"
+            for source, rows in zip(recipe.train, train, strict=True)
+        ),
+        "",
+        "## Recipe",
+        "",
+        f"{trainer.rows_seen} rows in {at.step} steps and {at.seconds / 60:.0f} minutes "
+        f"({trainer.model.device.type}).",
+        "",
+        "| Setting | Value |",
+        "|---|---|",
+        *(f"| `{name}` | {value} |" for name, value in recipe.training if value is not None),
+    ]
+    if figures:
+        lines += [
+            "",
+            "## Validation",
+            "",
+            "Cross-entropy a token in nats, with z at the prior's mean and drawn from the posterior.",
+            "",
+            "| Language | Rows | Prior | Posterior | KL |",
+            "|---|---|---|---|---|",
+            *(
+                f"| {source.lang} | {len(rows)} | {figure.prior_loss:.3f} "
+                f"| {figure.posterior_loss:.3f} | {figure.kl:.2f} |"
+                for source, rows, figure in zip(recipe.valid, valid, figures, strict=True)
+            ),
+        ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,98 @@
+"""The measures of draft quality. Each gives one value a row; a missing draft scores zero."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+import torch
+from sacrebleu.metrics import BLEU
+from torch.nn.functional import normalize
+
+from lexiplug.drafting import checks
+from lexiplug.model.backbones import OnStatus, fetch_backbone, ignore_status
+from lexiplug.model.encoder import Encoder
+
+from .rows import Row
+
+_ENGLISH_JUDGE = "sentence-transformers/all-MiniLM-L6-v2"
+_MULTILINGUAL_JUDGE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_RESAMPLES = 1000
+_WHITESPACE_BLEU = BLEU(tokenize="none", effective_order=True)
+_SACREBLEU = BLEU(effective_order=True)
+
+Values = dict[str, list[float | None]]
+"""For each measure, its value on each row; None where it does not apply."""
+
+
+def rouge_l(draft: str, reference: str) -> float:
+    """F1 of the longest common subsequence of lower-cased words, accented letters kept."""
+    ours, theirs = checks.words(draft), checks.words(reference)
+    lengths = [0] * (len(theirs) + 1)
+    for word in ours:
+        above = lengths.copy()
+        for at, other in enumerate(theirs):
+            lengths[at + 1] = above[at] + 1 if word == other else max(above[at + 1], lengths[at])
+    return 200 * lengths[-1] / max(1, len(ours) + len(theirs))
+
+
+def moses_bleu(draft: str, reference: str) -> float:
+    """Moses' sentence BLEU: add-one smoothing at every order, on whitespace tokens."""
+    counts = _WHITESPACE_BLEU.sentence_score(draft, [reference])
+    if not counts.sys_len:
+        return 0.0
+    orders = zip(counts.counts, counts.totals, strict=True)
+    precision = fmean(math.log((matches + 1) / (total + 1)) for matches, total in orders)
+    return 100 * math.exp(precision + min(0, 1 - counts.ref_len / counts.sys_len))
+
+
+def interval(values: Sequence[float]) -> tuple[float, float]:
+    """The 95% bootstrap interval of the mean."""
+    rng = random.Random(0)
+    means = sorted(fmean(rng.choices(values, k=len(values))) for _ in range(_RESAMPLES))
+    return means[_RESAMPLES // 40], means[-_RESAMPLES // 40 - 1]
+
+
+class Scorer:
+    def __init__(self, rows: Sequence[Row], on_status: OnStatus = ignore_status) -> None:
+        self._rows = rows
+        name = _ENGLISH_JUDGE if rows[0].usage.lang == "en" else _MULTILINGUAL_JUDGE
+        self._encoder = Encoder(fetch_backbone(name, on_status), torch.device("cpu"), exact=True)
+        self._vectors: dict[str, torch.Tensor] = {}
+
+    def values(self, drafts: Sequence[str]) -> Values:
+        """`drafts` has the first draft of each row, or an empty string."""
+        references = (text for row in self._rows for text in (row.definition, *row.other_senses))
+        self._embed({*drafts, *references})
+        measures: dict[str, Callable[[str, Row], float | None]] = {
+            "rouge_l": lambda draft, row: rouge_l(draft, row.definition),
+            "bleu": lambda draft, row: moses_bleu(draft, row.definition),
+            "sacrebleu": lambda draft, row: (
+                _SACREBLEU.sentence_score(draft, [row.definition]).score
+            ),
+            "similarity": lambda draft, row: self._similarity(draft, row.definition),
+            "sense": self._sense,
+            "circular": lambda draft, row: (
+                100 * checks.is_circular(draft, row.usage.headword, row.usage.lang)
+            ),
+            "no_draft": lambda draft, row: 100 * (not draft),
+        }
+        return {
+            name: [measure(draft, row) for draft, row in zip(drafts, self._rows, strict=True)]
+            for name, measure in measures.items()
+        }
+
+    def _similarity(self, draft: str, definition: str) -> float:
+        return float(self._vectors[draft] @ self._vectors[definition]) if draft else 0.0
+
+    def _sense(self, draft: str, row: Row) -> float | None:
+        if not row.other_senses:
+            return None
+        rival = max(self._similarity(draft, other) for other in row.other_senses)
+        return 100 * (self._similarity(draft, row.definition) > rival)
+
+    def _embed(self, texts: set[str]) -> None:
+        new = sorted(texts - self._vectors.keys(), key=lambda text: (len(text), text))
+        for start in range(0, len(new), 64):
+            some = new[start : start + 64]
+            self._vectors |= zip(some, normalize(self._encoder.text_vectors(some)), strict=True)

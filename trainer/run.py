@@ -1,0 +1,61 @@
+"""One training run, from a recipe to a model folder."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+
+from lexiplug.errors import InputError
+from lexiplug.model.backbones import OnStatus
+from lexiplug.model.folder import CARD, WEIGHTS
+from lexiplug.model.vcdm import VCDM
+
+from .card import model_card
+from .checkpoint import CHECKPOINT
+from .loop import StepReport, Trainer
+from .recipe import Recipe
+from .selection import select_rows
+
+
+def run_recipe(
+    recipe: Recipe,
+    data: Path,
+    out: Path,
+    *,
+    start_from: Path | None = None,
+    resume: bool = False,
+    device: str | None = None,
+    on_status: OnStatus,
+    on_step: Callable[[StepReport], None],
+) -> None:
+    checkpoint, settings = out / CHECKPOINT, recipe.training
+    if (out / WEIGHTS).exists():
+        raise InputError(out, "it already holds a model. Choose another --out.")
+    if resume != checkpoint.exists():
+        raise InputError(
+            out,
+            "there is no run to resume here. Leave out --resume to start one."
+            if resume
+            else "it holds an unfinished run. Add --resume, or choose another --out.",
+        )
+    on_status("Choosing rows", None)
+    train = select_rows(recipe.train, data, settings, reserved_buckets=settings.reserved_buckets)
+    valid = select_rows(recipe.valid, data, settings, reserved_buckets=0)
+    out.mkdir(parents=True, exist_ok=True)
+
+    torch.manual_seed(settings.seed)
+    model = VCDM(recipe.model, device=device, training=True, on_status=on_status)
+    trainer = Trainer(model, [row for rows in train for row in rows], settings, checkpoint)
+    if resume:
+        trainer.resume()
+    elif start_from:
+        model.load_weights(start_from)
+    else:
+        trainer.calibrate()
+    trainer.train(on_step)
+
+    model.save(out)
+    checkpoint.unlink(missing_ok=True)
+    on_status("Validating", None)
+    figures = [trainer.validate(rows) for rows in valid]
+    (out / CARD).write_text(model_card(recipe, trainer, train, valid, figures, start_from), "utf-8")
