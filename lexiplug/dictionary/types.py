@@ -7,7 +7,7 @@ or changing its default takes a migration.
 import os
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from ..drafting import Result
@@ -200,6 +200,10 @@ class Settings:
     """A language tag; empty until it is known."""
     title: str = ""
     labels: tuple[str, ...] = ()
+
+    def filled(self, lang: str, title: str) -> "Settings":
+        """With this language and title where it has none."""
+        return replace(self, lang=self.lang or lang, title=self.title or title)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,193 @@
+"""Finding and fetching entries."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from sqlalchemy import ColumnElement, Connection, Select, distinct, func, select, tuple_
+
+from . import rows, schema
+from .history import History
+from .schema import anchor, entry, form, source, wording
+from .text import fold, nfc, words
+from .types import Entry, Heading, Reference, Sense, Settings, Source, Stats, Status
+
+Order = Literal["alphabet", "file"]
+
+_LIVE = entry.c.sort_key.is_not(None)
+_ALPHABET = (entry.c.sort_key, entry.c.id)
+_HEADING = entry.c["id", "headword", "homograph", "pos", "status", "senses"]
+_STORED = entry.c["document", "baseline", "version", "source_id"]
+
+
+class Reader(History):
+    @property
+    def settings(self) -> Settings:
+        with self.reading() as connection:
+            return rows.read_settings(connection)
+
+    def stats(self) -> Stats:
+        sums = [func.coalesce(func.sum(c), 0) for c in entry.c["senses", "definitions", "examples"]]
+        pending = select(func.count()).where(schema.draft.c.state == "pending")
+        sentences = select(func.count()).select_from(schema.corpus_sentence)
+        query = select(
+            func.count(entry.c.sort_key),
+            *sums,
+            sentences.scalar_subquery(),
+            pending.scalar_subquery(),
+        )
+        with self.reading() as connection:
+            return Stats(*connection.execute(query).one())
+
+    def search(
+        self, query: str = "", *, status: Status | None = None, offset: int = 0, limit: int = 100
+    ) -> list[Heading]:
+        """Entries with a spelling that starts with `query`: whole words first, then in order."""
+        if prefix := fold(query):
+            whole = func.max(form.c.folded == prefix).label("whole")
+            key = func.min(form.c.sort_key).label("key")
+            matches = select(form.c.entry, whole, key).where(*_starting(prefix, status))
+            matches = matches.group_by(form.c.entry).order_by(whole.desc(), key, form.c.entry)
+            page = matches.offset(offset).limit(limit).subquery()
+            found = select(*_HEADING).join(page, page.c.entry == entry.c.number)
+            found = found.order_by(page.c.whole.desc(), page.c.key, page.c.entry)
+        else:
+            found = select(*_HEADING).where(*_listed(status)).order_by(*_ALPHABET)
+            found = found.offset(offset).limit(limit)
+        with self.reading() as connection:
+            return [Heading(*row) for row in connection.execute(found)]
+
+    def count(self, query: str = "", *, status: Status | None = None) -> int:
+        if prefix := fold(query):
+            total = select(func.count(distinct(form.c.entry))).where(*_starting(prefix, status))
+        else:
+            total = select(func.count()).where(*_listed(status))
+        with self.reading() as connection:
+            return connection.execute(total).scalar_one()
+
+    def position(self, entry_id: str) -> int:
+        """The entry's row in the unfiltered list; 0 if it is not there."""
+        with self.reading() as connection:
+            key = connection.scalar(select(entry.c.sort_key).where(entry.c.id == entry_id))
+            earlier = select(func.count()).where(_LIVE, tuple_(*_ALPHABET) < (key, entry_id))
+            return connection.execute(earlier).scalar_one()
+
+    def search_definitions(self, query: str, *, limit: int = 100) -> list[tuple[Heading, Sense]]:
+        """Senses whose definition or gloss has every word of `query`, the last as a prefix."""
+        if not (terms := words(query)):
+            return []
+        # One letter begins too many words to be worth expanding.
+        phrase = " ".join(f'"{term}"' for term in terms) + ("*" if len(terms[-1]) > 1 else "")
+        matches = select(wording.c.rowid).where(schema.full_text.op("MATCH")(phrase))
+        hits = matches.limit(limit).subquery()
+        found = select(hits.c.rowid, *_HEADING, *_STORED)
+        found = found.join(entry, entry.c.number == hits.c.rowid.op(">>")(schema.SENSE_BITS))
+        results = []
+        with self.reading() as connection:
+            for row in connection.execute(found.order_by(*_ALPHABET, hits.c.rowid)):
+                senses = list(rows.entry_of(row._mapping).all_senses())
+                heading = Heading(*row[1 : 1 + len(_HEADING)])
+                results.append((heading, senses[row.rowid % (1 << schema.SENSE_BITS)]))
+        return results
+
+    def get(self, entry_id: str) -> Entry | None:
+        with self.reading() as connection:
+            return next(iter(find_entries(connection, entry.c.id == entry_id)), None)
+
+    def lookup(self, word: str, *, exact: bool = False) -> list[Entry]:
+        """Entries spelt `word`, or else those that match it as `search` would match it whole."""
+        with self.reading() as connection:
+            return find_spelt(connection, word, exact=exact)
+
+    def headwords(self) -> set[str]:
+        with self.reading() as connection:
+            return set(map(nfc, connection.scalars(select(entry.c.headword).where(_LIVE))))
+
+    def subentries(self, entry_id: str) -> list[Entry]:
+        with self.reading() as connection:
+            return find_entries(connection, entry.c.parent_id == entry_id)
+
+    def resolve(self, reference: Reference) -> tuple[Entry, str] | None:
+        """The entry that `reference` points at, and the sense's present number if it names one."""
+        with self.reading() as connection:
+            owners = find_owners(connection, reference.target)
+        if not owners:
+            return None
+        # Two imported files may use one id; the reference's own text then tells them apart.
+        owner = next((each for each in owners if each.headword == reference.text), owners[0])
+        for number, sense in owner.numbered_senses():
+            if reference.target in rows.names_of(sense):
+                return owner, number
+        return owner, ""
+
+    def undefined_senses(self) -> Iterator[tuple[Entry, Sense]]:
+        """Senses that have examples and no definition."""
+        lacking = (entry.c.definitions < entry.c.senses) & (entry.c.examples > 0)
+        with self.reading() as connection:
+            for row in connection.execute(_stored(lacking)).mappings():
+                found = rows.entry_of(row)
+                for sense in found.all_senses():
+                    if sense.examples and not sense.definition:
+                        yield found, sense
+
+    def sources(self) -> list[Source]:
+        """Imported files, oldest first, less those whose entries all moved to a later one."""
+        has_entries = select(entry.c.id).where(entry.c.source_id == source.c.id).exists()
+        query = select(*source.c["name", "format", "header", "id"]).order_by(source.c.id)
+        with self.reading() as connection:
+            found = connection.execute(query.add_columns(has_entries)).all()
+        owned = {row.format for row in found if row[-1]}
+        return [Source(*row[:-1]) for row in found if row[-1] or row.format not in owned]
+
+    def baseline(self, entry_id: str) -> Entry | None:
+        """The entry as last imported; None if it was made here."""
+        with self.reading() as connection:
+            row = rows.fetch(connection, entry, [entry_id]).get(entry_id)
+        return rows.baseline_of(row) if row else None
+
+
+def find_entries(connection: Connection, condition: ColumnElement[bool]) -> list[Entry]:
+    return [rows.entry_of(row) for row in connection.execute(_stored(condition)).mappings()]
+
+
+def find_spelt(connection: Connection, word: str, *, exact: bool) -> list[Entry]:
+    spelt = select(form.c.entry).where(form.c.folded == fold(word))
+    near = find_entries(connection, entry.c.number.in_(spelt))
+    same = [found for found in near if nfc(found.headword).strip() == nfc(word).strip()]
+    return same if same or exact else near
+
+
+def find_owners(connection: Connection, name: str) -> list[Entry]:
+    """Entries that have, or have a sense with, this id or outside id."""
+    return find_entries(
+        connection, entry.c.number.in_(select(anchor.c.entry).where(anchor.c.name == name))
+    )
+
+
+def stream(connection: Connection, order: Order) -> Iterator[tuple[Entry, Entry | None]]:
+    """Every entry with its baseline."""
+    live = select(*_STORED).where(entry.c.document.is_not(None))
+    queries = [live.order_by(*_ALPHABET)]
+    if order == "file":
+        imported = live.where(entry.c.source_id.is_not(None))
+        queries = [
+            imported.order_by(entry.c.source_id, entry.c.position),
+            live.where(entry.c.source_id.is_(None)).order_by(entry.c.id),
+        ]
+    for query in queries:
+        for row in connection.execute(query).mappings():
+            found = rows.entry_of(row)
+            untouched = row["source_id"] and not row["baseline"]
+            yield found, found if untouched else rows.baseline_of(row)
+
+
+def _stored(condition: ColumnElement[bool]) -> Select[Any]:
+    return select(*_STORED).where(condition, entry.c.document.is_not(None)).order_by(*_ALPHABET)
+
+
+def _listed(status: Status | None) -> list[ColumnElement[bool]]:
+    return [_LIVE, *([entry.c.status == status] if status else [])]
+
+
+def _starting(prefix: str, status: Status | None) -> list[ColumnElement[bool]]:
+    starts = form.c.folded.between(prefix, prefix + "\U0010ffff")
+    return [starts, *([form.c.status == status] if status else [])]

@@ -1,0 +1,214 @@
+"""Stored drafts, their review queue, and the decisions on them."""
+
+import hashlib
+import json
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from sqlalchemy import ColumnElement, Connection, distinct, func, select
+
+from . import editing, rows, schema
+from .documents import dump, load
+from .errors import EditError
+from .history import Transaction
+from .reading import Order, find_owners, find_spelt, stream
+from .rows import Row
+from .text import nfc, words
+from .types import DraftState, Entry, Provenance, Sense, StoredDraft
+from .writing import Writer, store
+
+_table = schema.draft
+_PENDING = _table.c.state == "pending"
+# How dictionaries and tag sets spell the parts of speech that the model reads.
+_POS_SPELLINGS = {
+    "noun": "n nn nom nm nf s sb subst substantive substantif",
+    "verb": "v vb vt vi vtr vintr verbe",
+    "adj": "a adjective adjectif",
+    "adv": "r adverb adverbe",
+}
+_POS = {name: pos for pos, names in _POS_SPELLINGS.items() for name in names.split()}
+
+
+class Reviewer(Writer):
+    def save_drafts(self, drafts: Iterable[StoredDraft]) -> int:
+        """Queue drafts for review and return how many were new. A decided one stays decided."""
+        new = _rows(drafts)
+        with self._changing("") as work:
+            for known in work.fetch(_table, list(new)):
+                del new[known]
+            work.put(_table, list(new.values()))
+            work.label = f"Save {len(new)} draft{'s' * (len(new) != 1)}"
+        return len(new)
+
+    def drafts(self, headword: str) -> list[StoredDraft]:
+        with self.reading() as connection:
+            return _find(connection, _table.c.headword == nfc(headword))
+
+    def review_count(self) -> int:
+        """How many usages have drafts waiting."""
+        with self.reading() as connection:
+            usages = select(func.count(distinct(_table.c.usage))).where(_PENDING)
+            return connection.execute(usages).scalar_one()
+
+    def review_queue(
+        self, *, headword: str | None = None, offset: int = 0, limit: int = 100
+    ) -> list[tuple[StoredDraft, ...]]:
+        """The waiting drafts of each usage, best first; usages in the order they were saved."""
+        usages = select(_table.c.usage).where(_PENDING)
+        if headword is not None:
+            usages = usages.where(_table.c.headword == nfc(headword))
+        usages = usages.group_by(_table.c.usage).order_by(func.min(_table.c.position))
+        with self.reading() as connection:
+            page = _table.c.usage.in_(usages.offset(offset).limit(limit))
+            return _by_usage(_find(connection, _PENDING & page))
+
+    def accept_draft(
+        self,
+        draft: StoredDraft,
+        *,
+        text: str | None = None,
+        entry: Entry | None = None,
+        sense_id: str | None = None,
+    ) -> tuple[Entry, Sense]:
+        """Make a draft, or the editor's wording of it, a definition with its line as an example.
+
+        Only an explicit `sense_id` replaces a definition that is already there.
+        """
+        text = (draft.text if text is None else text).strip()
+        if not text:
+            raise EditError("The definition is empty. Type one, or reject the draft.")
+        edited = text != draft.text.strip()
+        provenance = replace(
+            _provenance(draft),
+            outcome="edited" if edited else "accepted",
+            original=draft.text if edited else "",
+        )
+        with self._changing(f"Accept a draft for “{draft.headword}”") as work:
+            entry = entry or _home(work.connection, draft, sense_id) or _new_entry(draft)
+            entry, sense_id = _placed(entry, draft, text, provenance, sense_id)
+            entry = store(
+                work, replace(entry, status="drafted") if entry.status == "new" else entry
+            )
+            rivals = _table.c.usage == _usage_key(draft)
+            if sense_id == draft.sense_id:
+                rivals |= _table.c.sense_id == sense_id
+            _decide(work, _find(work.connection, _PENDING & rivals), "passed")
+            _decide(work, [draft], "edited" if edited else "accepted")
+        return entry, editing.find_sense(entry, sense_id)
+
+    def reject_drafts(self, drafts: Iterable[StoredDraft]) -> None:
+        if drafts := list(drafts):
+            what = "a draft" if len(drafts) == 1 else f"{len(drafts)} drafts"
+            with self._changing(f"Reject {what} for “{drafts[0].headword}”") as work:
+                _decide(work, drafts, "rejected")
+
+    def entries(self, *, order: Order = "alphabet", with_drafts: bool = False) -> Iterator[Entry]:
+        """Every entry, from one snapshot."""
+        pairs = self.entries_with_baselines(order=order, with_drafts=with_drafts)
+        return (entry for entry, _ in pairs)
+
+    def entries_with_baselines(
+        self, *, order: Order = "file", with_drafts: bool = False
+    ) -> Iterator[tuple[Entry, Entry | None]]:
+        """`with_drafts` puts in each usage's best waiting draft, marked as unreviewed."""
+        with self.reading() as connection:
+            waiting: dict[str, list[StoredDraft]] = defaultdict(list)
+            homeless: dict[tuple[str, str], Entry] = {}
+            for best, *_ in _by_usage(_find(connection, _PENDING)) if with_drafts else ():
+                if home := _home(connection, best, None):
+                    waiting[home.id].append(best)
+                else:
+                    key = (nfc(best.headword), best.pos)
+                    homeless[key] = _previewed(homeless.get(key) or _new_entry(best), [best])
+            for entry, baseline in stream(connection, order):
+                yield _previewed(entry, waiting.get(entry.id, [])), baseline
+            for entry in homeless.values():
+                yield entry, None
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+
+def _usage_key(draft: StoredDraft) -> str:
+    return _digest(nfc(draft.headword), draft.line.text, draft.line.span, draft.sense_id)
+
+
+def _rows(drafts: Iterable[StoredDraft]) -> dict[str, Row]:
+    found: dict[str, Row] = {}
+    for position, draft in enumerate(drafts, time.time_ns()):
+        usage, document = _usage_key(draft), dump(draft)
+        load(StoredDraft, document)  # what cannot be read back must not be written
+        key = _digest(usage, draft.text)
+        row = {"id": key, "position": position, "usage": usage, "headword": nfc(draft.headword)}
+        row |= {"sense_id": draft.sense_id, "state": draft.state, "document": document}
+        found.setdefault(key, row)
+    return found
+
+
+def _decide(work: Transaction, drafts: list[StoredDraft], state: DraftState) -> None:
+    work.put(_table, list(_rows(replace(draft, state=state) for draft in drafts).values()))
+
+
+def _find(connection: Connection, condition: ColumnElement[bool]) -> list[StoredDraft]:
+    query = select(_table.c.document).where(condition).order_by(_table.c.position)
+    return [load(StoredDraft, document) for document in connection.scalars(query)]
+
+
+def _by_usage(drafts: list[StoredDraft]) -> list[tuple[StoredDraft, ...]]:
+    groups = defaultdict(list)
+    for draft in drafts:
+        groups[_usage_key(draft)].append(draft)
+    return [tuple(sorted(group, key=lambda draft: -draft.score)) for group in groups.values()]
+
+
+def _pos(label: str) -> str:
+    first = next(iter(words(label)), "")
+    return _POS.get(first, first)
+
+
+def _home(connection: Connection, draft: StoredDraft, sense_id: str | None) -> Entry | None:
+    """The entry that holds the draft's sense, or else has its headword and part of speech."""
+    target = draft.sense_id if sense_id is None else sense_id
+    if target and (owners := find_owners(connection, target)):
+        return owners[0]
+    namesakes = find_spelt(connection, draft.headword, exact=True)
+    same = [entry for entry in namesakes if _pos(entry.pos) == _pos(draft.pos)]
+    # The model knows four parts of speech, so it cannot contradict an entry that has another.
+    possible = [e for e in namesakes if not draft.pos or _pos(e.pos) not in _POS_SPELLINGS]
+    return next(iter(same + possible), None)
+
+
+def _new_entry(draft: StoredDraft) -> Entry:
+    return Entry(nfc(draft.headword), draft.pos, status="drafted")
+
+
+def _provenance(draft: StoredDraft) -> Provenance:
+    return Provenance("drafted", model=draft.model, lines=(draft.line,), outcome="unreviewed")
+
+
+def _placed(
+    entry: Entry, draft: StoredDraft, text: str, provenance: Provenance, sense_id: str | None
+) -> tuple[Entry, str]:
+    """`entry` with `text` as a definition, and the id of the sense that has it."""
+    senses = list(entry.all_senses())
+    if sense_id is None:
+        empty = (s for s in senses if not s.definition and draft.sense_id in rows.names_of(s))
+        sense_id = next((sense.id for sense in empty), "")
+    if sense_id:
+        entry = editing.update_sense(entry, sense_id, definition=text, provenance=provenance)
+    elif not (sense_id := next((s.id for s in senses if s.definition == text), "")):
+        sense = Sense(text, provenance=provenance)
+        entry, sense_id = editing.add_sense(entry, sense), sense.id
+    return editing.add_example(entry, sense_id, draft.line), sense_id
+
+
+def _previewed(entry: Entry, drafts: list[StoredDraft]) -> Entry:
+    """A sense takes one draft at most, and none once it has a definition."""
+    for draft in drafts:
+        senses = entry.all_senses()
+        if not any(s.definition and draft.sense_id in rows.names_of(s) for s in senses):
+            entry, _ = _placed(entry, draft, draft.text, _provenance(draft), None)
+    return entry
