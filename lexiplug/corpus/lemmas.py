@@ -7,20 +7,20 @@ French, spaCy's lemma tables add the other lemmas and the parts of speech.
 
 import gzip
 import json
-import unicodedata
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from .endings import ADJECTIVE, ADVERB, NOUN, VERB, regular_readings
+from .endings import regular_readings
+from .tokens import fold
+from .types import ADJECTIVE, ADVERB, NOUN, VERB
 
 Reading = tuple[str, str]
 """A lemma and its part of speech, which is empty when unknown."""
 
 _TABLE_POS = {"noun": NOUN, "verb": VERB, "aux": VERB, "adj": ADJECTIVE, "adv": ADVERB}
-_FOLDED = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "œ": "oe", "\u00ad": None})
 
 # Verb forms for which both libraries lack a lemma.
 _ALSO_VERB = {
@@ -29,13 +29,6 @@ _ALSO_VERB = {
     "fr": {"vit": "vivre voir", "vis": "vivre voir", "plu": "plaire pleuvoir", "faut": "falloir",
            "suis": "être suivre", "faille": "falloir faillir", "puis": "pouvoir"},
 }  # fmt: skip
-
-
-def fold(text: str) -> str:
-    """The spelling that words are compared in: composed, lower case, plain apostrophe and "oe"."""
-    if text.isascii():
-        return text.lower()
-    return unicodedata.normalize("NFC", text.lower().translate(_FOLDED))
 
 
 @lru_cache(maxsize=50_000)
@@ -55,12 +48,12 @@ def readings(form: str, lang: str) -> tuple[Reading, ...]:
         found += [(fold(lemma), pos) for lemma in forms.get(form, ())]
     found += [(lemma, VERB) for lemma in _ALSO_VERB.get(lang, {}).get(form, "").split()]
     regular = list(regular_readings(form, lang))
-    found += [
-        (lemma, pos)
-        for lemma, pos in regular
-        if lemma == listed and not any(lemma in lemmas for lemmas in index.values())
-        or lemma in index[pos] and (lemma == listed or _inflects(lemma, pos, form, lang))
-    ]  # fmt: skip
+    for lemma, pos in regular:
+        if lemma in index[pos]:
+            if lemma == listed or _inflects(lemma, pos, form, lang):
+                found.append((lemma, pos))
+        elif lemma == listed and not any(lemma in lemmas for lemmas in index.values()):
+            found.append((lemma, pos))
     if listed and all(lemma != listed for lemma, _ in found):
         found += [(listed, pos) for pos in index if listed in index[pos]] or [(listed, "")]
     return tuple(dict.fromkeys(found or [(form, ""), *regular]))

@@ -1,0 +1,72 @@
+"""Tells the language of a sentence or a file.
+
+py3langid reads letter sequences, which is reliable for a paragraph but not for five words. So it
+names the contenders, and how common the text's words are in each decides between them.
+"""
+
+import math
+import re
+from functools import cache
+from typing import Any
+
+from .frequencies import frequency_list, general_frequency
+from .tokens import fold, tokenize
+
+_SAMPLE = 20_000
+_UNLISTED = 1e-8
+_LEAD = 9.0
+"""A margin, in nats, that settles the matter. English and French start that far ahead."""
+_FRENCH_TYPOGRAPHY = re.compile(r"\w\s[!?;]\s*$|«\s|^[–—] ")
+
+
+def detect_language(text: str, expected: str = "") -> str:
+    """The text's ISO 639 code. `expected` wins close calls, and always if it cannot be detected."""
+    text = text[:_SAMPLE]
+    words = [fold(token) for token in tokenize(text) if token[0].isalpha()]
+    is_other = expected not in ("", "en", "fr")
+    if not words or (is_other and expected not in _identifier().labels):
+        return expected or "en"
+    best = _english_or_french(text, words, expected)
+    if not is_other and _coverage(words, best) > 0.85:
+        return best
+
+    letters = dict(_identifier().rank(text.lower()))
+    contenders = [lang for lang in list(letters)[:3] if lang not in ("en", "fr", "zxx")]
+    scores = {lang: _word_score(words, lang) - _LEAD for lang in contenders}
+    scores[best] = _word_score(words, best)
+    if is_other:
+        scores[expected] = _word_score(words, expected) + _LEAD
+    best = max(scores, key=scores.__getitem__)
+    # A language with no frequency list has only its letters to speak for it.
+    leader = next(iter(letters))
+    if leader in contenders and not frequency_list(leader, "small"):
+        is_clear = leader == expected or letters[leader] - letters.get(best, 0) > 3 * _LEAD
+        if is_clear and _coverage(words, best) < 0.6:
+            return leader
+    return best
+
+
+def _english_or_french(text: str, words: list[str], expected: str) -> str:
+    french = _word_score(words, "fr", "best") - _word_score(words, "en", "best")
+    french += {"fr": _LEAD, "en": -_LEAD / 3}.get(expected, 0)
+    french += 3 * bool(_FRENCH_TYPOGRAPHY.search(text))
+    if abs(french) < _LEAD:
+        letters = dict(_identifier().rank(text.lower()))
+        french += (letters["fr"] - letters["en"]) / 3
+    return "fr" if french > 0 else "en"
+
+
+def _word_score(words: list[str], lang: str, size: str = "small") -> float:
+    return sum(math.log(general_frequency(word, lang, size) or _UNLISTED) for word in words)
+
+
+def _coverage(words: list[str], lang: str) -> float:
+    """The share of words that are common in the language; its list also has foreign strays."""
+    return sum(general_frequency(word, lang, "small") > 1e-5 for word in words) / len(words)
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)

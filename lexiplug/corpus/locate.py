@@ -1,0 +1,142 @@
+"""Finds a headword in one sentence, and the headword of a selection."""
+
+import re
+import unicodedata
+
+import numpy as np
+
+from ..errors import LexiplugError
+from ..usage import Usage
+from . import function_words as closed
+from . import phrases
+from .ambiguity import CERTAIN, in_compound, profile, surroundings
+from .function_words import Role
+from .hits import SEGMENT_SIZE, Hits, Ints, judge_postings, merged, pack_postings
+from .lemmas import spelling
+from .tokens import fold, is_word, token_spans
+from .types import Span
+
+_PARTICLES = f"{closed.ADVERBIAL_PARTICLES} {closed.PREPOSITIONAL_PARTICLES}".split()
+
+
+class _Sentence:
+    """A sentence, indexed as a corpus would be."""
+
+    def __init__(self, text: str, lang: str) -> None:
+        self.spans = token_spans(text)
+        if len(self.spans) > SEGMENT_SIZE:
+            raise LexiplugError(
+                f"The sentence has over {SEGMENT_SIZE:,} words. Give a shorter one."
+            )
+        self.forms = [fold(text[start:end]) for start, end in self.spans]
+        self.profiles = [profile(form, lang) for form in self.forms]
+        roles = np.array([word.role for word in self.profiles], np.int64)
+        self.cues, room = surroundings(roles, lang)
+        self._postings = pack_postings(1 - in_compound(roles), room, self.cues, 0 * room)
+
+    def lookup(self, words: tuple[str, ...]) -> Hits:
+        parts: list[Ints] = []
+        for place, word in enumerate(self.profiles):
+            if verdict := next(filter(None, map(word.verdicts.get, words)), None):
+                posting = self._postings[place : place + 1]
+                parts.append(judge_postings(posting, verdict.likelihood, verdict.pos))
+        return merged(parts)
+
+    def lemmas_at(self, place: int) -> list[str]:
+        verdicts, cue = self.profiles[place].verdicts, self.cues[place]
+        return sorted(verdicts, key=lambda lemma: -verdicts[lemma].likelihood[cue])
+
+
+def find_spans(headword: str, sentence: str, lang: str) -> list[Span]:
+    """Where `headword` occurs in any of its forms: likeliest first, then left to right."""
+    indexed = _Sentence(sentence, lang)
+    hits = phrases.find(headword, lang, indexed.lookup)
+    if not len(hits) and lang == "fr":  # a participle as headword: "happé" for "happées"
+        participle = re.compile(re.escape(fold(headword)) + "(?<=[éiu])e?s?")
+        return [
+            s for s, f in zip(indexed.spans, indexed.forms, strict=True) if participle.fullmatch(f)
+        ]
+    rank = (hits.likelihood > CERTAIN // 2) * 4 + hits.quality
+    hits = hits[np.argsort(-rank, kind="stable")]
+    ends = zip(hits.first, hits.last, strict=True)
+    return [(indexed.spans[first][0], indexed.spans[last][1]) for first, last in ends]
+
+
+def usage_of(headword: str, sentence: str, lang: str, span: Span | None = None) -> Usage:
+    """The usage at `span`, or else at the headword's likeliest occurrence."""
+    headword = unicodedata.normalize("NFC", " ".join(headword.split()))
+    if not headword:
+        raise LexiplugError("The headword is empty.")
+    if span is None:
+        if not (spans := find_spans(headword, sentence, lang)):
+            raise LexiplugError(
+                f"No form of “{headword}” is in the sentence. Check the spelling and the language, "
+                "or give the span."
+            )
+        span = spans[0]
+    elif not 0 <= span[0] < span[1] <= len(sentence) or sentence[span[0] : span[1]].isspace():
+        raise LexiplugError(
+            f"The span {span[0]}-{span[1]} marks no word of this sentence, "
+            f"which has {len(sentence)} characters."
+        )
+    return Usage(headword, sentence, span, lang)
+
+
+def headwords_at(sentence: str, span: Span, lang: str) -> list[str]:
+    """The headwords under which the selected text might be filed, likeliest first."""
+    selected = unicodedata.normalize("NFC", " ".join(sentence[span[0] : span[1]].split()))
+    indexed = _Sentence(sentence, lang)
+    places = [
+        n for n, (start, end) in enumerate(indexed.spans) if start < span[1] and end > span[0]
+    ]
+    words = [n for n in places if is_word(indexed.forms[n])]
+    if not words:
+        return [selected]
+    first, last = words[0], words[-1]
+    start, end = indexed.spans[first][0], indexed.spans[last][1]
+    literal = unicodedata.normalize("NFC", " ".join(sentence[start:end].split()))
+    if first == last:
+        found = [spelling(lemma, lang) for lemma in indexed.lemmas_at(first)]
+    else:
+        found = _phrase_headwords(indexed, first, last, literal.lower(), lang)
+    opens_sentence = not any(map(is_word, indexed.forms[:first]))
+    if not literal.islower() and not opens_sentence:  # a name, or a German noun
+        found = [literal if fold(word) == fold(literal) else word for word in found]
+    return list(dict.fromkeys([*found, literal]))
+
+
+def _phrase_headwords(
+    indexed: _Sentence, first: int, last: int, literal: str, lang: str
+) -> list[str]:
+    forms = indexed.forms[first : last + 1]
+    roles = [word.role for word in indexed.profiles[first : last + 1]]
+
+    def lemma(place: int, *, verb: bool = False) -> str:
+        verdicts = indexed.profiles[first + place].verdicts
+        ranked = indexed.lemmas_at(first + place)
+        verbs = [word for word in ranked if verb and 2 in verdicts[word].pos and word[-1] in "re"]
+        return spelling((verbs or ranked)[0], lang)
+
+    if lang == "fr" and forms[0] in ("se", "s'", "me", "m'", "te", "t'", "nous", "vous"):
+        at = next((n for n, role in enumerate(roles) if role > Role.LINK), None)
+        if at is not None:
+            verb = lemma(at, verb=True)
+            pronoun = "s'" if verb[0] in "aâeéêèiîoôuh" else "se "
+            rest = [
+                form
+                for form, role in zip(forms[at + 1 :], roles[at + 1 :], strict=True)
+                if role != Role.ADVERB
+            ]
+            plain = " ".join([pronoun + verb, *rest]).replace("' ", "'")
+            return [f"s'en {verb}", plain] if "en" in forms[:at] and verb == "aller" else [plain]
+    if lang == "en" and forms[-1] in _PARTICLES and roles[0] > Role.LINK:
+        phrasal = f"{lemma(0)} {forms[-1]}"
+        if len(forms) == 2 or all(role != Role.PREPOSITION for role in roles[1:-1]):
+            return [phrasal, literal]
+    head = lemma(0) + literal[len(forms[0]) :] if literal.startswith(forms[0]) else literal
+    tail = literal.removesuffix(forms[-1]) + lemma(len(forms) - 1)
+    if roles[0] <= Role.LINK and roles[0] != Role.AUXILIARY:
+        return [literal]
+    is_compound = lang == "en" and roles[0] != Role.VERB and min(roles[1:]) > Role.LINK
+    ordered = [tail, head] if is_compound and literal.endswith(forms[-1]) else [head]
+    return [literal, *ordered] if Role.HYPHEN in roles else [*ordered, literal]

@@ -1,0 +1,43 @@
+"""The orders in which a concordance can be read."""
+
+import numpy as np
+
+from ..dictionary.text import collation_for
+from .ambiguity import CERTAIN
+from .hits import Hits, Ints
+from .index import Index
+
+_CONTEXT_WORDS = 3
+# A doubtful reading costs more than a clumsy sentence: "a saw" is no example of "see" at all.
+_TRUST = np.interp(np.arange(CERTAIN + 1), [0, CERTAIN // 2, CERTAIN], [1, 6, 16]).astype(np.int64)
+
+
+def first_in_order(index: Index, hits: Hits, order: str, count: int, seed: int = 0) -> Hits:
+    """The first `count` hits in one of `ORDERS`."""
+    if order == "text" or not len(hits):
+        return hits[:count]
+    if order == "good":
+        return hits[_smallest(-(hits.quality + 1) * _TRUST[hits.likelihood], count)]
+    if order == "random":
+        return hits[_smallest(np.random.default_rng(seed).integers(1 << 30, size=len(hits)), count)]
+    return hits[_by_context(index, hits, order)[:count]]
+
+
+def _smallest(keys: Ints, count: int) -> Ints:
+    """The places of the `count` smallest keys, in order. Ties keep theirs, so pages never shift."""
+    keys = keys << 32 | np.arange(len(keys))
+    if count < len(keys):
+        keys = np.partition(keys, count)[:count]
+    return np.sort(keys) & 0xFFFFFFFF
+
+
+def _by_context(index: Index, hits: Hits, side: str) -> Ints:
+    step = -1 if side == "left" else 1
+    offsets = [step * distance for distance in range(1, _CONTEXT_WORDS + 1)]
+    terms = index.terms_beside(hits.first if side == "left" else hits.last, offsets)
+    collation = collation_for(index.lang or index.languages()[0])
+    keys = {term: collation.key(form, 0) for term, form in index.describe(terms, "form")}
+    places = {key: place for place, key in enumerate(sorted(set(keys.values())), 1)}
+    ranks = np.zeros(terms.max() + 1, np.int64)
+    ranks[list(keys)] = [places[key] for key in keys.values()]
+    return np.lexsort(ranks[terms].T[::-1])

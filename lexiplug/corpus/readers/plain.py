@@ -1,0 +1,171 @@
+"""Plain text: hard-wrapped books, a paragraph a line, or a sentence a line."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, islice, pairwise
+from pathlib import Path
+
+import regex
+
+from ...files import open_text
+from ..lemmas import is_known
+from ..pipelines import abbreviation_test
+from ..tokens import fold
+from .base import Document, Sentence
+
+_LONGEST = 2_000
+"""Text that runs on for this many characters without ending a sentence is cut at a space."""
+_PIECE = 1 << 16
+_SAMPLE_LINES = 600
+
+_STOP = re.compile(r"([.!?…।؟]{1,6}+)((?:[\"'”’)\]_]| ?»(?= ))*+) |[。！？][”」』]? ?")
+_STARTER = regex.compile(r"[\"'“‘«(\[_¿¡–—\- ]{0,4}[\p{Lu}\p{Lo}\p{N}]")
+_ENDED = re.compile(r"[.!?…:।؟。！？][\"'”’»)\]_ ]*$")
+_ITEM = re.compile(r"[–—•*#-]+ ")
+_BROKEN_WORD = re.compile(r"(?<!\w)([^\W\d]+)[-\u00ad]$")
+# Project Gutenberg fences a book with these; its licence outside them is no part of the corpus.
+_FENCE = re.compile(r"\*\*\* ?(START|END) OF (THE|THIS) PROJECT GUTENBERG", re.IGNORECASE)
+_HEADING = re.compile(r"(Title|Author): +(.+)")
+
+
+def read(path: Path, lang: str) -> Iterator[Sentence]:
+    with open_text(path) as stream:
+        pieces = _numbered(iter(partial(stream.readline, _PIECE), ""))
+        sample = list(islice(_until(pieces, 20 * _PIECE), _SAMPLE_LINES))
+        start = next((n for n, (_, text) in enumerate(sample) if _is_fence(text, "START")), -1)
+        heading = dict(m.groups() for _, t in sample[: start + 1] if (m := _HEADING.match(t)))
+        document = Document(heading.get("Title", "").strip(), heading.get("Author", "").strip())
+        sample = sample[start + 1 :]
+        paragraph = _Paragraph(lang, document, _wrap_width([text.strip() for _, text in sample]))
+        is_licence = False
+        for line, text in chain(sample, pieces):
+            if text.startswith("***") and _FENCE.match(text):
+                is_licence = _is_fence(text, "END")
+            elif not is_licence:
+                yield from paragraph.feed(line, text)
+        yield from paragraph.finish()
+
+
+def _is_fence(text: str, which: str) -> bool:
+    return bool((match := _FENCE.match(text)) and match[1].upper() == which)
+
+
+def _numbered(pieces: Iterator[str]) -> Iterator[tuple[int, str]]:
+    """Lines with their numbers. A very long one comes in several pieces, cut between words."""
+    line, rest = 1, ""
+    for piece in pieces:
+        text, rest = rest + piece, ""
+        if len(piece) == _PIECE and not piece.endswith("\n") and " " in piece:
+            text, _, rest = text.rpartition(" ")
+        yield line, text
+        line += piece.endswith("\n")
+    if rest:
+        yield line, rest
+
+
+def _until(pieces: Iterator[tuple[int, str]], characters: int) -> Iterator[tuple[int, str]]:
+    for piece in pieces:
+        yield piece
+        if (characters := characters - len(piece[1])) < 0:
+            return
+
+
+def _wrap_width(lines: list[str]) -> int:
+    """The width to which the lines were wrapped, or 0 if a line break ends a sentence."""
+    pairs = [(above, below) for above, below in pairwise(lines) if above and below]
+    if not pairs or sum(bool(_ENDED.search(line)) for line in lines) < len(pairs) / 50:
+        return 0
+    width = sorted(len(above) for above, _ in pairs)[len(pairs) * 9 // 10]
+    running_on = sum(
+        (not _ENDED.search(above) and (not below[0].isupper() or len(above) > max(50, width * 0.8)))
+        for above, below in pairs
+    )
+    return width if running_on >= len(pairs) / 4 else 0
+
+
+class _Paragraph:
+    """Gathers lines, and gives up their sentences when the paragraph ends or grows long."""
+
+    def __init__(self, lang: str, document: Document, width: int) -> None:
+        self._lang, self._document, self._width = lang, document, width
+        self._is_abbreviation = abbreviation_test(lang)
+        self._text = self._last = ""
+        self._offsets: list[int] = []
+        self._lines: list[int] = []
+
+    def feed(self, line: int, raw: str) -> Iterator[Sentence]:
+        text = " ".join(raw.split())
+        if self._text and line != self._lines[-1] and not (text and self._continues(text)):
+            yield from self.finish()
+        if not text:
+            return
+        if self._text:
+            self._text = self._mended(text) if self._text[-1] in "-\u00ad" else self._text + " "
+        self._offsets.append(len(self._text))
+        self._lines.append(line)
+        self._text += text
+        self._last = text
+        if len(self._text) > 4 * _LONGEST:
+            *done, unfinished = self._sentences()
+            yield from done
+            self._text, self._offsets, self._lines = unfinished.text, [0], [unfinished.line]
+            self._offsets.append(len(self._text))
+            self._lines.append(line)
+
+    def finish(self) -> list[Sentence]:
+        sentences = self._sentences()
+        self._text, self._offsets, self._lines = "", [], []
+        return sentences
+
+    def _continues(self, text: str) -> bool:
+        last = self._last
+        if self._width and text[0].islower():
+            return True
+        if _ITEM.match(text) and (_ENDED.search(last) or _ITEM.match(last)):
+            return False
+        if last.endswith(".") and self._is_abbreviation(last.rpartition(" ")[2]):
+            return True
+        is_heading = len(self._lines) == 1 and len(last) < self._width / 2 and last[-1] != ","
+        return bool(self._width) and not is_heading
+
+    def _mended(self, following: str) -> str:
+        """The text so far, less a hyphen that only broke a word at the end of the line."""
+        broken, rest = _BROKEN_WORD.search(self._last), re.match(r"\w+", following)
+        if not broken or not rest:
+            return self._text if self._text.endswith("--") else self._text + " "
+        is_one_word = is_known(fold(broken[1] + rest[0]), self._lang)
+        return self._text[:-1] if is_one_word else self._text
+
+    def _sentences(self) -> list[Sentence]:
+        text, document = self._text, self._document
+        return [
+            Sentence(sentence, self._lines[bisect_right(self._offsets, start) - 1], document)
+            for start, end in split_sentences(text, self._is_abbreviation)
+            if (sentence := text[start:end].strip())
+        ]
+
+
+def split_sentences(text: str, is_abbreviation: Callable[[str], bool]) -> Iterator[tuple[int, int]]:
+    """The spans of a paragraph's sentences. Its words are parted by single spaces."""
+    start = 0
+    for end in chain(_sentence_ends(text, is_abbreviation), [len(text)]):
+        while end - start > _LONGEST:
+            cut = text.rfind(" ", start + 1, start + _LONGEST) + 1 or start + _LONGEST
+            yield start, cut
+            start = cut
+        yield start, end
+        start = end
+
+
+def _sentence_ends(text: str, is_abbreviation: Callable[[str], bool]) -> Iterator[int]:
+    for stop in _STOP.finditer(text):
+        if stop[1] and not _STARTER.match(text, stop.end()):
+            continue
+        if stop[1] == "." and not stop[2]:
+            word = text[text.rfind(" ", 0, stop.start()) + 1 : stop.start() + 1]
+            # Long words are no abbreviations, and spaCy need not be asked about them.
+            if not (len(word) > 7 and word[-7:-1].isalpha()) and is_abbreviation(word[-20:]):
+                continue
+        yield stop.end()

@@ -1,0 +1,164 @@
+"""Chooses what `suggest` drafts: which words, and which of their lines."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..dictionary import Dictionary
+from ..errors import InputError, LexiplugError
+from ..files import column_name, extension, open_text, raw_rows
+from ..usage import Usage
+from .language import detect_language
+from .locate import headwords_at, usage_of
+from .readers.base import Sentence
+from .readers.formats import CorpusFile, corpus_files, open_corpus
+from .store import Corpus
+from .tokens import fold, tokenize
+from .types import Line, Progress
+
+KEYWORDS = 20
+
+
+@dataclass(frozen=True)
+class Selection:
+    lang: str
+    usages: list[Usage]
+    missing: list[str]
+    """The requested words that have no usage."""
+
+
+def choose_usages(
+    paths: Sequence[Path],
+    *,
+    words: Sequence[str] = (),
+    limit: int = 3,
+    lang: str | None = None,
+    expected_lang: str = "",
+    has_entry: Callable[[str], bool] = lambda word: False,
+    on_progress: Progress | None = None,
+) -> Selection:
+    """Every ready usage in order, then the `limit` best lines of each word in the other files.
+
+    Without `words`, they are the corpus's most characteristic ones that fail `has_entry`.
+    Without `lang`, it is detected; `expected_lang`, such as a dictionary's, wins close calls.
+    """
+    files = [open_corpus(path, lang, expected_lang) for path in corpus_files(paths)]
+    wanted = {_key(word): _tidy(word) for word in reversed(words) if word.strip()}
+    words = [wanted[key] for key in dict.fromkeys(map(_key, words)) if key]
+    ready = [file for file in files if file.format == "table" and _first(file).headword]
+    corpora = [file for file in files if file not in ready]
+    usages = [
+        _ready_usage(file, sentence, lang)
+        for file in ready
+        for sentence in file.sentences()
+        if not words or _key(sentence.headword) in wanted
+    ]
+    if corpora:
+        with TemporaryDirectory(prefix="lexiplug-") as folder:
+            language = _one_language(corpora)
+            with Dictionary.open(Path(folder, "corpus.db"), create=True) as scratch:
+                corpus = Corpus(scratch)
+                corpus.add([file.path for file in corpora], lang=language, on_progress=on_progress)
+                for word in words or _keywords(corpus, corpora, has_entry):
+                    lines = corpus.search(word, order="good", limit=10 * limit + 30).lines
+                    usages += [line.usage(word) for line in islice(_varied(lines), limit)]
+    found = {_key(usage.headword) for usage in usages}
+    [(main, _)] = Counter(item.lang for item in usages or files).most_common(1)
+    return Selection(main, usages, [word for word in words if _key(word) not in found])
+
+
+def read_word_list(path: Path) -> list[str]:
+    """A word or phrase a line; of a table, the `headword` or `word` column, or else the first."""
+    if extension(path) in (".csv", ".tsv", ".xlsx"):
+        rows = [cells for _, cells in raw_rows(path)]
+    else:
+        with open_text(path) as stream:
+            rows = [line.split("\t") for line in stream]
+    column = 0
+    for place, cells in enumerate(rows[:10]):
+        names = [column_name(cell) for cell in cells]
+        # In a bare list, "word" is a word like any other.
+        is_table = len(cells) > 1 or extension(path) in (".csv", ".tsv", ".xlsx")
+        headers = [name for name in names if name == "headword" or (name == "word" and is_table)]
+        if headers and (is_table or place == 0):
+            column, rows = names.index(headers[0]), rows[place + 1 :]
+            break
+    cells = (_tidy(row[column]) for row in rows if column < len(row))
+    if not (words := [cell for cell in cells if cell and not cell.startswith("#")]):
+        raise InputError(path, "the file lists no words")
+    return words
+
+
+def _tidy(word: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(word.split()))
+
+
+def _key(word: str) -> str:
+    return fold(_tidy(word))
+
+
+def _first(file: CorpusFile) -> Sentence:
+    return next(file.sentences())
+
+
+def _one_language(files: list[CorpusFile]) -> str:
+    for file in files:
+        if file.lang != files[0].lang:
+            raise LexiplugError(
+                f"{files[0].path} reads as {files[0].lang} but {file.path} as {file.lang}. "
+                "Draft each language apart, or give --lang."
+            )
+    return files[0].lang
+
+
+def _ready_usage(file: CorpusFile, sentence: Sentence, given_lang: str | None) -> Usage:
+    lang = given_lang or sentence.lang or file.lang
+    if not given_lang and not sentence.lang and lang in ("en", "fr"):  # a file may mix the two
+        detected = detect_language(sentence.text, expected=lang)
+        lang = detected if detected in ("en", "fr") else lang
+    try:
+        usage = usage_of(sentence.headword, sentence.text, lang, sentence.span)
+    except LexiplugError as error:
+        raise InputError(file.path, str(error), sentence.line) from error
+    return replace(usage, source=sentence.document.reference or f"{file.path.name}:{sentence.line}")
+
+
+def _keywords(
+    corpus: Corpus, files: list[CorpusFile], has_entry: Callable[[str], bool]
+) -> list[str]:
+    """A concordance is about its own keywords; any other corpus, its most characteristic words."""
+    concordances = [f for f in files if f.format in ("table", "concordance") and _first(f).span]
+    if len(concordances) < len(files):
+        return [found.word for found in corpus.worklist(has_entry, limit=KEYWORDS, by="keyness")]
+    counts = Counter(
+        headwords_at(sentence.text, sentence.span, file.lang)[0]
+        for file in files
+        for sentence in file.sentences()
+        if sentence.span
+    )
+    distinct = {_key(word): word for word, _ in reversed(counts.most_common())}
+    ranked = sorted(distinct.values(), key=lambda word: -counts[word])
+    return [word for word in ranked if not has_entry(word)][:KEYWORDS]
+
+
+def _varied(lines: Iterable[Line]) -> Iterator[Line]:
+    """Each sentence once; those that use the word just as a better line does come last."""
+    sentences: set[str] = set()
+    patterns: set[tuple[str, ...]] = set()
+    repeats = []
+    for line in lines:
+        if (text := fold(line.context)) in sentences:
+            continue
+        sentences.add(text)
+        left, right = tokenize(fold(line.left)), tokenize(fold(line.right))
+        pattern = (*left[-2:], fold(line.keyword), *right[:2])
+        if pattern in patterns:
+            repeats.append(line)
+        else:
+            patterns.add(pattern)
+            yield line
+    yield from repeats
