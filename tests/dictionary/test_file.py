@@ -1,0 +1,131 @@
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy import event
+
+from lexiplug.dictionary import Dictionary, Entry, Sense, StorageError, database
+from lexiplug.errors import InputError
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(script)
+
+
+def folder_of(path):
+    return {file.name: file.read_bytes() for file in path.parent.iterdir()}
+
+
+def python(*arguments):
+    done = subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("kind", ["text", "sqlite", "newer"])
+def test_a_foreign_or_newer_file_is_refused_untouched(path, kind):
+    if kind == "newer":
+        run_sql(path, "UPDATE alembic_version SET version_num = '9999'")
+    else:
+        path.write_text("headword,definition\n" * 50 if kind == "text" else "")
+        if kind == "sqlite":
+            run_sql(path, "PRAGMA journal_mode = WAL; CREATE TABLE entry (x)")
+    before = folder_of(path)
+    with pytest.raises(InputError, match="newer" if kind == "newer" else "not a lexiplug"):
+        Dictionary.open(path, create=True)
+    assert folder_of(path) == before
+
+
+def test_a_missing_file_is_not_created_unasked(tmp_path):
+    with pytest.raises(InputError, match="no such dictionary"):
+        Dictionary.open(tmp_path / "typo.db")
+    with pytest.raises(InputError, match="folder"):
+        Dictionary.open(tmp_path / "absent" / "new.db", create=True)
+    assert not any(tmp_path.iterdir())
+
+
+def test_any_file_name_works(tmp_path):
+    path = tmp_path / "mon dico 100% #1?é.db"
+    with Dictionary.open(path, create=True) as d:
+        d.save(Entry("mot"))
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_an_older_file_is_backed_up_and_migrated(tmp_path):
+    path = tmp_path / "old.db"
+    database.create_file(path, "0001")
+    with Dictionary(path, "ann") as old:
+        entry = old.save(Entry("word", senses=(Sense("meaning"),)))
+    with Dictionary.open(path, author="ann") as d:
+        assert (d.get(entry.id), d.stats().sentences) == (entry, 0)
+        assert d.undo().label == "Add “word”"
+    with closing(sqlite3.connect(d.migration_backup)) as copy:
+        query = "SELECT version_num, headword FROM alembic_version, entry"
+        assert copy.execute(query).fetchall() == [("0001", "word")]
+    with Dictionary.open(path) as d:
+        assert d.migration_backup is None
+
+
+def test_opening_a_current_file_does_not_import_alembic(path):
+    script = "import sys; from lexiplug.dictionary import Dictionary as D; D.open(sys.argv[1])"
+    assert python("-c", f"{script}; print('alembic' in sys.modules)", path) == "False\n"
+
+
+def test_a_read_only_file_can_be_read_and_backed_up_but_not_changed(path):
+    with Dictionary.open(path) as d:
+        d.save(Entry("word"))
+    path.chmod(0o444)
+    before = folder_of(path)
+    with Dictionary.open(path, lang="en") as d:
+        with pytest.raises(StorageError, match="read-only"):
+            d.save(Entry("other"))
+        assert (d.headwords(), folder_of(path)) == ({"word"}, before)
+        with Dictionary.open(d.backup()) as copy:
+            assert (copy.headwords(), copy.read_only) == ({"word"}, False)
+
+
+def test_a_full_disk_refuses_the_change_and_loses_nothing(d):
+    d.save(Entry("word"))
+
+    def fill(connection, *_):
+        connection.execute("PRAGMA max_page_count = 1")
+
+    event.listen(d.engine, "checkout", fill)
+    with pytest.raises(StorageError, match="disk is full"):
+        d.save(Entry("long", etymology="x" * 100_000))
+    event.remove(d.engine, "checkout", fill)
+    d.engine.dispose()
+    d.save(Entry("later"))
+    assert (d.headwords(), len(d.history())) == ({"word", "later"}, 2)
+
+
+def test_a_writer_blocks_other_writers_clearly_and_no_readers(path, monkeypatch):
+    monkeypatch.setattr(database, "BUSY_SECONDS", 0.01)
+    with Dictionary.open(path) as d, d.importing("file", "test") as run:
+        run.add(Entry("word"))
+        with Dictionary.open(path) as second, pytest.raises(StorageError, match="another program"):
+            assert second.count() == 0
+            second.save(Entry("other"))
+
+
+def test_a_damaged_file_says_so(path):
+    path.write_bytes(path.read_bytes()[:20_000])
+    with pytest.raises(StorageError, match="damaged"):
+        Dictionary.open(path)
+
+
+def test_the_main_file_alone_holds_every_confirmed_change(d, tmp_path):
+    d.save(Entry("word"))
+    python("-c", "import shutil, sys; shutil.copy(*sys.argv[1:])", d.path, tmp_path / "copy.db")
+    with Dictionary.open(tmp_path / "copy.db") as copy:
+        assert copy.headwords() == {"word"}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="forks")
+def test_kills_lose_no_confirmed_change():
+    script = Path(__file__).parents[2] / "benchmarks" / "dictionary_kills.py"
+    assert "| Confirmed changes lost | 0 |" in python(script, "--kills", 10)

@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import pytest
+
+from lexiplug.dictionary import Entry, Example, Sense, StoredDraft, editing
+
+LINE = Example("We sat on the bank.", (14, 18), "emma.txt:3", "Austen", "Emma", "1815")
+BEST = StoredDraft("bank", "land beside a river", LINE, "compact", 0.9, "noun")
+WORSE = replace(BEST, text="a slope", score=0.4)
+ELSEWHERE = replace(BEST, text="a lender", line=Example("The bank failed.", (4, 8)))
+
+
+def test_the_queue_groups_by_usage_and_never_repeats(d):
+    assert d.save_drafts([WORSE, BEST, BEST, ELSEWHERE]) == 3
+    assert d.review_queue() == [(BEST, WORSE), (ELSEWHERE,)]
+    assert d.review_queue(offset=1, headword="bank") == [(ELSEWHERE,)]
+    d.reject_drafts([BEST, WORSE])
+    assert d.save_drafts([WORSE, BEST, ELSEWHERE]) == 0
+    assert (d.review_queue(), d.review_count(), d.count()) == ([(ELSEWHERE,)], 1, 0)
+
+
+def test_accepting_is_one_step_with_provenance(d):
+    d.save_drafts([BEST, WORSE, ELSEWHERE])
+    entry, sense = d.accept_draft(BEST, text="the land beside a river")
+    assert (entry.pos, entry.status, sense.examples) == ("noun", "drafted", (LINE,))
+    made = sense.provenance
+    assert (made.kind, made.model, made.author) == ("drafted", "compact", "ann")
+    assert (made.outcome, made.original, made.lines) == ("edited", BEST.text, (LINE,))
+    states = {draft.text: draft.state for draft in d.drafts("bank")}
+    assert states == {BEST.text: "edited", WORSE.text: "passed", ELSEWHERE.text: "pending"}
+    d.undo()
+    assert (d.count(), d.review_queue()) == (0, [(BEST, WORSE), (ELSEWHERE,)])
+
+
+def test_a_later_edit_keeps_the_wording_as_drafted(d):
+    entry, sense = d.accept_draft(BEST)
+    assert sense.provenance.outcome == "accepted"
+    for text in ("second", "third"):
+        entry = d.save(editing.update_sense(entry, sense.id, definition=text))
+    made = entry.senses[0].provenance
+    assert (made.outcome, made.original) == ("edited", BEST.text)
+
+
+@pytest.mark.parametrize("pos", ["Noun", "n.", "nom féminin", ""])
+def test_a_draft_finds_its_entry_however_the_part_of_speech_is_spelt(d, pos):
+    _, noun = d.save_all([Entry("bank", "verb"), Entry("bank", pos)], "Add")
+    assert d.accept_draft(BEST)[0].id == noun.id
+
+
+def test_accepting_twice_adds_one_sense(d, other):
+    d.accept_draft(BEST)
+    entry, sense = other.accept_draft(BEST)
+    assert (entry.senses, sense.examples) == ((sense,), (LINE,))
+
+
+def test_a_draft_defines_its_sense_but_never_replaces_a_definition_unasked(d):
+    target = Sense(examples=(LINE, ELSEWHERE.line))
+    entry = d.save(Entry("bank", senses=(target,)))
+    assert list(d.undefined_senses()) == [(entry, target)]
+    drafts = [replace(draft, sense_id=target.id) for draft in (BEST, ELSEWHERE)]
+    d.save_drafts(drafts)
+    assert [sense.definition for sense in next(d.entries(with_drafts=True)).senses] == [BEST.text]
+    entry, sense = d.accept_draft(drafts[0])
+    assert (sense.id, sense.examples, d.review_count()) == (target.id, target.examples, 0)
+    entry, _ = d.accept_draft(drafts[1])
+    assert [sense.definition for sense in entry.senses] == [BEST.text, ELSEWHERE.text]
+    assert d.accept_draft(WORSE, sense_id=target.id)[0].senses[0].definition == WORSE.text
+
+
+def test_unreviewed_drafts_appear_only_on_request_and_marked(d):
+    d.save_drafts([WORSE, BEST, ELSEWHERE])
+    assert list(d.entries()) == []
+    (entry,) = d.entries(with_drafts=True)
+    marked = [(sense.definition, sense.provenance.outcome) for sense in entry.senses]
+    assert marked == [(BEST.text, "unreviewed"), (ELSEWHERE.text, "unreviewed")]
