@@ -1,5 +1,6 @@
 """`lexiplug corpus`: add, list, search and count."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, fields
@@ -100,6 +101,8 @@ def add(files: tuple[Path, ...], db: Path | None, **settings: Any) -> None:
     from ..corpus.readers.formats import corpus_files
     from ..files import open_binary
 
+    # Indexing makes no cycles, and each full collection would walk every word list.
+    gc.set_threshold(200_000)
     paths = list(corpus_files(files))
     for path in paths:
         with open_binary(path):  # a mistyped name fails before anything is created or added

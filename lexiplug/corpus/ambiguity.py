@@ -6,9 +6,9 @@ once, so the index settles "a saw" against "I saw" without running a tagger over
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,12 +63,12 @@ _PASSABLE = {
     "en": [Role.DETERMINER, Role.DETERMINER_OR_PRONOUN, Role.OBJECT, Role.ADJECTIVE, Role.NOUN],
     "fr": [Role.CLITIC, Role.AUXILIARY, Role.ADVERB, Role.DEGREE],
 }
+_CUES = len(Cue)
 _UNHEARD = 1e-9
 _FUNCTION_WORD_SHARE = 1e-3
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(NamedTuple):
     """What a form is when read as one lemma. Each string has one byte a `Cue`."""
 
     likelihood: bytes
@@ -77,8 +77,10 @@ class Verdict:
     """One more than the place in `POS`, or 0 for any other."""
 
 
-@dataclass(frozen=True, slots=True)
-class Profile:
+_SURE = [Verdict(bytes([CERTAIN] * _CUES), bytes([code] * _CUES)) for code in range(len(POS) + 1)]
+
+
+class Profile(NamedTuple):
     role: Role
     lemma: str
     """The likeliest one, out of context."""
@@ -86,7 +88,7 @@ class Profile:
     """By every word under which a search finds the form: its lemmas and itself."""
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=5_000)
 def profile(form: str, lang: str, lemma: str = "", pos: str = "") -> Profile:
     """All that the index knows of a folded form; `lemma` and `pos` are a tagged corpus's own."""
     role = ROLES.get(lang, {}).get(form)
@@ -104,7 +106,8 @@ def profile(form: str, lang: str, lemma: str = "", pos: str = "") -> Profile:
             priors = {r: p for r, p in priors.items() if r[1] == pos} or {(form, pos): 1.0}
     verdicts = _verdicts(form, lang, priors)
     likeliest = max(verdicts, key=lambda key: verdicts[key].likelihood[Cue.NONE])
-    verdicts.setdefault(form, Verdict(bytes(len(Cue)), verdicts[likeliest].pos))
+    if form not in verdicts:
+        verdicts[form] = Verdict(bytes(_CUES), verdicts[likeliest].pos)
     return Profile(_open_role(priors) if role is None else role, likeliest, verdicts)
 
 
@@ -151,12 +154,12 @@ def _open_role(priors: dict[Reading, float]) -> Role:
 def _verdicts(form: str, lang: str, priors: dict[Reading, float]) -> dict[str, Verdict]:
     if len(priors) == 1:
         [(lemma, pos)] = priors
-        return {lemma: Verdict(bytes([CERTAIN] * len(Cue)), bytes([_pos_code(pos)] * len(Cue)))}
+        return {lemma: _SURE[_pos_code(pos)]}
     is_participle = lang in _PARTICIPLE_ENDING and _PARTICIPLE_ENDING[lang].search(form)
     weights: dict[str, dict[int, list[float]]] = defaultdict(dict)
     for (lemma, pos), prior in priors.items():
         kind = _PARTICIPLE if pos == VERB and is_participle and lemma != form else pos
-        weights[lemma][_pos_code(pos)] = [prior * fit for fit in _FIT.get(kind, [0.3] * len(Cue))]
+        weights[lemma][_pos_code(pos)] = [prior * fit for fit in _FIT.get(kind, [0.3] * _CUES)]
     columns = {lemma: list(zip(*by_pos.values(), strict=True)) for lemma, by_pos in weights.items()}
     totals = {lemma: list(map(sum, by_cue)) for lemma, by_cue in columns.items()}
     best = list(map(max, zip(*totals.values(), strict=True)))
@@ -176,12 +179,11 @@ def _pos_code(pos: str) -> int:
 
 def _priors(form: str, lang: str, role: Role | None) -> dict[Reading, float]:
     """Share out the form's frequency: to each lemma what its other forms suggest, then itself."""
-    found = readings(form, lang)
-    listed = listed_lemma(form, lang)
     if role is not None:
-        return _function_word_priors(form, lang, role, listed or form)
-    if len(found) == 1:
+        return _function_word_priors(form, lang, role, listed_lemma(form, lang) or form)
+    if len(found := readings(form, lang)) == 1:
         return {found[0]: 1.0}
+    listed = listed_lemma(form, lang)
     total = general_frequency(form, lang) or _UNHEARD
     priors = {}
     for lemma, pos in found:

@@ -14,10 +14,13 @@ from .function_words import ROLES, Role
 from .hits import Hits
 from .index import Index
 from .lemmas import is_known, spelling
+from .phrases import pronominal
 from .types import Collocate, Frequency, WordCount
 
 _SMOOTHING = 20e-6
 """Added to both sides of the keyness ratio; the larger, the more it favours common words."""
+_NAME_SHARE = 0.7
+"""A word written with a capital more often than this is a name."""
 _CAPITALISES_NOUNS = ("de", "lb")
 _NOT_HEADWORDS = re.compile(
     r"[^aeiouyà-ÿĀ-\U0010ffff]+|c{0,3}(xc|xl|l?x{0,3})(ix|iv|v?i{0,3})|etc|https?|www|ibid|ebook|gutenberg|.*(.)\1\1.*"
@@ -98,11 +101,15 @@ def worklist(
         word = spelling(lemma, lang)
         if _could_be_headword(lemma, lang) and not has_entry(word):
             hits = _likely(index.find(lemma))
-            is_name = len(hits) and hits.capital.mean() > 0.7
-            if is_name and lang in _CAPITALISES_NOUNS:
+            if not len(hits) or (by == "keyness" and not _is_prose(index, hits)):
+                continue
+            if hits.capital.mean() > _NAME_SHARE:
+                if lang not in _CAPITALISES_NOUNS:
+                    continue
                 word = word.capitalize()
-                is_name = has_entry(word)
-            if len(hits) and not is_name and (by == "frequency" or _is_prose(index, hits)):
+            elif lang == "fr" and len(index.find(f"se {lemma}")) > max(2, 0.85 * len(hits)):
+                word = pronominal(word)
+            if not has_entry(word):
                 found.append((score(lemma, len(hits)), WordCount(word, len(hits))))
     return [word for _, word in sorted(found, key=lambda pair: -pair[0])[:limit]]
 
@@ -134,13 +141,16 @@ def _could_be_headword(lemma: str, lang: str) -> bool:
 
 
 def _is_prose(index: Index, hits: Hits) -> bool:
-    """Whether the word stands free in varied sentences, unlike a footer's or a fixed phrase's."""
+    """Whether the word stands free in varied sentences, unlike a footer's words or a title."""
     if len(hits) < 4:
         return True
     hits = hits[:: len(hits) // 200 + 1]
     before, after = (index.terms_beside(hits.first, [side, 2 * side]) for side in (-1, 1))
     _, repeats = np.unique(np.hstack([before, after]), axis=0, return_counts=True)
     beside = np.hstack([before[:, :1], after[:, :1]])
-    hyphens = [term for term, role in index.describe(beside, "role") if role == Role.HYPHEN]
+    roles = dict(index.describe(beside, "role"))
+    hyphens = [term for term, role in roles.items() if role == Role.HYPHEN]
     in_compounds = np.isin(beside, hyphens).any(axis=1).mean()
-    return bool(repeats.max() <= len(hits) / 2 and in_compounds < 0.6)
+    [(follower, followed)] = Counter(after[:, 0].tolist()).most_common(1)
+    is_title = roles.get(follower) == Role.NOUN and followed > max(10, 0.8 * len(hits))
+    return bool(repeats.max() <= len(hits) / 2 and in_compounds < 0.6 and not is_title)

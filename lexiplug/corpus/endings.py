@@ -39,6 +39,8 @@ def regular_readings(form: str, lang: str) -> Iterator[tuple[str, str]]:
 
 
 def _english(form: str) -> Iterator[tuple[str, str]]:
+    if not form.endswith(("s", "men", "ed", "ing", "er", "est")):
+        return
     stems = []
     if form.endswith("s") and not form.endswith("ss") and len(form) > 3:
         if form.endswith("ies"):

@@ -14,7 +14,7 @@ from .hits import SEGMENT_BITS, SEGMENT_SIZE, STORED, pack_postings
 from .readers.base import Document, Sentence
 from .tokens import fold, token_spans, tokenize
 
-_REMEMBERED = 150_000
+_REMEMBERED = 200_000
 _BOUNDARY = 0
 """The term that follows each sentence, so that no phrase or window runs into the next."""
 
@@ -53,14 +53,17 @@ class _Vocabulary:
         ]
 
     def _code(self, token: str, lemma: str = "", pos: str = "") -> int:
-        return self._terms[fold(token), fold(lemma), pos] | token[0].isupper()
+        return (
+            self._terms[(fold(token), fold(lemma), pos) if lemma or pos else fold(token)]
+            | token[0].isupper()
+        )
 
-    def _term(self, key: tuple[str, str, str]) -> int:
-        form, lemma, pos = key
+    def _term(self, key: str | tuple[str, str, str]) -> int:
+        form, lemma, pos = (key, "", "") if isinstance(key, str) else key
         row = self._execute(
             "SELECT id, role, burden FROM corpus_term"
             " WHERE form = ? AND given_lemma = ? AND given_pos = ? AND lang = ?",
-            (*key, self._lang),
+            (form, lemma, pos, self._lang),
         ).fetchone()
         term, role, burden = row or self._new_term(form, lemma, pos)
         return term << 7 | role << 3 | burden << 1

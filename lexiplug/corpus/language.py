@@ -27,7 +27,7 @@ def detect_language(text: str, expected: str = "") -> str:
     if not words or (is_other and expected not in _identifier().labels):
         return expected or "en"
     best = _english_or_french(text, words, expected)
-    if not is_other and _coverage(words, best) > 0.85:
+    if not is_other and _coverage(words, best) > (0.85 if len(words) < 100 else 0.72):
         return best
 
     letters = dict(_identifier().rank(text.lower()))
@@ -47,7 +47,8 @@ def detect_language(text: str, expected: str = "") -> str:
 
 
 def _english_or_french(text: str, words: list[str], expected: str) -> str:
-    french = _word_score(words, "fr", "best") - _word_score(words, "en", "best")
+    size = "best" if len(words) < 100 else "small"  # the full lists take 50 MB each
+    french = _word_score(words, "fr", size) - _word_score(words, "en", size)
     french += {"fr": _LEAD, "en": -_LEAD / 3}.get(expected, 0)
     french += 3 * bool(_FRENCH_TYPOGRAPHY.search(text))
     if abs(french) < _LEAD:

@@ -38,15 +38,16 @@ def candidates(form: str, lang: str) -> frozenset[str]:
     return frozenset(lemmas | {spelling(lemma, lang) for lemma in lemmas} | {form.lower()})
 
 
-@lru_cache(maxsize=50_000)
 def readings(form: str, lang: str) -> tuple[Reading, ...]:
     """The readings of a folded form. An unknown one gets those that regular endings suggest."""
     index, irregular = _tables(lang)
     listed = listed_lemma(form, lang)
     found = [(form, pos) for pos, lemmas in index.items() if form in lemmas]
     for pos, forms in irregular:
-        found += [(fold(lemma), pos) for lemma in forms.get(form, ())]
-    found += [(lemma, VERB) for lemma in _ALSO_VERB.get(lang, {}).get(form, "").split()]
+        if form in forms:
+            found += [(fold(lemma), pos) for lemma in forms[form]]
+    if form in _ALSO_VERB.get(lang, ()):
+        found += [(lemma, VERB) for lemma in _ALSO_VERB[lang][form].split()]
     regular = list(regular_readings(form, lang))
     for lemma, pos in regular:
         if lemma in index[pos]:
@@ -68,10 +69,10 @@ def is_known(form: str, lang: str) -> bool:
 def listed_lemma(form: str, lang: str) -> str:
     """The commonest lemma of a folded form, or nothing."""
     lemmas = _commonest_lemmas(lang)
-    lemma = lemmas.get(form) or lemmas.get(form.replace("oe", "œ"))
-    if not lemma and lang not in ("en", "fr"):
-        lemma = lemmas.get(form.capitalize())  # German nouns
-    return fold(lemma or "")
+    lemma = lemmas.get(form)
+    if not lemma and lang != "en":  # French ligatures, German nouns
+        lemma = lemmas.get(form.replace("oe", "œ") if lang == "fr" else form.capitalize())
+    return fold(lemma) if lemma else ""
 
 
 def spelling(lemma: str, lang: str) -> str:

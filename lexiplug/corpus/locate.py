@@ -14,9 +14,10 @@ from .function_words import Role
 from .hits import SEGMENT_SIZE, Hits, Ints, judge_postings, merged, pack_postings
 from .lemmas import spelling
 from .tokens import fold, is_word, token_spans
-from .types import Span
+from .types import POS, VERB, Span
 
 _PARTICLES = f"{closed.ADVERBIAL_PARTICLES} {closed.PREPOSITIONAL_PARTICLES}".split()
+_VERB = POS.index(VERB) + 1
 
 
 class _Sentence:
@@ -114,20 +115,21 @@ def _phrase_headwords(
     def lemma(place: int, *, verb: bool = False) -> str:
         verdicts = indexed.profiles[first + place].verdicts
         ranked = indexed.lemmas_at(first + place)
-        verbs = [word for word in ranked if verb and 2 in verdicts[word].pos and word[-1] in "re"]
+        verbs = [
+            word for word in ranked if verb and _VERB in verdicts[word].pos and word[-1] in "re"
+        ]
         return spelling((verbs or ranked)[0], lang)
 
     if lang == "fr" and forms[0] in ("se", "s'", "me", "m'", "te", "t'", "nous", "vous"):
         at = next((n for n, role in enumerate(roles) if role > Role.LINK), None)
         if at is not None:
             verb = lemma(at, verb=True)
-            pronoun = "s'" if verb[0] in "aâeéêèiîoôuh" else "se "
             rest = [
                 form
                 for form, role in zip(forms[at + 1 :], roles[at + 1 :], strict=True)
                 if role != Role.ADVERB
             ]
-            plain = " ".join([pronoun + verb, *rest]).replace("' ", "'")
+            plain = " ".join([phrases.pronominal(verb), *rest]).replace("' ", "'")
             return [f"s'en {verb}", plain] if "en" in forms[:at] and verb == "aller" else [plain]
     if lang == "en" and forms[-1] in _PARTICLES and roles[0] > Role.LINK:
         phrasal = f"{lemma(0)} {forms[-1]}"

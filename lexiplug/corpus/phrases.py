@@ -51,6 +51,12 @@ def words_of(headword: str) -> list[str]:
     return [fold(token) for token in tokenize(headword)]
 
 
+def pronominal(verb: str) -> str:
+    """A French verb with its pronoun: "se souvenir", "s'écrier"."""
+    is_elided = re.match("[aâeéêiîoôu]|h(ab|ono|um|éb|yp)", verb)
+    return f"s'{verb}" if is_elided else f"se {verb}"
+
+
 def _patterns(headword: str, lang: str) -> list[list[Slot]]:
     if lang == "fr":  # as dictionaries file it: "souvenir (se)"
         headword = re.sub(r"(?i)^(.+?) ?\((se|s['’])\)$", r"\2 \1", headword.strip())

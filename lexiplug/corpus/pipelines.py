@@ -28,12 +28,19 @@ def abbreviation_test(lang: str) -> Callable[[str], bool]:
     for word in _FRENCH_ABBREVIATIONS.split() if lang == "fr" else ():
         tokenizer.add_special_case(word, [{"ORTH": word}])
 
-    @lru_cache(maxsize=50_000)
-    def is_abbreviation(text: str) -> bool:
+    @lru_cache(maxsize=10_000)
+    def keeps_its_stop(text: str) -> bool:
         with tokenizer.vocab.memory_zone():  # or it would remember every word it has seen
             last = tokenizer(text)[-1].text
         is_unit = len(last) == 2 and last.islower() and last != "p."
         return last.strip(".") != "" and last.endswith(".") and last != "I." and not is_unit
+
+    special_cases = set(tokenizer.rules)
+
+    def is_abbreviation(text: str) -> bool:
+        if len(text) > 2 and text[:-1].isalnum():  # nearly all, and only a special case applies
+            return text in special_cases
+        return keeps_its_stop(text[-20:])
 
     return is_abbreviation
 

@@ -1,21 +1,24 @@
 """Chooses what `suggest` drafts: which words, and which of their lines."""
 
+import math
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..dictionary import Dictionary
-from ..errors import InputError, LexiplugError
+from ..errors import InputError
 from ..files import column_name, extension, open_text, raw_rows
 from ..usage import Usage
 from .language import detect_language
-from .locate import headwords_at, usage_of
+from .locate import headwords_at
 from .readers.base import Sentence
 from .readers.formats import CorpusFile, corpus_files, open_corpus
+from .readers.usages import as_usage
 from .store import Corpus
 from .tokens import fold, tokenize
 from .types import Line, Progress
@@ -26,6 +29,7 @@ KEYWORDS = 20
 @dataclass(frozen=True)
 class Selection:
     lang: str
+    """The commonest among the usages, each of which has its own."""
     usages: list[Usage]
     missing: list[str]
     """The requested words that have no usage."""
@@ -57,15 +61,15 @@ def choose_usages(
         for sentence in file.sentences()
         if not words or _key(sentence.headword) in wanted
     ]
-    if corpora:
-        with TemporaryDirectory(prefix="lexiplug-") as folder:
-            language = _one_language(corpora)
-            with Dictionary.open(Path(folder, "corpus.db"), create=True) as scratch:
-                corpus = Corpus(scratch)
-                corpus.add([file.path for file in corpora], lang=language, on_progress=on_progress)
-                for word in words or _keywords(corpus, corpora, has_entry):
-                    lines = corpus.search(word, order="good", limit=10 * limit + 30).lines
-                    usages += [line.usage(word) for line in islice(_varied(lines), limit)]
+    languages = list(dict.fromkeys(file.lang for file in corpora))
+    for language in languages:
+        group = [file for file in corpora if file.lang == language]
+        with _scratch_corpus() as corpus:
+            corpus.add([file.path for file in group], lang=language, on_progress=on_progress)
+            share = math.ceil(KEYWORDS / len(languages))
+            for word in words or _keywords(corpus, group, has_entry)[:share]:
+                lines = corpus.search(word, order="good", limit=10 * limit + 30).lines
+                usages += [line.usage(word) for line in islice(_varied(lines), limit)]
     found = {_key(usage.headword) for usage in usages}
     [(main, _)] = Counter(item.lang for item in usages or files).most_common(1)
     return Selection(main, usages, [word for word in words if _key(word) not in found])
@@ -105,26 +109,21 @@ def _first(file: CorpusFile) -> Sentence:
     return next(file.sentences())
 
 
-def _one_language(files: list[CorpusFile]) -> str:
-    for file in files:
-        if file.lang != files[0].lang:
-            raise LexiplugError(
-                f"{files[0].path} reads as {files[0].lang} but {file.path} as {file.lang}. "
-                "Draft each language apart, or give --lang."
-            )
-    return files[0].lang
+@contextmanager
+def _scratch_corpus() -> Iterator[Corpus]:
+    with (
+        TemporaryDirectory(prefix="lexiplug-") as folder,
+        Dictionary.open(Path(folder, "corpus.db"), create=True) as dictionary,
+    ):
+        yield Corpus(dictionary)
 
 
 def _ready_usage(file: CorpusFile, sentence: Sentence, given_lang: str | None) -> Usage:
-    lang = given_lang or sentence.lang or file.lang
+    lang = sentence.lang or given_lang or file.lang
     if not given_lang and not sentence.lang and lang in ("en", "fr"):  # a file may mix the two
-        detected = detect_language(sentence.text, expected=lang)
+        detected = detect_language(f"{sentence.headword} {sentence.text}", expected=lang)
         lang = detected if detected in ("en", "fr") else lang
-    try:
-        usage = usage_of(sentence.headword, sentence.text, lang, sentence.span)
-    except LexiplugError as error:
-        raise InputError(file.path, str(error), sentence.line) from error
-    return replace(usage, source=sentence.document.reference or f"{file.path.name}:{sentence.line}")
+    return as_usage(file.path, sentence, lang)
 
 
 def _keywords(

@@ -36,7 +36,12 @@ def fold(text: str) -> str:
 
 
 def tokenize(text: str) -> list[str]:
-    return [text] if text.isascii() and text.isalpha() else _TOKEN.findall(text)
+    if text.isascii():  # the commonest stretches between spaces, without the pattern
+        if text.isalpha():
+            return [text]
+        if text[-1:] in ",.;:!?" and text[:-1].isalpha():
+            return [text[:-1], text[-1]]
+    return _TOKEN.findall(text)
 
 
 def token_spans(text: str) -> list[Span]:

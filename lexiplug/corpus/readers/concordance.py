@@ -10,6 +10,7 @@ from ...files import open_binary
 from .base import Document, Sentence, hugs
 
 _STRUCTURE = re.compile(r"</?(?:[a-z]+)(?: [^<>]*)?/?>")
+_XML_PARTS = (("left", "left_context"), ("kwic",), ("right", "right_context"))
 _BOUNDARY = re.compile(r"</?(?:s|p|doc)(?: [^<>]*)?>")
 
 
@@ -46,13 +47,11 @@ def read_xml(path: Path, lang: str) -> Iterator[Sentence]:
         lines = etree.iterparse(stream, tag="line", resolve_entities=False, no_network=True)
         try:
             for _, line in lines:
-                yield _sentence(
-                    line.sourceline,
-                    line.get("refs") or text(line, "ref"),
-                    text(line, "left", "left_context"),
-                    text(line, "kwic"),
-                    text(line, "right", "right_context"),
-                )
+                reference = line.get("refs") or text(line, "ref")
+                etree.strip_elements(line, "ref", with_tail=False)
+                left, kwic, right = (text(line, *names) for names in _XML_PARTS)
+                left = left if kwic else "".join(line.itertext())
+                yield _sentence(line.sourceline, reference, left, kwic, right if kwic else "")
                 line.clear()
                 while line.getprevious() is not None:
                     del line.getparent()[0]

@@ -20,7 +20,7 @@ _LONGEST = 2_000
 _PIECE = 1 << 16
 _SAMPLE_LINES = 600
 
-_STOP = re.compile(r"([.!?…।؟]{1,6}+)((?:[\"'”’)\]_]| ?»(?= ))*+) |[。！？][”」』]? ?")
+_STOP = re.compile(r"[.!?…।؟。！？](?:[\"'”’)\]_」』]| ?»(?= )){0,6}+(?: |(?<=[。！？」』]))")
 _STARTER = regex.compile(r"[\"'“‘«(\[_¿¡–—\- ]{0,4}[\p{Lu}\p{Lo}\p{N}]")
 _ENDED = re.compile(r"[.!?…:।؟。！？][\"'”’»)\]_ ]*$")
 _ITEM = re.compile(r"[–—•*#-]+ ")
@@ -123,12 +123,12 @@ class _Paragraph:
         last = self._last
         if self._width and text[0].islower():
             return True
-        if _ITEM.match(text) and (_ENDED.search(last) or _ITEM.match(last)):
+        if text[0] in "–—•*#-" and _ITEM.match(text) and (_ENDED.search(last) or _ITEM.match(last)):
             return False
-        if last.endswith(".") and self._is_abbreviation(last.rpartition(" ")[2]):
-            return True
         is_heading = len(self._lines) == 1 and len(last) < self._width / 2 and last[-1] != ","
-        return bool(self._width) and not is_heading
+        if self._width and not is_heading:
+            return True
+        return last.endswith(".") and self._is_abbreviation(last.rpartition(" ")[2])
 
     def _mended(self, following: str) -> str:
         """The text so far, less a hyphen that only broke a word at the end of the line."""
@@ -161,11 +161,9 @@ def split_sentences(text: str, is_abbreviation: Callable[[str], bool]) -> Iterat
 
 def _sentence_ends(text: str, is_abbreviation: Callable[[str], bool]) -> Iterator[int]:
     for stop in _STOP.finditer(text):
-        if stop[1] and not _STARTER.match(text, stop.end()):
+        mark, end = stop.span()
+        if text[end - 1] == " " and not _STARTER.match(text, end):
             continue
-        if stop[1] == "." and not stop[2]:
-            word = text[text.rfind(" ", 0, stop.start()) + 1 : stop.start() + 1]
-            # Long words are no abbreviations, and spaCy need not be asked about them.
-            if not (len(word) > 7 and word[-7:-1].isalpha()) and is_abbreviation(word[-20:]):
-                continue
-        yield stop.end()
+        if stop[0] == ". " and is_abbreviation(text[text.rfind(" ", 0, mark) + 1 : mark + 1]):
+            continue
+        yield end

@@ -1,12 +1,15 @@
 """Ready usages: JSONL, CSV, TSV or XLSX with a `headword` and a `context`."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ...errors import InputError
+from ...errors import InputError, LexiplugError
 from ...files import extension, parse_span, read_records
 from ...spreadsheet import from_csv_cell
+from ...usage import Usage
+from ..locate import usage_of
 from . import concordance
 from .base import Document, Sentence
 
@@ -25,6 +28,20 @@ def read(path: Path, lang: str) -> Iterator[Sentence]:
             yield concordance.from_record(path, line, record)
         else:
             yield _sentence(path, line, record)
+
+
+def usage_from_record(path: Path, line: int, record: dict[str, Any], lang: str) -> Usage:
+    """The usage of one row. Its own `lang`, if any, wins."""
+    sentence = _sentence(path, line, record)
+    return as_usage(path, sentence, sentence.lang or lang)
+
+
+def as_usage(path: Path, sentence: Sentence, lang: str) -> Usage:
+    try:
+        usage = usage_of(sentence.headword, sentence.text, lang, sentence.span)
+    except LexiplugError as error:
+        raise InputError(path, str(error), sentence.line) from error
+    return replace(usage, source=sentence.document.reference or f"{path.name}:{sentence.line}")
 
 
 def _sentence(path: Path, line: int, record: dict[str, Any]) -> Sentence:
