@@ -1,0 +1,121 @@
+"""The application: it owns the open dictionary and the model, and reports every failure."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import ClassVar
+
+from textual import events
+from textual.app import App
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from lexiplug.dictionary import ConflictError, Dictionary, EditError
+from lexiplug.errors import LexiplugError
+
+from .assistant import Assistant
+from .dialogs import Notice, Step
+from .form import describe
+from .preferences import Preferences
+from .proposals import Proposals
+from .text import inert
+from .themes import DARK, LIGHT
+from .welcome import Welcome
+from .workbench import Workbench
+from .worker import Opener
+
+
+class LexiplugApp(App[None]):
+    """Opens on the welcome screen. `start`, if given, is then the first step taken."""
+
+    TITLE = "lexiplug"
+    CSS_PATH = "style.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False)]
+
+    def __init__(
+        self,
+        opener: Opener,
+        start: Callable[["LexiplugApp"], object] | None = None,
+        *,
+        lang: str | None = None,
+        count: int = 3,
+    ) -> None:
+        super().__init__()
+        self.assistant = Assistant(opener)
+        self.preferences = Preferences.load()
+        self.lang, self.count = lang or "", count
+        self.bench: Workbench | None = None
+        self._start = start
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = DARK.name if self.preferences.dark else LIGHT.name
+        self.animation_level = "none"
+
+    def get_default_screen(self) -> Screen[None]:
+        return Welcome()
+
+    async def on_mount(self) -> None:
+        if self._start:
+            await self.perform(partial(self._start, self))
+
+    async def on_unmount(self) -> None:
+        await self.assistant.close()
+        self._close_dictionary()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Paste):
+            event.text = inert(event.text)
+        elif isinstance(event, events.Key) and not event.is_forwarded and self.focused:
+            # Keys that come in a burst: let a field take in its letters before Enter reads it.
+            caught_up = asyncio.Event()
+            if self.focused.check_consume_key("a", "a") and self.focused.call_later(caught_up.set):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(caught_up.wait(), 1)
+        await super().on_event(event)
+
+    async def perform(self, step: Step) -> None:
+        """Take a step, and show the screen that it returns or the reason that it failed."""
+        try:
+            following = step()
+        except (LexiplugError, OSError) as error:
+            following = self._report(error)
+        if isinstance(following, Screen):
+            await self.push_screen(following)
+
+    def _report(self, error: LexiplugError | OSError) -> Notice | None:
+        if self.bench and isinstance(error, EditError):
+            self.bench.say(str(error), "$warning")
+            return None
+        if self.bench and isinstance(error, ConflictError):
+            self.bench.changed()
+        return Notice(getattr(error, "title", "Cannot use the file"), describe(error))
+
+    def open(self, dictionary: Dictionary, entry_id: str = "") -> Workbench:
+        self.close()
+        entry_id = self.preferences.place(dictionary.path) or entry_id
+        self.preferences.remember(dictionary.path, entry_id)
+        proposals = Proposals(dictionary, self.assistant, self.count)
+        self.bench = Workbench(dictionary, proposals, entry_id)
+        return self.bench
+
+    def close(self) -> None:
+        """Return to the welcome screen. The model stays loaded."""
+        self.assistant.listeners.clear()
+        self.assistant.want()
+        self.assistant.forget_failure()
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        self._close_dictionary()
+
+    def _close_dictionary(self) -> None:
+        if bench := self.bench:
+            self.bench, entry = None, bench.entry.entry
+            self.preferences.remember(bench.dictionary.path, entry.id if entry else "")
+            bench.dictionary.close()
+
+    def switch_theme(self) -> None:
+        self.preferences.dark = not self.preferences.dark
+        self.preferences.save()
+        self.theme = DARK.name if self.preferences.dark else LIGHT.name

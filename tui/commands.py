@@ -1,0 +1,82 @@
+"""The commands that open the app."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from click.core import ParameterSource
+
+from lexiplug.cli import options
+from lexiplug.drafting import open_drafter
+from lexiplug.errors import LexiplugError
+
+if TYPE_CHECKING:
+    from .app import LexiplugApp
+
+
+def _app_options(command: Callable[..., None]) -> click.Command:
+    for option in (options.drafts, options.device, options.model, options.lang, options.db):
+        command = option(command)
+    return click.command()(command)
+
+
+def _run(
+    start: Callable[["LexiplugApp"], object] | None,
+    lang: str | None,
+    model: str | None,
+    device: str | None,
+    count: int,
+) -> None:
+    if not sys.stdin.isatty():
+        raise LexiplugError("The app needs a terminal. See “lexiplug --help” for other commands.")
+    from .app import LexiplugApp
+
+    app = LexiplugApp(partial(open_drafter, model, device=device), start, lang=lang, count=count)
+    app.run()
+    sys.exit(app.return_code)
+
+
+@_app_options
+def edit(
+    db: Path | None, lang: str | None, model: str | None, device: str | None, count: int
+) -> None:
+    """Open the app, on a dictionary or on its welcome screen.
+
+    Example: lexiplug edit --db birds.db
+    """
+    from lexiplug.dictionary import Dictionary
+
+    from .welcome import new_dictionary
+
+    start: Callable[[LexiplugApp], object] | None = None
+    if db and db.exists():
+        dictionary = Dictionary.open(db, lang=lang or "")
+        start = lambda app: app.open(dictionary)  # noqa: E731
+    elif db:
+        start = partial(new_dictionary, path=db)
+    _run(start, lang, model, device, count)
+
+
+@_app_options
+def demo(
+    db: Path | None, lang: str | None, model: str | None, device: str | None, count: int
+) -> None:
+    """Try the app on your own copy of a small English or French sample.
+
+    Your work in the copy is kept. --db says where the copy goes.
+
+    Example: lexiplug demo --lang fr
+    """
+    from .demo import LANGUAGES, is_demo, open_demo
+
+    if lang and lang not in LANGUAGES:
+        raise LexiplugError(f"The sample is in {' and '.join(LANGUAGES)}, not in {lang}.")
+    inherited = (
+        click.get_current_context().get_parameter_source("db") is ParameterSource.ENVIRONMENT
+    )
+    if db and inherited and db.exists() and not is_demo(db):
+        db = None  # LEXIPLUG_DB names real work, which is no place for trying keys out.
+    _run(partial(open_demo, lang=lang or "en", path=db), None, model, device, count)

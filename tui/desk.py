@@ -1,0 +1,93 @@
+"""The lines and the drafts together: it keeps the model working on what the editor looks at."""
+
+from collections.abc import Callable
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.timer import Timer
+
+from .concordance import ConcordanceLines
+from .drafts import DraftsPane
+from .listings import Concordance, Listing
+from .proposals import Citation, Proposals
+from .text import MUTED, literal
+from .worker import Failure, Loading
+
+_DWELL = 0.3
+"""Seconds that the cursor rests on a word before the model starts on it."""
+
+
+class Desk(Vertical):
+    def __init__(
+        self, proposals: Proposals, concordance: Concordance, on_select: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self.proposals, self.assistant = proposals, proposals.assistant
+        self.lines = ConcordanceLines(self._selected, id="lines", classes="pane")
+        self.drafts = DraftsPane(self.lines, proposals, classes="pane")
+        self.concordance = concordance
+        self.listing: Listing = concordance
+        self.model_off = False
+        """Set when the user stops the model, so that moving about does not start it again."""
+        self._on_select = on_select
+        self._dwell: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self.lines
+        yield self.drafts
+
+    @property
+    def selection(self) -> Citation | None:
+        return self.lines.selection
+
+    @property
+    def is_drafting(self) -> bool:
+        waiting = self.selection and self.proposals.unanswered(self.selection)
+        return bool(waiting) and not (
+            self.drafts.stopped or isinstance(self.assistant.state, Failure)
+        )
+
+    def show(self, listing: Listing, cursor: int = 0) -> None:
+        self.listing = listing
+        if isinstance(listing, Concordance):
+            self.concordance = listing
+        self.lines.show(listing.fetch, lambda: literal(listing.when_empty(), MUTED), cursor)
+        self.lines.reset_selection()
+
+    def reload(self) -> None:
+        self.show(self.listing, self.lines.cursor)
+
+    def _selected(self) -> None:
+        self.lines.border_title = literal(self.listing.title(self.lines.total))
+        self.lines.border_subtitle = literal(self.listing.caption())
+        self.drafts.stopped = self.model_off
+        self.drafts.show_selection()
+        self.prepare_soon()
+        self._on_select()
+
+    def prepare_soon(self) -> None:
+        if self._dwell:
+            self._dwell.stop()
+        self._dwell = self.set_timer(_DWELL, self.prepare)
+
+    def prepare(self) -> None:
+        """Draft for the selection, and then for the line below."""
+        if self.drafts.stopped or not self.screen.is_active:
+            return
+        wanted = filter(None, [self.selection, self.lines.item(self.lines.cursor + 1)])
+        self.assistant.want(*(each for line in wanted for each in self.proposals.unanswered(line)))
+
+    def resume(self) -> None:
+        self.assistant.forget_failure()
+        self.model_off = self.drafts.stopped = False
+        self.prepare()
+
+    def cancel(self) -> None:
+        self.drafts.stopped = True
+        if isinstance(self.assistant.state, Loading):
+            self.stop_model()
+        self.assistant.want()
+
+    def stop_model(self) -> None:
+        self.model_off = self.drafts.stopped = True
+        self.assistant.stop()

@@ -1,0 +1,140 @@
+"""What an editor does with the dictionary as a whole."""
+
+from dataclasses import asdict, replace
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from textual.content import Content
+
+from lexiplug.dictionary import STATUSES, Change, EditError, Status
+
+from .dialogs import Job, Notice, Picker
+from .entry_forms import split
+from .fields import Field
+from .form import Form, Values
+from .headwords import caption
+from .lists import Block
+from .text import MUTED, joined, literal
+from .typesetting import wording
+from .welcome import LANGUAGE, language_tag
+
+if TYPE_CHECKING:
+    from .workbench import Workbench
+
+
+def search(bench: "Workbench") -> None:
+    bench.focus_on(bench.words.search)
+    bench.words.search.select_all()
+
+
+def leave_search(bench: "Workbench") -> None:
+    bench.words.on_input_changed()
+    bench.focus_lines()
+
+
+def clear_search(bench: "Workbench") -> None:
+    entry = bench.entry.entry
+    bench.words.clear(entry.id if entry else "")
+    bench.focus_lines()
+
+
+def _show_change(bench: "Workbench", verb: str, change: Change | None) -> None:
+    if change is None:
+        raise EditError(f"There is nothing to {verb.lower()}.")
+    bench.changed(f"{verb}: {change.label}", bench.dictionary.get(change.entry_id))
+
+
+def undo(bench: "Workbench") -> None:
+    _show_change(bench, "Undo", bench.dictionary.undo())
+
+
+def redo(bench: "Workbench") -> None:
+    _show_change(bench, "Redo", bench.dictionary.redo())
+
+
+def history(bench: "Workbench", *, of_entry: bool = False) -> Picker[str]:
+    shown = bench.entry.entry if of_entry else None
+    choices = [
+        Block(
+            change.entry_id,
+            joined(
+                literal(change.label, "strike" if change.undone else ""),
+                literal(change.author + ", undone" * change.undone, MUTED),
+                by="  ",
+            ),
+            literal(f"{datetime.fromisoformat(change.at).astimezone():%Y-%m-%d %H:%M}  ", MUTED),
+        )
+        for change in bench.dictionary.history(shown.id if shown else None, limit=200)
+    ]
+    heading = f"History of {shown.headword}" if shown else "History"
+    return Picker(heading, choices, lambda entry_id: _open(bench, entry_id), verb="show the entry")
+
+
+def _open(bench: "Workbench", entry_id: str, sense_id: str = "") -> None:
+    if not (entry := bench.dictionary.get(entry_id)):
+        raise EditError("There is no entry to show for that.")
+    bench.open(entry.headword, entry, sense_id)
+    bench.focus_on(bench.entry)
+
+
+def search_definitions(bench: "Workbench") -> Picker[tuple[str, str]]:
+    def find(query: str) -> list[Block[tuple[str, str]]]:
+        return [
+            Block((heading.id, sense.id), wording(sense), _column(caption(heading)))
+            for heading, sense in bench.dictionary.search_definitions(query, limit=50)
+        ]
+
+    return Picker("Search in definitions", find, lambda ids: _open(bench, *ids), verb="open")
+
+
+def _column(word: Content) -> Content:
+    return word.truncate(20, ellipsis=True, pad=True).stylize_before("$primary") + " "
+
+
+def filter_by_status(bench: "Workbench") -> Picker[Status | None]:
+    statuses: tuple[Status | None, ...] = (None, *STATUSES)
+    choices = [
+        Block(each, literal(each or "all"), literal(f"{bench.dictionary.count(status=each):>8,}  "))
+        for each in statuses
+    ]
+
+    def show(status: Status | None) -> None:
+        bench.words.filter(status)
+        bench.focus_on(bench.words.search)
+
+    return Picker("List the entries that are", choices, show)
+
+
+def settings(bench: "Workbench") -> Form:
+    dictionary = bench.dictionary
+
+    def read() -> Values:
+        now = dictionary.settings
+        return {"title": now.title, "lang": now.lang, "labels": "\n".join(now.labels)}
+
+    def save(values: Values) -> None:
+        lang, labels = language_tag(values["lang"]), split(values["labels"], "\n")
+        dictionary.save_settings(
+            replace(dictionary.settings, title=values["title"], lang=lang, labels=labels)
+        )
+        bench.changed("Saved the settings")
+
+    labels = Field("labels", "Labels", "One label a line; Ctrl+J starts another.", "prose")
+    return Form("Dictionary settings", [Field("title", "Title"), LANGUAGE, labels], save, read=read)
+
+
+def statistics(bench: "Workbench") -> Job[dict[str, int]]:
+    def show(counts: dict[str, int]) -> Notice:
+        counts["drafts to review"] = counts.pop("drafts")
+        rows = "\n".join(f"{number:>11,}  {name}" for name, number in counts.items())
+        return Notice("Statistics", f"{bench.dictionary.path}\n\n{rows}")
+
+    return Job("Counting", lambda _: asdict(bench.dictionary.stats()), show, writes=False)
+
+
+def back_up(bench: "Workbench") -> Job[str]:
+    return Job(
+        "Backing up",
+        lambda _: str(bench.dictionary.backup()),
+        lambda path: Notice("Backed up", f"The copy is {path}"),
+    )

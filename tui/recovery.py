@@ -1,0 +1,52 @@
+"""Reopens the form that was being filled in when the app last ended."""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+from lexiplug.dictionary import EditError, Example, StoredDraft
+from lexiplug.dictionary.documents import load
+
+from .definition import DefinitionForm
+from .dialogs import Dialog, Notice
+from .entry_forms import entry_form, example_form, sense_form
+from .form import Form
+from .proposals import Citation
+
+if TYPE_CHECKING:
+    from .workbench import Workbench
+
+
+def _definition_form(
+    bench: "Workbench", citation: dict[str, Any], draft: dict[str, Any] | None
+) -> Form:
+    line = load(Example, json.dumps(citation["line"]))
+    stored = load(StoredDraft, json.dumps(draft)) if draft else None
+    return DefinitionForm(bench, Citation(**citation | {"line": line}), stored)
+
+
+_FORMS: dict[str, Any] = {
+    "definition": _definition_form,
+    "entry": entry_form,
+    "sense": sense_form,
+    "example": example_form,
+}
+
+
+def recover(bench: "Workbench") -> Dialog | None:
+    """A form's key in `unsaved` is its kind and its arguments."""
+    unsaved = bench.dictionary.unsaved
+    for key, kept in unsaved.all().items():
+        kind, *arguments = json.loads(key)
+        try:
+            form: Form = _FORMS[kind](bench, *arguments)
+        except EditError as error:
+            text = "\n".join(json.loads(kept)["typed"].values())
+
+            def copy_and_drop(key: str = key, text: str = text) -> None:
+                bench.app.copy_to_clipboard(text)
+                unsaved.drop(key)
+
+            story = f"{error} When the app last closed, you were typing:\n\n{text}"
+            return Notice("Unsaved text", story, "copy it and let it go", copy_and_drop)
+        return form
+    return None

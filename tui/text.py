@@ -1,0 +1,57 @@
+"""Users' text on its way to the screen, and on its way in from the keyboard."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from textual.content import Content
+from textual.style import Style
+
+from lexiplug.terminal import printable
+
+MUTED = "$text-muted"
+KEY = "bold $accent"
+_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def literal(text: str, style: str = "") -> Content:
+    """One line in which brackets and escape codes are only text."""
+    return Content.styled(printable(text), style)
+
+
+def inert(text: str) -> str:
+    """Like `printable`, but line breaks stay."""
+    return "\n".join(map(printable, text.replace("\r\n", "\n").replace("\r", "\n").split("\n")))
+
+
+def typed(text: str) -> str:
+    """Dead keys and pasted text may give a letter and its accent apart."""
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def joined(*parts: Content, by: str = " ") -> Content:
+    return Content(by).join(part for part in parts if part)
+
+
+def spread(left: Content, right: Content, width: int) -> Content:
+    """`left` and `right` at the two ends of a line; `left` gives way."""
+    room = max(width - right.cell_length - 1, 1)
+    return left.truncate(room, ellipsis=True, pad=True) + " " + right
+
+
+def numbered(headword: str, homograph: int) -> str:
+    return headword + (str(homograph).translate(_SUPERSCRIPT) if homograph else "")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def key_hints(hints: Iterable[tuple[str, str, str]]) -> Content:
+    """A line of (key, meaning, action); a click on one runs its action."""
+    parts = (
+        Content.assemble((key, KEY), " ", (meaning, MUTED)).stylize(
+            Style.from_meta({"@click": action} if action else {})
+        )
+        for key, meaning, action in hints
+    )
+    return joined(*parts, by="  ")
