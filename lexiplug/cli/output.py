@@ -4,7 +4,9 @@ import csv
 import io
 import json
 import re
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -114,13 +116,13 @@ class _Xlsx(Rows):
         self._sheet.append(list(self._columns))
         self._height = 1
         file = self._cleanup.enter_context(self._output.open("wb")) if self._output else None
-        self._cleanup.callback(book.save, file or sys.stdout.buffer)
+        self._cleanup.callback(_uninterrupted, book.save, file or sys.stdout.buffer)
 
     def _write(self, record: Row, cells: Iterable[list[Any]], rich: Rendering | None) -> None:
         for row in cells:
             if self._height == MAX_XLSX_ROWS:
                 raise LexiplugError(f"XLSX holds {MAX_XLSX_ROWS:,} rows. Write CSV or JSONL.")
-            self._sheet.append([xlsx_cell(self._sheet, value) for value in row])
+            _uninterrupted(self._sheet.append, [xlsx_cell(self._sheet, value) for value in row])
             self._height += 1
 
 
@@ -185,6 +187,20 @@ def _check_target(output: Path, protect: Iterable[Path | None]) -> None:
                 raise InputError(output, "that file is a database. Give -o another name.")
     elif not output.parent.is_dir():
         raise InputError(output, "its folder does not exist.")
+
+
+def _uninterrupted(action: Callable[[Any], None], argument: Any) -> None:
+    """Hold back Ctrl-C, which inside openpyxl would leave a workbook that does not open."""
+    if threading.current_thread() is not threading.main_thread():
+        return action(argument)
+    pressed = []
+    handler = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    try:
+        action(argument)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
 
 
 def _plain(value: Any) -> Any:

@@ -97,7 +97,7 @@ def merge_senses(entry: Entry, keep_id: str, other_id: str) -> Entry:
         **_combined(keep, other, "labels notes examples translations references subsenses"),
         pos=keep.pos or other.pos,
         provenance=keep.provenance or other.provenance,
-        merged=(*keep.merged, replace(other, subsenses=())),
+        merged=(*keep.merged, *other.merged, replace(other, subsenses=(), merged=())),
     )
 
 
@@ -139,6 +139,7 @@ def merge_entries(keep: Entry, other: Entry) -> Entry:
         senses = tuple(replace(sense, pos=sense.pos or other.pos) for sense in senses)
     if other.headword != keep.headword:
         variants = (Form(other.headword), *variants)
+    husk = replace(other, senses=(), merged=(), version=0, source_id="")
     return replace(
         keep,
         **_combined(keep, other, "etymology pronunciations inflections labels notes references"),
@@ -147,7 +148,7 @@ def merge_entries(keep: Entry, other: Entry) -> Entry:
         senses=keep.senses + senses,
         variants=_union(keep.variants, variants),
         parent_id="" if keep.parent_id == other.id else keep.parent_id,
-        merged=(*keep.merged, replace(other, senses=(), version=0, source_id="")),
+        merged=(*keep.merged, *other.merged, husk),
     )
 
 

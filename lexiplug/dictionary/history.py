@@ -18,7 +18,7 @@ from .errors import ConflictError
 from .rows import Row
 from .schema import change, change_row
 from .text import collation_for
-from .types import Change, Entry, Settings, new_id
+from .types import Change, Entry, new_id
 
 
 class Transaction:
@@ -53,13 +53,13 @@ class Transaction:
         self.wrote = True
 
     def learn_labels(self, entry: Entry) -> None:
-        for item in (entry, *entry.all_senses()):
+        for item in entry.with_senses():
             if item.labels:
                 self._labels.update(dict.fromkeys(item.labels))
 
     def store_settings(self) -> None:
         labels = tuple(dict.fromkeys((*self.settings.labels, *self._labels)))
-        settings: Settings = replace(self.settings, labels=labels)
+        settings = replace(self.settings, labels=labels, version=0)
         if settings != self._stored_settings:
             self.put(schema.setting, [{"id": rows.SETTINGS_ID, "document": dump(settings)}])
 

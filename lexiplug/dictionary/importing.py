@@ -38,6 +38,7 @@ class _Matcher:
     def __init__(self, work: Transaction, source_id: str, same_format: set[str]) -> None:
         self._source_id, self._same_format = source_id, same_format
         self._taken: set[str] = set()
+        self._from_source: set[str] = set()
         self._by_id: dict[str, list[Any]] = defaultdict(list)
         self._by_key: dict[str, list[Any]] = defaultdict(list)
         entry = schema.entry.c
@@ -49,6 +50,8 @@ class _Matcher:
         for row in work.connection.execute(query):
             for name in {row.id, row.outside_id} - {""}:
                 self._by_id[name].append(row)
+            if row.live and row.source_id == source_id:
+                self._from_source.add(row.id)
             if row.live or row.source_id in same_format:
                 for key in _keys(row):
                     self._by_key[key].append(row)
@@ -61,6 +64,7 @@ class _Matcher:
         named = self._by_id.get(name, []) + self._by_id.get(guid, [])
         spelling = key.partition("\t")[0] + "\t"
         candidates = [
+            *self._by_id.get(entry.id, ()),
             *(row for row in named if any(known.startswith(spelling) for known in _keys(row))),
             # An id such as "e1" means something only in its own file.
             *(row for row in named if guid or row.source_id == self._source_id),
@@ -74,6 +78,10 @@ class _Matcher:
             return None
         self._taken.add(found.id)
         return found.id
+
+    def left_over(self) -> int:
+        """Entries from an earlier import of this file that it no longer has."""
+        return len(self._from_source - self._taken)
 
     def _may_be(self, row: Any, name: str) -> bool:
         has_own_id = row.outside_id and (name or row.source_id == self._source_id)
@@ -100,6 +108,7 @@ class Import:
         self._provenance = Provenance("imported", work.author, work.at, PurePath(name).name)
         self._waiting: list[tuple[Entry, int, str | None]] = []
         self._count = self._repeats = self._taken_over = 0
+        self._ids: set[str] = set()
         self._stored_ids: dict[str, str] = {}
         self._seen: dict[type, set[str]] = {Entry: set(), Sense: set()}
 
@@ -109,6 +118,9 @@ class Import:
         self._note_repeats(entry)
         if stored_id := self._matcher.take(entry):
             self._stored_ids[entry.id] = stored_id
+        elif entry.id in self._ids:
+            entry = replace(entry, id=new_id())
+        self._ids.add(stored_id or entry.id)
         entry = replace(
             entry,
             senses=map_senses(entry.senses, self._credited),
@@ -132,6 +144,8 @@ class Import:
         work.settings = work.settings.filled(self.lang, self.title)
         if self._repeats > MAX_WARNINGS:
             warnings.append(f"{self._repeats - MAX_WARNINGS} more ids are repeated.")
+        if left_over := self._matcher.left_over():
+            warnings.append(f"Entries that are no longer in the file, and were kept: {left_over}.")
         if self._taken_over:
             warnings.append(
                 f"Entries that came from another file and were updated from this one: "
@@ -144,7 +158,7 @@ class Import:
         return sense
 
     def _note_repeats(self, entry: Entry) -> None:
-        for item in (entry, *entry.all_senses()):
+        for item in entry.with_senses():
             if name := outside_id(item):
                 seen = self._seen[type(item)]
                 self._repeats += name in seen
@@ -179,9 +193,7 @@ class Import:
         merge = Merge(theirs.headword, prefer_file=self._prefer_file, keep_origins=foreign)
         merged: Entry | None
         if ours is None:
-            same = foreign or replace(theirs, origin=None) == replace(base, origin=None)
-            revive = not same and merge.file_wins("entry", "(deleted)", "(changed)")
-            merged = theirs if revive else None
+            merged = theirs if not foreign and merge.revives(base, theirs) else None
         else:
             merged = theirs if ours == base else merge.entry(base, ours, theirs)
         self.report.conflicts += merge.conflicts

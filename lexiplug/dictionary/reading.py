@@ -29,14 +29,14 @@ class Reader(History):
         sums = [func.coalesce(func.sum(c), 0) for c in entry.c["senses", "definitions", "examples"]]
         pending = select(func.count()).where(schema.draft.c.state == "pending")
         sentences = select(func.count()).select_from(schema.corpus_sentence)
-        query = select(
+        query: Select[Any] = select(
             func.count(entry.c.sort_key),
             *sums,
             sentences.scalar_subquery(),
             pending.scalar_subquery(),
         )
         with self.reading() as connection:
-            return Stats(*connection.execute(query).one())
+            return Stats(*list(connection.execute(query).one()))
 
     def search(
         self, query: str = "", *, status: Status | None = None, offset: int = 0, limit: int = 100
@@ -131,7 +131,8 @@ class Reader(History):
 
     def sources(self) -> list[Source]:
         """Imported files, oldest first, less those whose entries all moved to a later one."""
-        has_entries = select(entry.c.id).where(entry.c.source_id == source.c.id).exists()
+        owned_by = (entry.c.source_id == source.c.id) & entry.c.document.is_not(None)
+        has_entries = select(entry.c.id).where(owned_by).exists()
         query = select(*source.c["name", "format", "header", "id"]).order_by(source.c.id)
         with self.reading() as connection:
             found = connection.execute(query.add_columns(has_entries)).all()

@@ -58,9 +58,9 @@ def aligned(theirs: Entry, base: Entry, ours: Entry | None) -> Entry:
                     taken.add(candidate)
         unmatched[:] = [sense for sense in unmatched if sense.id not in ids]
 
-    pair(lambda sense: guid_in(outside_id(sense)), lambda sense: sense.id)
-    # Wording goes before a bare id, because some files number their senses by position.
-    for key in (_id_and_wording, _wording, outside_id):
+    pair(_guid, lambda sense: sense.id)
+    # Wording goes before a short id, because some files number their senses by position.
+    for key in (_guid, _id_and_wording, _wording, outside_id):
         pair(key, key)
     taken = set(ids.values())
     left = [s for s in base.all_senses() if s.id not in taken and not outside_id(s)]
@@ -87,7 +87,11 @@ class Merge:
     def entry(self, base: Entry, ours: Entry, theirs: Entry) -> Entry:
         return replace(self._item(base, ours, theirs), senses=self._senses(base, ours, theirs))
 
-    def file_wins(self, field: str, ours: object, theirs: object) -> bool:
+    def revives(self, base: Entry, theirs: Entry) -> bool:
+        """Whether an entry that was deleted here comes back."""
+        return self._either(base, None, theirs, base) is not None
+
+    def _file_wins(self, field: str, ours: object, theirs: object) -> bool:
         self.conflicts.append(Conflict(self._headword, field, str(ours), str(theirs)))
         return self._prefer_file
 
@@ -112,7 +116,7 @@ class Merge:
         if isinstance(ours, tuple) and name != "span":
             kept = tuple(item for item in ours if item in theirs or item not in base)
             return kept + tuple(item for item in theirs if item not in ours + base)
-        return theirs if self.file_wins(name, ours, theirs) else ours
+        return theirs if self._file_wins(name, ours, theirs) else ours
 
     def _examples(self, *sides: tuple[Example, ...]) -> tuple[Example, ...]:
         base, ours, theirs = (_by_text(side) for side in sides)
@@ -125,7 +129,7 @@ class Merge:
     def _either(
         self, base: Item | None, ours: Item | None, theirs: Item | None, blank: Item
     ) -> Item | None:
-        """A sense or example that one side may have added or deleted."""
+        """An item that one side may have added or deleted."""
         if ours and theirs:
             return self._item(base or blank, ours, theirs)
         survivor = ours or theirs
@@ -134,7 +138,7 @@ class Merge:
         if replace(survivor, origin=None) == replace(base, origin=None):
             return None
         kind = type(base).__name__.lower()
-        return theirs if self.file_wins(kind, _shown(ours), _shown(theirs)) else ours
+        return theirs if self._file_wins(kind, _shown(ours), _shown(theirs)) else ours
 
     def _senses(self, *sides: Entry) -> Senses:
         base, ours, theirs = (
@@ -167,22 +171,25 @@ class Merge:
         return under("")
 
 
+def _guid(sense: Sense) -> str:
+    return guid_in(outside_id(sense))
+
+
 def _wording(sense: Sense) -> str:
-    translations = (translation.text for translation in sense.translations)
-    examples = (example.text for example in sense.examples)
-    return (
-        nfc(sense.definition or sense.gloss or "\n".join(translations) or "\n".join(examples))
-        or "-"
-    )
+    translations = "; ".join(translation.text for translation in sense.translations)
+    examples = "; ".join(example.text for example in sense.examples)
+    return nfc(sense.definition or sense.gloss or translations or examples)
 
 
 def _id_and_wording(sense: Sense) -> Hashable:
     return outside_id(sense), _wording(sense)
 
 
-def _shown(item: Sense | Example | None) -> str:
+def _shown(item: Entry | Sense | Example | None) -> str:
     if item is None:
         return "(deleted)"
+    if isinstance(item, Entry):
+        return "; ".join(map(_wording, item.senses))
     return item.text if isinstance(item, Example) else _wording(item)
 
 

@@ -28,7 +28,7 @@ _POS_SPELLINGS = {
     "adj": "a adjective adjectif",
     "adv": "r adverb adverbe",
 }
-_POS = {name: pos for pos, names in _POS_SPELLINGS.items() for name in names.split()}
+_POS = {name: pos for pos, names in _POS_SPELLINGS.items() for name in (pos, *names.split())}
 
 
 class Reviewer(Writer):
@@ -71,10 +71,12 @@ class Reviewer(Writer):
         text: str | None = None,
         entry: Entry | None = None,
         sense_id: str | None = None,
+        prefer_id: str = "",
     ) -> tuple[Entry, Sense]:
         """Make a draft, or the editor's wording of it, a definition with its line as an example.
 
-        Only an explicit `sense_id` replaces a definition that is already there.
+        Only an explicit `sense_id` replaces a definition that is already there. `prefer_id`
+        chooses between homographs that fit the draft.
         """
         text = (draft.text if text is None else text).strip()
         if not text:
@@ -86,7 +88,7 @@ class Reviewer(Writer):
             original=draft.text if edited else "",
         )
         with self._changing(f"Accept a draft for “{draft.headword}”") as work:
-            entry = entry or _home(work.connection, draft, sense_id) or _new_entry(draft)
+            entry = entry or _home(work.connection, draft, sense_id, prefer_id) or _new_entry(draft)
             entry, sense_id = _placed(entry, draft, text, provenance, sense_id)
             entry = store(
                 work, replace(entry, status="drafted") if entry.status == "new" else entry
@@ -117,7 +119,7 @@ class Reviewer(Writer):
             waiting: dict[str, list[StoredDraft]] = defaultdict(list)
             homeless: dict[tuple[str, str], Entry] = {}
             for best, *_ in _by_usage(_find(connection, _PENDING)) if with_drafts else ():
-                if home := _home(connection, best, None):
+                if home := _home(connection, best):
                     waiting[home.id].append(best)
                 else:
                     key = (nfc(best.headword), best.pos)
@@ -165,11 +167,12 @@ def _by_usage(drafts: list[StoredDraft]) -> list[tuple[StoredDraft, ...]]:
 
 
 def _pos(label: str) -> str:
-    first = next(iter(words(label)), "")
-    return _POS.get(first, first)
+    return next((_POS[word] for word in words(label) if word in _POS), label)
 
 
-def _home(connection: Connection, draft: StoredDraft, sense_id: str | None) -> Entry | None:
+def _home(
+    connection: Connection, draft: StoredDraft, sense_id: str | None = None, prefer_id: str = ""
+) -> Entry | None:
     """The entry that holds the draft's sense, or else has its headword and part of speech."""
     target = draft.sense_id if sense_id is None else sense_id
     if target and (owners := find_owners(connection, target)):
@@ -178,7 +181,7 @@ def _home(connection: Connection, draft: StoredDraft, sense_id: str | None) -> E
     same = [entry for entry in namesakes if _pos(entry.pos) == _pos(draft.pos)]
     # The model knows four parts of speech, so it cannot contradict an entry that has another.
     possible = [e for e in namesakes if not draft.pos or _pos(e.pos) not in _POS_SPELLINGS]
-    return next(iter(same + possible), None)
+    return min(same + possible, key=lambda entry: entry.id != prefer_id, default=None)
 
 
 def _new_entry(draft: StoredDraft) -> Entry:
@@ -195,14 +198,21 @@ def _placed(
     """`entry` with `text` as a definition, and the id of the sense that has it."""
     senses = list(entry.all_senses())
     if sense_id is None:
-        empty = (s for s in senses if not s.definition and draft.sense_id in rows.names_of(s))
-        sense_id = next((sense.id for sense in empty), "")
+        open_senses = (s for s in senses if _awaits(s, draft))
+        sense_id = next((sense.id for sense in open_senses), "")
     if sense_id:
         entry = editing.update_sense(entry, sense_id, definition=text, provenance=provenance)
     elif not (sense_id := next((s.id for s in senses if s.definition == text), "")):
         sense = Sense(text, provenance=provenance)
         entry, sense_id = editing.add_sense(entry, sense), sense.id
     return editing.add_example(entry, sense_id, draft.line), sense_id
+
+
+def _awaits(sense: Sense, draft: StoredDraft) -> bool:
+    """Whether `sense` is the draft's empty target, or the draft itself back from an export."""
+    if sense.provenance and sense.provenance.outcome == "unreviewed":
+        return sense.definition == draft.text
+    return not sense.definition and draft.sense_id in rows.names_of(sense)
 
 
 def _previewed(entry: Entry, drafts: list[StoredDraft]) -> Entry:

@@ -47,10 +47,8 @@ def baseline_of(row: Any) -> Entry | None:
 
 
 def read_settings(connection: Connection) -> Settings:
-    document = connection.scalar(
-        select(schema.setting.c.document).where(schema.setting.c.id == SETTINGS_ID)
-    )
-    return load(Settings, document) if document else Settings()
+    row = fetch(connection, schema.setting, [SETTINGS_ID]).get(SETTINGS_ID)
+    return replace(load(Settings, row["document"]), version=row["version"]) if row else Settings()
 
 
 def match_key(headword: str, homograph: int, pos: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from ..terminal import printable
-from .types import Entry, Example, Form, Reference, Sense
+from .types import Entry, Example, Form, Heading, Reference, Sense
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -21,7 +21,7 @@ _SHOWN_AS_STORED = (
 )
 
 
-def titled(entry: Entry) -> str:
+def titled(entry: Entry | Heading) -> str:
     """The headword with its homograph number."""
     return entry.headword + str(entry.homograph or "").translate(_SUPERSCRIPT)
 

@@ -74,6 +74,7 @@ class Dictionary(Reviewer):
 
         Where the file and an editor changed the same thing, the editor wins unless `prefer_file`.
         """
+        name = name.encode(errors="backslashreplace").decode()  # file names may not be UTF-8
         with suppress(_DryRunEnded), self._changing(f"Import {PurePath(name).name}") as work:
             run = Import(work, name, format, prefer_file=prefer_file)
             yield run

@@ -30,6 +30,7 @@ def fold(text: str) -> str:
     """`text` without case, accents, ligatures or differences of apostrophe and spacing."""
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text).casefold()
+        text = text.encode(errors="replace").decode()  # a command line may hold broken bytes
         text = _ACCENTS.sub("", text).translate(_PLAIN)
     return " ".join(text.lower().split())
 

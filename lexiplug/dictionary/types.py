@@ -1,7 +1,7 @@
 """What a dictionary holds, shaped after OASIS DMLex.
 
-These classes are also the stored format: a field may be added with a default, but renaming one
-or changing its default takes a migration.
+These classes are also the stored format: a new field needs a default, and any change needs a
+schema revision.
 """
 
 import os
@@ -150,6 +150,9 @@ class Entry:
         """Senses and subsenses in reading order."""
         return _walk(self.senses)
 
+    def with_senses(self) -> list["Entry | Sense"]:
+        return [self, *self.all_senses()]
+
     def numbered_senses(self) -> Iterator[tuple[str, Sense]]:
         """Each sense and subsense with its printed number: 1, 1.1, 1.2, 2."""
         return _numbered(self.senses, "")
@@ -200,6 +203,8 @@ class Settings:
     """A language tag; empty until it is known."""
     title: str = ""
     labels: tuple[str, ...] = ()
+    version: int = field(default=0, compare=False)
+    """Set by the dictionary, which refuses to save over a later version."""
 
     def filled(self, lang: str, title: str) -> "Settings":
         """With this language and title where it has none."""

@@ -15,11 +15,17 @@ from .types import STATUSES, Entry, Provenance, Sense, Settings
 
 MAX_HOMOGRAPH = 2**31 - 1
 MAX_DEPTH = 20
+MAX_SENSES = 10_000
 
 
 class Writer(Reader):
     def save_settings(self, settings: Settings) -> None:
         with self._changing("Change the settings") as work:
+            if settings.version and settings.version != work.settings.version:
+                raise ConflictError(
+                    "The settings were changed after you opened them, so yours were not saved. "
+                    "Open them again and repeat the change."
+                )
             work.settings = settings
 
     def save(self, entry: Entry, label: str = "") -> Entry:
@@ -89,6 +95,8 @@ def check(entry: Entry) -> None:
             break
     else:
         raise EditError(f"“{entry.headword}” has subsenses more than {MAX_DEPTH} levels deep.")
+    if len(ids) > MAX_SENSES:
+        raise EditError(f"“{entry.headword}” has more than {MAX_SENSES:,} senses.")
     if len(set(ids)) < len(ids):
         raise EditError(f"“{entry.headword}” holds one sense twice.")
 

@@ -1,5 +1,6 @@
 import csv
 import json
+import signal
 
 import openpyxl
 import pytest
@@ -108,3 +109,17 @@ def test_text_too_long_for_a_cell_is_refused_and_earlier_rows_kept(tmp_path):
 def test_a_csv_cell_is_never_a_formula_and_reads_back(text):
     assert not to_csv_cell(text).lstrip().startswith(("=", "+", "-", "@"))
     assert from_csv_cell(to_csv_cell(text)) == text
+
+
+def test_ctrl_c_in_the_middle_of_an_xlsx_row_leaves_a_sound_workbook(tmp_path, monkeypatch):
+    path, write_cell = tmp_path / "out.xlsx", openpyxl.worksheet._writer.write_cell
+
+    def interrupted(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        write_cell(*arguments)
+
+    with pytest.raises(KeyboardInterrupt), open_rows(None, path, columns=["a"]) as out:
+        out.write({"a": "first"})
+        monkeypatch.setattr(openpyxl.worksheet._writer, "write_cell", interrupted)
+        out.write({"a": "second"})
+    assert read_back(path) == ["first", "second"]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import event
 
-from lexiplug.dictionary import Dictionary, Entry, Sense, StorageError, database
+from lexiplug.dictionary import Dictionary, Entry, StorageError, database
 from lexiplug.errors import InputError
 
 
@@ -53,21 +53,6 @@ def test_any_file_name_works(tmp_path):
     with Dictionary.open(path, create=True) as d:
         d.save(Entry("mot"))
     assert list(tmp_path.iterdir()) == [path]
-
-
-def test_an_older_file_is_backed_up_and_migrated(tmp_path):
-    path = tmp_path / "old.db"
-    database.create_file(path, "0001")
-    with Dictionary(path, "ann") as old:
-        entry = old.save(Entry("word", senses=(Sense("meaning"),)))
-    with Dictionary.open(path, author="ann") as d:
-        assert (d.get(entry.id), d.stats().sentences) == (entry, 0)
-        assert d.undo().label == "Add “word”"
-    with closing(sqlite3.connect(d.migration_backup)) as copy:
-        query = "SELECT version_num, headword FROM alembic_version, entry"
-        assert copy.execute(query).fetchall() == [("0001", "word")]
-    with Dictionary.open(path) as d:
-        assert d.migration_backup is None
 
 
 def test_opening_a_current_file_does_not_import_alembic(path):

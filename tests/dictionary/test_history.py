@@ -119,3 +119,12 @@ def test_typing_is_kept_without_a_clean_exit_or_a_free_lock(d):
         assert copy.unsaved.all() == {}
         reopened.unsaved.drop("sense/../1")
     assert d.unsaved.get("sense/../1") is None
+
+
+def test_stale_settings_are_refused(d, other):
+    d.save_settings(replace(d.settings, lang="en"))
+    seen = d.settings
+    other.save_settings(replace(seen, title="Theirs"))
+    with pytest.raises(ConflictError, match="settings"):
+        d.save_settings(replace(seen, labels=("rare",)))
+    assert d.settings.title == "Theirs"

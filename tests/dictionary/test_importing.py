@@ -180,3 +180,23 @@ def test_merging_loses_no_local_wording_and_no_wording_of_the_file_in_silence(mi
     reported = [conflict.theirs for conflict in merge.conflicts]
     for side, kept in ((ours, merged), (theirs, merged + reported)):
         assert {s.definition for s in side.all_senses()} - set("abcd") <= set(kept)
+
+
+def test_an_empty_sense_is_known_by_its_id(d):
+    take(d, read("w", "e", "s1="))
+    (entry,) = d.entries()
+    d.save(editing.add_example(entry, entry.senses[0].id, Example("mine")))
+    take(d, read("w", "e", "s1=filled", "s2="))
+    assert [len(sense.examples) for sense in d.get(entry.id).senses] == [1, 0]
+
+
+def test_a_reader_that_keeps_our_ids_overwrites_nothing(d):
+    entry = d.save(Entry("mine", senses=(Sense("typed"),)))
+    report = take(d, Entry("mine", id=entry.id), Entry("other", id=entry.id))
+    assert (report.added, definitions(d)) == (1, [["typed"], []])
+
+
+def test_entries_that_left_the_file_are_kept_and_counted(d):
+    take(d, read("a", "e1"), read("b", "e2"))
+    assert take(d, read("a", "e1")).warnings[0].endswith("were kept: 1.")
+    assert d.count() == 2

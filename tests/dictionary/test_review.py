@@ -41,9 +41,9 @@ def test_a_later_edit_keeps_the_wording_as_drafted(d):
     assert (made.outcome, made.original) == ("edited", BEST.text)
 
 
-@pytest.mark.parametrize("pos", ["Noun", "n.", "nom féminin", ""])
+@pytest.mark.parametrize("pos", ["Noun", "n.", "nom féminin", "proper noun", ""])
 def test_a_draft_finds_its_entry_however_the_part_of_speech_is_spelt(d, pos):
-    _, noun = d.save_all([Entry("bank", "verb"), Entry("bank", pos)], "Add")
+    _, noun = d.save_all([Entry("bank", "transitive verb"), Entry("bank", pos)], "Add")
     assert d.accept_draft(BEST)[0].id == noun.id
 
 
@@ -73,3 +73,10 @@ def test_unreviewed_drafts_appear_only_on_request_and_marked(d):
     (entry,) = d.entries(with_drafts=True)
     marked = [(sense.definition, sense.provenance.outcome) for sense in entry.senses]
     assert marked == [(BEST.text, "unreviewed"), (ELSEWHERE.text, "unreviewed")]
+
+
+def test_the_preferred_homograph_takes_a_draft_that_fits_it(d):
+    kinds = enumerate(["noun", "noun", "verb"], 1)
+    _, second, verb = d.save_all([Entry("bank", pos, homograph=n) for n, pos in kinds], "Add")
+    assert d.accept_draft(BEST, prefer_id=second.id)[0].homograph == 2
+    assert d.accept_draft(WORSE, prefer_id=verb.id)[0].homograph == 1
