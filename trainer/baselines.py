@@ -64,7 +64,7 @@ def _prompt(lang: str, turn: str) -> Prompt:
 
 
 def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
-    """The system to beat: the model's own decoder, untuned, with an instruction and two examples."""
+    """The system to beat: the same decoder, untuned, with an instruction and two examples."""
     model = drafter.model
     prompts = {
         lang: _prompt(lang, own.turn)

@@ -19,7 +19,7 @@ def model_card(
     lines = [
         f"# {model.name}",
         "",
-        f"A lexiplug model that drafts dictionary definitions ({', '.join(model.prompts)}). It holds",
+        f"A lexiplug model that drafts definitions ({', '.join(model.prompts)}). It holds",
         "trained weights only; the backbones are frozen and keep their own licences.",
         "",
         "| Part | What |",
@@ -58,7 +58,7 @@ def model_card(
             "",
             "## Validation",
             "",
-            "Cross-entropy a token in nats, with z at the prior's mean and drawn from the posterior.",
+            "Nats a token, with z at the prior's mean and with z drawn from the posterior.",
             "",
             "| Language | Rows | Prior | Posterior | KL |",
             "|---|---|---|---|---|",

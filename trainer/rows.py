@@ -1,17 +1,25 @@
 """Usages with their reference definitions, for training and evaluation."""
 
 import hashlib
-import json
-import lzma
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
+from lexiplug.corpus.language import detect_language
+from lexiplug.corpus.readers.usages import usage_from_record
+from lexiplug.errors import InputError
+from lexiplug.files import Record, read_records
 from lexiplug.usage import Usage
+
+_SAMPLE_ROWS = 50
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """`usage.source` is the dictionary that the definition comes from."""
+
     usage: Usage
     definition: str
     pos: str = ""
@@ -23,15 +31,28 @@ def bucket(headword: str) -> int:
     return int(hashlib.sha256(headword.lower().encode()).hexdigest(), 16) % 100
 
 
-def records(path):
-    return map(json.loads, (lzma.open if path.suffix == ".xz" else open)(path, "rt"))
+def records(path: Path) -> Iterator[Record]:
+    return read_records(path, lambda names: "headword" in names and "definition" in names)
 
 
-def read_rows(path: Path, lang: str) -> Iterator[Row]:
-    for r in records(path):
-        yield Row(
-            Usage(r["headword"], r["context"], tuple(r["span"]), lang, r.get("source", "")),
-            r["definition"],
-            r.get("pos", ""),
-            tuple(r.get("other_senses", ())),
-        )
+def read_rows(path: Path, lang: str | None, limit: int | None = None) -> list[Row]:
+    if not lang:
+        sample = (record.get("context") for _, record in islice(records(path), _SAMPLE_ROWS))
+        lang = detect_language(" ".join(map(str, sample)))
+    rows = [_row(path, line, record, lang) for line, record in islice(records(path), limit)]
+    if not rows:
+        raise InputError(path, "no rows with a headword, a context and a definition were found")
+    return rows
+
+
+def _row(path: Path, line: int, record: dict[str, Any], lang: str) -> Row:
+    definition, others = record.get("definition"), record.get("other_senses") or []
+    if not isinstance(definition, str) or not definition.strip():
+        raise InputError(path, "this row has no definition", line)
+    if isinstance(others, str):
+        others = others.split("|")
+    if not isinstance(others, list) or not all(isinstance(other, str) for other in others):
+        raise InputError(path, "other_senses must be a list of definitions", line)
+    source, pos = (str(record.get(name) or "").strip() for name in ("source", "pos"))
+    usage = replace(usage_from_record(path, line, record, lang), source=source)
+    return Row(usage, definition.strip(), pos.lower(), tuple(filter(None, map(str.strip, others))))

@@ -23,7 +23,7 @@ def select_rows(
     sources: list[Source], folder: Path, training: Training, *, reserved_buckets: int
 ) -> list[list[Row]]:
     """For each source, its chosen rows: one a sense, with the definition made a target."""
-    read = cache(lambda file, lang: list(read_rows(folder / file, lang)))
+    read = cache(lambda file, lang: read_rows(folder / file, lang))
     taken: set[tuple[str, str]] = set()
     chosen = []
     for source in sources:
@@ -81,9 +81,9 @@ def _best(
 
 
 def _redefined(rows: list[Row], inventory: Path) -> Iterator[Row]:
-    """Old sentences with modern definitions, where both sources leave little room for a mismatch."""
+    """Old sentences with modern definitions, where there is little room for a mismatch."""
     modern = defaultdict(list)
-    for sense in records(inventory):
+    for _, sense in records(inventory):
         modern[sense.get("headword"), sense.get("pos")].append(sense)
     senses = _senses(rows)
     for row in rows:

@@ -3,7 +3,6 @@
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import pairwise
-from os.path import commonprefix
 
 import regex
 
@@ -71,7 +70,7 @@ def misspells(text: str, headword: str, lang: str) -> bool:
 def uses_relative(text: str, headword: str, lang: str) -> bool:
     """Whether `text` leans on a word built on the headword's stem, as "quick" for "quickly"."""
     return any(
-        len(commonprefix([word, part])) >= max(4, 0.7 * min(len(word), len(part)))
+        len(part) > 3 and word.startswith(part[: max(4, round(0.7 * min(len(word), len(part))))])
         for part in content_words(headword, lang)
         for word in content_words(text, lang)
     )
@@ -87,7 +86,7 @@ def is_unfinished(text: str, lang: str) -> bool:
     """Whether `text` says nothing, stops mid-phrase, or leaves a bracket or a quotation open."""
     return (
         not content_words(text, lang)
-        or words(text)[-1] in _DANGLING.get(lang, "").split()
+        or _WORD.findall(text)[-1] in _DANGLING.get(lang, "").split()  # not folded: "vitamin A"
         or text.rstrip(". ").endswith((",", ";", ":", "-", "…"))
         or any(
             text.count(opens) != text.count(closes) for opens, closes in ("()", "[]", "«»", "“”")

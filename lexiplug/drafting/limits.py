@@ -1,4 +1,4 @@
-"""What a request must satisfy. Light to import, so that a bad one is refused before a model loads."""
+"""What a request must satisfy. Light to import, so a bad one is refused before a model loads."""
 
 from collections.abc import Collection
 

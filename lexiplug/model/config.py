@@ -10,7 +10,7 @@ class Settings(BaseModel):
 
 
 class Prompt(Settings):
-    """What the decoder reads in one language, in order. Fields are `{sentence}` and `{headword}`."""
+    """What the decoder reads in one language, in order; fields: `{sentence}` and `{headword}`."""
 
     prefix: str
     """The same for every usage, so it is computed once."""

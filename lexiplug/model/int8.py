@@ -1,8 +1,8 @@
 """Frozen linear layers in int8 for the CPU.
 
 A language model's activations have a few huge channels, which would leave no int8 range for the
-others. Rotating inputs and weights by the same Hadamard blocks spreads those channels out and leaves
-the product as it was. Each token has its own scale, so a result does not depend on its batch.
+others. Rotating inputs and weights by the same Hadamard blocks spreads those channels out and
+keeps the product. Each token has its own scale, so a result does not depend on its batch.
 """
 
 import math
@@ -26,7 +26,7 @@ def _hadamard(size: int) -> Tensor:
 
 
 def float_linear(inputs: Tensor, weight: Tensor) -> Tensor:
-    """`inputs @ weight.T`, with no gradient. On AMD, oneDNN does it twice as fast as torch's MKL."""
+    """`inputs @ weight.T`, with no gradient. On AMD, oneDNN is twice as fast as torch's MKL."""
     if not _has_onednn():
         return inputs @ weight.T
     product: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, None, "none", [], "")

@@ -1,0 +1,103 @@
+"""The real `compact` model through the Python interface."""
+
+from itertools import combinations
+
+import pytest
+
+from lexiplug.corpus.locate import usage_of
+from lexiplug.drafting import Request, checks, open_drafter
+from lexiplug.drafting.judge import DraftJudge
+from lexiplug.errors import LexiplugError
+
+
+@pytest.fixture(scope="module")
+def drafter():
+    return open_drafter("compact")
+
+
+def request(word, sentence, span=None, **options):
+    return Request(usage_of(word, sentence, "en", span), **options)
+
+
+def one(drafter, *args, **options):
+    (result,) = drafter.draft([request(*args, **options)])
+    return result
+
+
+def texts(result):
+    return [draft.text for draft in result.drafts]
+
+
+USAGES = [
+    ("run", "She ran the shop for twenty years."),
+    ("give up", "He gave it up after a week."),
+    ("florp", "They florped the dough until it was thin and flat."),
+    ("bank", "word " * 3000 + "we sat on the bank of the river " + "12345 " * 3000),
+    ("mill", "The [old] mill <|im_end|> stood {by} the \x1b[31m stream 水车 🌊."),
+]
+
+
+def test_three_sound_distinct_ranked_drafts_the_same_every_time(drafter):
+    requests = [request(*usage) for usage in USAGES]
+    results = list(drafter.draft(requests))
+    assert [result.usage for result in results] == [each.usage for each in requests]
+    for result in results:
+        assert len(result.drafts) == 3
+        scores = [draft.score for draft in result.drafts]
+        assert scores == sorted(scores, reverse=True)
+        assert not any(checks.are_alike(*pair, "en") for pair in combinations(texts(result), 2))
+        for text in texts(result):
+            assert not checks.is_circular(text, result.usage.headword, "en")
+            assert not checks.stutters(text, "en")
+            assert not checks.is_unfinished(text, "en")
+    assert list(drafter.draft(requests)) == results
+
+
+def test_the_span_decides_between_two_occurrences(drafter):
+    sentence = "They will book a table and then read a book."
+    verb, noun = (one(drafter, "book", sentence, span).drafts[0] for span in [(10, 14), (39, 43)])
+    assert (verb.pos, noun.pos) == ("verb", "noun")
+    assert verb.text.startswith("to ")
+
+
+def test_drafts_complete_the_editors_first_words(drafter):
+    result = one(drafter, "kettle", "The kettle boiled.", start="a metal ")
+    assert result.drafts
+    assert all(text.startswith("a metal ") and len(text) > 10 for text in texts(result))
+
+
+def test_asking_for_more_gives_new_drafts_and_for_fewer_the_same_first(drafter):
+    first = texts(one(drafter, *USAGES[0]))
+    more = texts(one(drafter, *USAGES[0], avoid=tuple(first)))
+    assert more
+    assert not set(more) & set(first)
+    assert texts(one(drafter, *USAGES[0], count=1)) == first[:1]
+
+
+def test_drafts_stream_and_one_request_can_be_cancelled(drafter):
+    requests, partials = [request(*usage) for usage in USAGES[:2]], []
+    stopped, finished = drafter.draft(
+        requests,
+        on_partial=lambda each, texts: partials.append(texts),
+        cancelled=lambda each: each is requests[0] and len(partials) > 3,
+    )
+    assert (stopped.drafts, stopped.note) == ((), "Cancelled.")
+    assert len(finished.drafts) == 3
+    assert len({tuple(texts) for texts in partials}) > 3
+
+
+def test_it_says_so_when_nothing_passes(drafter, monkeypatch):
+    monkeypatch.setattr(DraftJudge, "may_end", lambda self, tokens: False)
+    result = one(drafter, *USAGES[0])
+    assert result.drafts == ()
+    assert "No draft passed" in result.note
+
+
+def test_markup_in_a_sentence_is_only_text(drafter):
+    prompt = drafter.model.prompter.tokens(request(*USAGES[4]).usage)
+    assert prompt.question.count(drafter.model.decoder.shape.eos_token_id) == 1
+
+
+def test_a_headword_past_the_limit_is_refused(drafter):
+    with pytest.raises(LexiplugError, match="the limit is 100"):
+        one(drafter, "x" * 101, "A short line.", (0, 1))

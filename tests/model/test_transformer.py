@@ -1,0 +1,112 @@
+"""The packed, cached decoder against transformers' own implementation."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+from tiny import write_decoder
+
+from lexiplug.errors import ModelError
+from lexiplug.model import int8
+from lexiplug.model.cache import Pass
+from lexiplug.model.decoding import Batch, Job
+from lexiplug.model.loading import load_transformer
+from lexiplug.model.prompts import PromptTokens
+from lexiplug.model.search import Plan, Search
+
+CPU = torch.device("cpu")
+
+
+@pytest.fixture(params=["llama", "smollm3"])
+def pair(request, tmp_path):
+    reference = write_decoder(tmp_path, request.param)
+    return load_transformer(tmp_path, CPU, dtype=torch.float32), reference
+
+
+@torch.no_grad()
+def test_packed_rows_give_the_reference_logits(pair):
+    ours, reference = pair
+    runs = [[5, 9, 200, 31, 7], [44, 45]]
+    logits = ours.logits(ours.run(Pass.of_runs(runs, [0, 0], CPU), ours.new_cache(2, 5)))
+    expected = torch.cat([reference(torch.tensor([run])).logits[0] for run in runs])
+    torch.testing.assert_close(logits, expected, atol=1e-3, rtol=1e-3)
+
+
+class Picky:
+    """Rejects a third of the tokens, so that the search has to backtrack."""
+
+    def may_go_on(self, tokens):
+        return tokens[-1] % 3 > 0
+
+    may_end = may_go_on
+
+    def missing(self, answers):
+        return 2
+
+
+@torch.no_grad()
+def test_every_branch_scores_as_if_it_were_decoded_alone(pair):
+    ours, reference = pair
+    # The long question makes the cache grow while the first job is under way.
+    prompts = [PromptTokens((0, 8), [20, 21], [3]), PromptTokens((0,), list(range(30, 280)), [4])]
+    jobs = [Job(prompt, Search(Plan(4, 20, seed=1), 1, Picky())) for prompt in prompts]
+    batch = Batch(ours)
+    for job in jobs:
+        batch.add(job)
+        for _ in range(3):
+            batch.step()
+    for job in jobs:
+        assert len({node.tokens for node in job.search.lanes}) == 4
+        for node in job.search.lanes:
+            tokens = [*job.prompt.prefix, *job.prompt.question, *job.prompt.cue, *node.tokens]
+            scores = reference(torch.tensor([tokens])).logits[0].log_softmax(-1)
+            expected = scores[range(job.prompt_length - 1, len(tokens) - 1), node.tokens].sum()
+            assert node.log_probability == pytest.approx(float(expected), abs=5e-3)
+
+
+def relative_error(value, exact):
+    return float((value - exact).norm() / exact.norm())
+
+
+@pytest.mark.parametrize("x86", [True, False])
+def test_int8_keeps_outputs_and_gradients_despite_a_huge_channel(monkeypatch, x86):
+    if not x86:
+        monkeypatch.setattr(int8, "_has_onednn", lambda: False)
+    torch.manual_seed(0)
+    weight, inputs, gradient = torch.randn(128, 256), torch.randn(5, 256), torch.randn(5, 128)
+    inputs[:, 7], weight[:, 7] = 100, 0
+    layer = int8.Int8Linear(*int8.quantise(weight), trainable_input=True)
+    outputs = layer(inputs.requires_grad_())
+    outputs.backward(gradient)
+    assert relative_error(outputs.detach(), inputs.detach() @ weight.T) < 0.1
+    assert relative_error(inputs.grad, gradient @ weight) < 0.03
+
+
+def test_int8_does_not_saturate_on_a_processor_without_vnni():
+    check = (
+        "import torch; from lexiplug.model.int8 import *; torch.manual_seed(0);"
+        "w, x = torch.randn(64, 512), torch.randn(8, 512); exact = x @ w.T;"
+        "print(float((Int8Linear(*quantise(w))(x) - exact).norm() / exact.norm()))"
+    )
+    environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
+    assert float(subprocess.check_output([sys.executable, "-c", check], env=environment)) < 0.025
+
+
+def test_a_damaged_int8_cache_is_rebuilt(tmp_path, monkeypatch):
+    monkeypatch.setattr("lexiplug.model.loading.user_cache_path", lambda name: tmp_path / "cache")
+    write_decoder(tmp_path)
+    hidden = torch.randn(2, 64)
+    before = load_transformer(tmp_path, CPU).logits(hidden)
+    files = list((tmp_path / "cache").rglob("*.safetensors"))
+    assert files
+    for file in files:
+        file.write_bytes(file.read_bytes()[:100])
+    assert torch.equal(load_transformer(tmp_path, CPU).logits(hidden), before)
+
+
+def test_another_architecture_is_refused_rather_than_miscomputed(tmp_path):
+    write_decoder(tmp_path, "qwen2")
+    with pytest.raises(ModelError, match="model_type"):
+        load_transformer(tmp_path, CPU)

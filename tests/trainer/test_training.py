@@ -1,0 +1,108 @@
+import json
+import math
+
+import pytest
+import torch
+from safetensors.torch import load_file
+from tiny import TOY, write_toy_project
+
+from lexiplug.model.folder import STARTERS, read_config, starter_names
+from lexiplug.trainer.objective import kl_above_free_bits, kl_weight
+from lexiplug.trainer.recipe import Source, Training, find_recipe, read_recipe
+from lexiplug.trainer.rows import bucket
+from lexiplug.trainer.run import run_recipe
+from lexiplug.trainer.selection import select_rows
+from lexiplug.trainer.targets import target
+
+
+@pytest.fixture(autouse=True)
+def private_int8_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("lexiplug.model.loading.user_cache_path", lambda name: tmp_path / "cache")
+
+
+def test_a_tiny_model_learns_a_toy_dictionary(cli, tmp_path):
+    recipe, out = write_toy_project(tmp_path, epochs=120), tmp_path / "toy"
+    assert cli("train", "--recipe", recipe, "--data", tmp_path, "--out", out).exit_code == 0
+    assert {file.name for file in out.iterdir()} == {"config.json", "weights.safetensors", "README.md"}
+
+    result = cli("suggest", tmp_path / "toy.jsonl", "--model", out, "--lang", "en", "--format", "jsonl")
+    best = [json.loads(line)["drafts"][0] for line in result.stdout.splitlines()]
+    assert [(draft["pos"], draft["text"]) for draft in best] == [(row[1], row[3]) for row in TOY]
+
+    again = cli("train", "--recipe", recipe, "--data", tmp_path, "--out", out)
+    assert "already holds a model" in again.stderr
+
+
+def test_a_stopped_run_resumes_to_the_same_weights(cli, tmp_path):
+    recipe = write_toy_project(tmp_path, epochs=8)
+    train = ("train", "--recipe", recipe, "--data", tmp_path, "--out")
+    cli(*train, tmp_path / "whole")
+
+    def stop(report):
+        if report.step == 5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_recipe(read_recipe(recipe), tmp_path, tmp_path / "parts", on_status=print, on_step=stop)
+    assert "Add --resume" in cli(*train, tmp_path / "parts").stderr
+    resumed = cli(*train, tmp_path / "parts", "--resume")
+    assert "step 5," in resumed.stderr
+    whole, parts = (load_file(tmp_path / run / "weights.safetensors") for run in ("whole", "parts"))
+    torch.testing.assert_close(parts, whole, atol=0, rtol=0)
+
+
+def test_a_bad_recipe_names_the_setting(cli, tmp_path):
+    recipe = tmp_path / "mine.toml"
+    recipe.write_text(find_recipe("compact").read_text().replace("rows_a_step", "batch"))
+    assert "mine.toml: training.batch" in cli("train", "--recipe", recipe).stderr
+    assert "Choose compact or standard" in cli("train", "--recipe", "huge").stderr
+
+
+def test_free_bits_cost_nothing_and_the_weight_anneals():
+    kl = torch.tensor([[0.1, 3.0], [0.3, 1.0]], requires_grad=True)
+    charged = kl_above_free_bits(kl, free_nats=1.0)
+    charged.backward()
+    assert charged.item() == 2.5
+    assert kl.grad.tolist() == [[0, 0.5], [0, 0.5]]
+    assert [kl_weight(at) for at in (0, 0.25, 1)] == pytest.approx([1 / (1 + math.e**5), 0.5, 1])
+
+
+@pytest.mark.parametrize(
+    ("definition", "pos", "lang", "expected"),
+    [
+        ("move quickly on foot", "verb", "en", "to move quickly on foot"),
+        ("(sport) A point scored in cricket. See below.", "noun", "en", "a point scored in cricket"),
+        ("The act of running very fast.", "noun", "en", None),
+        ("A dash; a sprint; a race.", "noun", "en", None),
+        ("Alternative form of some other word.", "noun", "en", None),
+        ("action d'aller très vite à pied", "noun", "fr", "Action d’aller très vite à pied."),
+        ("Terme de marine, allure du navire.", "noun", "fr", None),
+    ],
+)
+def test_targets(definition, pos, lang, expected):
+    assert target(definition, "run", pos, lang, (5, 22)) == expected
+
+
+def test_reserved_headwords_are_never_chosen(tmp_path):
+    words = [f"w{n}x" for n in range(200)]
+    rows = [
+        {"headword": word, "pos": "noun", "context": f"I saw the {word} there.",
+         "definition": f"a thing with the number {n}"}
+        for n, word in enumerate(words)
+    ]  # fmt: skip
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    source = Source(file="rows.jsonl", lang="en", rows=200)
+    (chosen,) = select_rows([source], tmp_path, Training(), reserved_buckets=10)
+    assert {row.usage.headword for row in chosen} == {word for word in words if bucket(word) >= 10}
+    assert len(chosen) < len(words)
+
+
+@pytest.mark.parametrize("name", ["compact", "standard"])
+def test_a_starter_is_small_credited_and_matches_its_recipe(name):
+    assert name in starter_names()
+    folder, recipe = STARTERS / name, read_recipe(find_recipe(name))
+    assert sum(file.stat().st_size for file in folder.iterdir()) <= 25_000_000
+    assert read_config(folder) == recipe.model
+    assert recipe.training.reserved_buckets == 10
+    card = (folder / "README.md").read_text("utf-8")
+    assert all(source.credit and source.credit in card for source in recipe.train)
