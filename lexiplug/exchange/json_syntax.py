@@ -1,0 +1,125 @@
+"""JSON as a tree, and the places of a document's top-level values in its text."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from .tree import MAX_DEPTH, Node
+
+_DECODER = json.JSONDecoder()
+_SPACE = re.compile(r"[ \t\r\n]*")
+_ESCAPE = re.compile(r"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)", re.IGNORECASE)
+
+dumps = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def check_characters(path: Path, text: str, first_line: int = 1) -> None:
+    """JSON can spell half of a character, which no file or database could then hold."""
+    for found in _ESCAPE.finditer(text) if "\\ud" in text or "\\uD" in text else ():
+        if found[1]:
+            line = first_line + text.count("\n", 0, found.start())
+            raise InputError(path, f"{found[0]} is only half of a character", line)
+
+
+def object_on_line(path: Path, text: str, line: int) -> dict[str, Any]:
+    check_characters(path, text, line)
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(path, f"not valid JSON: {getattr(error, 'msg', error)}", line) from error
+    if not isinstance(value, dict):
+        raise InputError(path, "each line must hold one JSON object", line)
+    return value
+
+
+class JsonNode(Node):
+    """An object's members are its children; an array's items are children of one name."""
+
+    __slots__ = ("original", "record")
+
+    def __init__(self, name: str, value: Any, depth: int = 0) -> None:
+        super().__init__(name, None, _text(value))
+        self.original, self.record = value, ""
+        if depth > MAX_DEPTH:
+            raise RecursionError
+        if isinstance(value, dict):
+            self.children = [
+                JsonNode(key, item, depth + 1)
+                for key, member in value.items()
+                for item in (member if isinstance(member, list) else [member])
+            ]
+
+    def source(self) -> str:
+        return self.record or dumps(self.original)
+
+    def value(self) -> str:
+        return self.text if self.text.strip() else ""
+
+
+def _text(value: Any) -> str:
+    return "" if value is None or isinstance(value, dict | list) else str(value)
+
+
+def to_json(node: Node, arrays: Collection[str], numbers: Collection[str]) -> Any:
+    """`arrays` and `numbers` name the new members that are such."""
+    original = node.original if isinstance(node, JsonNode) else None
+    if not (node.children or node.attrs or isinstance(original, dict)):
+        if isinstance(node, JsonNode) and node.text == _text(original):
+            return original
+        return int(node.text) if node.name in numbers else node.text
+    had = original if isinstance(original, dict) else {}
+    members: dict[str, list[Any]] = {key: [] for key in (*node.attrs, *had)}
+    for child in node.children:
+        members.setdefault(child.name, []).append(to_json(child, arrays, numbers))
+    return node.attrs | {
+        key: items if key in arrays or isinstance(had.get(key), list) else items[0]
+        for key, items in members.items()
+        if items or had.get(key) == []
+    }
+
+
+class Scanner:
+    """Walks a document's outer levels without decoding it whole. Raises `JSONDecodeError`."""
+
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
+
+    def skip(self, mark: str = "") -> bool:
+        """Pass white space, then `mark` if it is next."""
+        space = _SPACE.match(self.text, self.at)
+        self.at = space.end() if space else self.at
+        found = self.text.startswith(mark, self.at)
+        self.at += len(mark) * found
+        return found
+
+    def expect(self, mark: str) -> None:
+        if not self.skip(mark):
+            raise json.JSONDecodeError(f"Expecting {mark!r}", self.text, self.at)
+
+    def value(self) -> tuple[Any, int, int]:
+        """The next value, and where it starts and ends."""
+        self.skip()
+        start = self.at
+        value, self.at = _DECODER.raw_decode(self.text, start)
+        return value, start, self.at
+
+    def items(self, opening: str, closing: str) -> Iterator[None]:
+        """Pause before each item of an array or object; the caller reads it."""
+        self.expect(opening)
+        if not self.skip(closing):
+            yield
+            while self.skip(","):
+                yield
+            self.expect(closing)
+
+    def members(self) -> Iterator[str]:
+        """Pause before each value of the document's object; the caller reads it."""
+        for _ in self.items("{", "}"):
+            key = self.value()[0]
+            self.expect(":")
+            yield key
+        if self.skip() and self.at < len(self.text):
+            raise json.JSONDecodeError("Extra data", self.text, self.at)

@@ -1,0 +1,68 @@
+"""JSON Lines: an object for each example, or for each sense that has none."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from ..errors import InputError
+from ..files import encoding_of, open_text
+from .columns import COLUMNS, Cells
+from .frame import ROOM, Assembly, Frame, newline_of, write_text
+from .json_syntax import dumps, object_on_line
+from .table_format import Placed, TableFormat
+from .types import Reading, Writing
+
+
+class JsonLines(TableFormat):
+    name = "jsonl"
+    title = "JSON Lines"
+    extensions = (".jsonl", ".ndjson")
+
+    def recognises(self, start: str) -> bool:
+        try:
+            first = json.loads(start.lstrip().partition("\n")[0])
+        except (ValueError, RecursionError):
+            first = {}
+        return isinstance(first, dict) and "definition" in first
+
+    def split(self, job: Reading, frame: Frame) -> Iterator[str | tuple[int, Cells, str, str]]:
+        frame.encoding = encoding_of(job.path)
+        names: dict[str, None] = {}
+        with open_text(job.path, newline="") as stream:
+            for line, text in enumerate(stream, 1):
+                if record := text.rstrip():
+                    cells = object_on_line(job.path, record, line)
+                    if not cells.keys() <= names.keys():
+                        frame.newline = frame.newline if names else newline_of(text)
+                        names |= dict.fromkeys(cells)
+                        self._check(job, names, line)
+                        self.note_columns(job, frame, list(names))
+                    yield line, cells, record, record
+                yield text[len(record) :]
+
+    def _check(self, job: Reading, names: dict[str, None], line: int) -> None:
+        if not self.is_header(job, names):
+            raise self.no_header(job, names, line)
+        if "senses" in names and "definition" not in names:
+            cause = "senses are nested here; give each its own line with headword and definition"
+            raise InputError(job.path, cause, line)
+
+    def wants_column(self, job: Writing, name: str) -> bool:
+        """A key costs other rows nothing, but ids and statuses would be noise in an old file."""
+        return COLUMNS[name].level == "example" or super().wants_column(job, name)
+
+    def save(self, job: Writing, assembly: Assembly, rows: Sequence[Placed]) -> None:
+        frame = assembly.frame
+        columns = frame.settings["columns"]
+        if not frame.slots:
+            frame.open_room(frame.gaps[0] + ROOM + frame.newline * bool(rows))
+        for slot, row in rows:
+            cells = self.cells(row, columns)
+            if not job.sources:
+                cells = {
+                    name: cells.get(name, "") for name in ("headword", "pos", "definition")
+                } | cells
+            assembly.put(slot, row.record if cells == row.cells else dumps(cells))
+        write_text(job, assembly.pieces(frame.newline), frame.encoding)
+
+
+FORMAT = JsonLines()

@@ -1,0 +1,174 @@
+"""The contract between lexiplug and a dictionary format."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from ..dictionary import Entry, Reference, Sense, Source
+from ..errors import InputError
+
+Progress = Callable[[int, int | None], None]
+"""Hears the entries done and, where known, their total. Raising from it cancels the job."""
+
+NO_HEADWORD = "???"
+"""Stands for a missing headword, as in FLEx, so that the entry's senses can still be seen."""
+
+_LINES_SHOWN = 20
+_COUNTED = {
+    "entries": "entry",
+    "senses": "sense",
+    "definitions": "definition",
+    "examples": "example",
+}
+
+
+@dataclass(slots=True)
+class Report:
+    """What a file held, and what importing or exporting it did."""
+
+    format: str
+    entries: int = 0
+    senses: int = 0
+    definitions: int = 0
+    examples: int = 0
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    warnings: list[str] = field(default_factory=list)
+    conflicts: list[str] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
+    """What a dry run would add or update."""
+
+    def count(self, entry: Entry) -> None:
+        self.entries += 1
+        for sense in entry.all_senses():
+            self.senses += 1
+            self.definitions += bool(sense.definition)
+            self.examples += len(sense.examples)
+
+    def lines(self, limit: int | None = _LINES_SHOWN) -> list[str]:
+        """A summary for people, with at most `limit` changes, conflicts and warnings each."""
+        counts = ((getattr(self, many), one, many) for many, one in _COUNTED.items())
+        held = ", ".join(f"{n:,} {one if n == 1 else many}" for n, one, many in counts)
+        lines = [f"{self.format}: {held}"]
+        if self.added or self.updated or self.unchanged:
+            lines.append(
+                f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged"
+            )
+        lines += [f"Skipped {reason}: {n:,}" for reason, n in self.skipped.items() if n]
+        for title, items in (
+            ("Would", self.changes),
+            ("Conflict:", self.conflicts),
+            ("Warning:", self.warnings),
+        ):
+            lines += [f"{title} {item}" for item in items[:limit]]
+            if limit and len(items) > limit:
+                lines.append(f"... and {len(items) - limit:,} more")
+        return lines
+
+
+@dataclass(slots=True)
+class Reading:
+    """One import. A format may set `lang` (at first the user's choice), `title` and `header`."""
+
+    path: Path
+    fields: Mapping[str, str]
+    """The user's map from lexiplug's field names to the file's columns or markers."""
+    report: Report
+    lang: str = ""
+    title: str = ""
+    header: str = ""
+    """Whatever the format needs, besides the records, to write the file again."""
+
+
+@dataclass(slots=True)
+class Writing:
+    """One export."""
+
+    out: IO[bytes]
+    entries: Sequence[Entry]
+    baselines: Mapping[str, Entry]
+    """By entry id, the entry as it was imported; the same object if it has not changed since."""
+    sources: Sequence[Source]
+    """The imported files of this format; the first is the one to write again."""
+    lang: str
+    title: str
+    report: Report
+    resolve: Callable[[Reference], tuple[Entry, Sense | None] | None]
+    advance: Callable[[], None]
+    """Call it once for each entry written."""
+
+    def is_untouched(self, entry: Entry) -> bool:
+        return self.baselines.get(entry.id) is entry
+
+    def leave_out(self, what: str, count: int = 1) -> None:
+        self.report.skipped[f"{what} that this format has no place for"] += count
+
+
+class Format:
+    """A dictionary format. Override `read`, `write` or both, and register an instance."""
+
+    name = ""
+    """As typed after --as, and the same as its entry point's name."""
+    title = ""
+    extensions: tuple[str, ...] = ()
+    mappable: Collection[str] = ()
+    """The field names that --map may give."""
+
+    def recognises(self, start: str) -> bool:
+        """Whether a file that starts with this text is of this format, whatever its name."""
+        return False
+
+    def read(self, job: Reading) -> Iterable[Entry]:
+        """Yield the file's entries in order, a parent before its subentries."""
+        raise NotImplementedError
+
+    def write(self, job: Writing) -> None:
+        raise NotImplementedError
+
+    @property
+    def can_read(self) -> bool:
+        return type(self).read is not Format.read
+
+    @property
+    def can_write(self) -> bool:
+        return type(self).write is not Format.write
+
+    def check_fields(self, job: Reading) -> None:
+        for name in job.fields:
+            if name not in self.mappable:
+                choices = f"choose from {', '.join(self.mappable)}" if self.mappable else ""
+                cause = f"{self.title} has no field {name!r} to map; {choices or 'it needs no map'}"
+                raise InputError(job.path, cause)
+
+    def record_of(self, item: object) -> str:
+        """The original text of an entry, sense or example, if it came from this format."""
+        origin = getattr(item, "origin", None)
+        return origin.record if origin and origin.format == self.name else ""
+
+
+def absorbed(item: Entry | Sense) -> Iterator[Entry | Sense]:
+    """Everything that was merged into `item`, however long ago."""
+    for other in item.merged:
+        yield other
+        yield from absorbed(other)
+
+
+def is_wanted(job: Reading, lang: str) -> bool:
+    """For files of several languages: whether an entry is in the one asked for, if any was."""
+    if job.lang and lang and lang.lower().partition("-")[0] != job.lang:
+        job.report.skipped["entries in other languages"] += 1
+        return False
+    return True
+
+
+def note_languages(job: Reading, entries: Counter[str]) -> None:
+    """Take the commonest language as the file's, and say so if there were more."""
+    languages = [lang for lang, _ in entries.most_common() if lang]
+    if len(languages) > 1 and not job.lang:
+        listed = ", ".join(languages[:_LINES_SHOWN])
+        job.report.warnings.append(f"the file mixes languages ({listed}); --lang imports just one")
+    job.lang = next(iter(languages), "")

@@ -1,0 +1,126 @@
+"""What the XML formats share. An outside format needs only a root, a layout and a blank file."""
+
+import re
+from collections.abc import Iterable, Iterator
+from html import unescape
+from xml.sax.saxutils import escape
+
+from ..errors import InputError
+from . import xml_syntax
+from .frame import ROOM, Frame, newline_of
+from .tree import Node
+from .tree_format import TreeFormat
+from .types import Reading, Writing
+from .xml_syntax import Renderer, XmlFile, XmlNode, quoted
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+
+_PROLOG = re.compile(r"<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.DOTALL)
+_ROOT = re.compile(r"\ufeff?\s*<(?:[\w.-]+:)?([\w.-]+)([^>]*)")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_SAMPLE_BYTES = 1 << 16
+
+
+def root_of(start: str) -> tuple[str, dict[str, str]]:
+    """The local name and the attributes of the root, from the start of a file."""
+    found = _ROOT.match(_PROLOG.sub("", start)) if "<" in start[:1000] else None
+    if not found:
+        return "", {}
+    pairs = re.findall(r"""([\w:.-]+)\s*=\s*(["'])(.*?)\2""", found[2], re.DOTALL)
+    return found[1], {name: unescape(value) for name, _, value in pairs}
+
+
+def start_of(file: XmlFile) -> str:
+    return file.data[:_SAMPLE_BYTES].decode(errors="ignore")
+
+
+def xml_safe(text: str, job: Writing) -> str:
+    text, count = _NOT_IN_XML.subn("\ufffd", text)
+    if count:
+        job.report.warnings.append(f"control characters written as \ufffd: {count:,}")
+    return text
+
+
+class XmlFormat(TreeFormat):
+    roots: tuple[str, ...] = ()
+    """The local names that the root may have; any, if there are none."""
+    inline: tuple[str, ...] = ()
+    """Elements whose text is part of their parent's wording."""
+
+    def is_inline(self, name: str) -> bool:
+        return name in self.inline
+
+    def inspect(self, job: Reading, file: XmlFile, frame: Frame) -> None:
+        """Note the file's language and title on the job, and what `layout` needs on the frame."""
+
+    def skips(self, job: Reading, node: Node) -> bool:
+        """Whether an entry stays in the file without being imported."""
+        return False
+
+    def open(self, job: Reading) -> XmlFile:
+        return XmlFile(job.path)
+
+    def recognises(self, start: str) -> bool:
+        return root_of(start)[0] in self.roots
+
+    def split(self, job: Reading, frame: Frame) -> Iterator[str | Node]:
+        file = self.open(job)
+        root = root_of(start_of(file))[0]
+        if root and self.roots and root not in self.roots:
+            raise InputError(job.path, f"this is not {self.title}: its root is <{root}>")
+        frame.encoding, frame.newline = file.encoding, newline_of(start_of(file))
+        self.inspect(job, file, frame)
+        name = self.layout(frame).entry_name
+        frame.settings["bare"] = root == name
+        return self._pieces(job, file, frame, name)
+
+    def _pieces(self, job: Reading, file: XmlFile, frame: Frame, name: str) -> Iterator[str | Node]:
+        for piece in file.split(name, self.is_inline):
+            if isinstance(piece, XmlNode):
+                if not frame.slots:
+                    frame.settings |= _style(frame.gaps[-1], piece)
+                if self.skips(job, piece):
+                    piece = piece.source()
+            yield piece
+        frame.settings |= {"entities": file.entities, "namespaces": file.namespaces}
+
+    def parse(self, frame: Frame, record: str, kind: str) -> Node:
+        return xml_syntax.parse(record, self.is_inline, frame.settings.get("entities", {}))
+
+    def render(self, frame: Frame, node: Node) -> str:
+        style = frame.settings
+        indent = frame.newline + style.get("indent", "")
+        return Renderer(indent, style.get("step", "  "), style.get("prefix", "")).render(node)
+
+    def is_bare(self, frame: Frame) -> bool:
+        return frame.settings["bare"]
+
+    def make_room(self, job: Writing, frame: Frame) -> str:
+        text = re.sub(r"<([\w:.-]+)([^<>]*)/>(\s*)\Z", r"<\1\2></\1>\3", frame.gaps[0])
+        place = self.room_at(text)
+        return text[:place] + ROOM + frame.newline + text[place:]
+
+    def room_at(self, text: str) -> int:
+        return text.rindex("</")
+
+    def adopt(self, frame: Frame, record: str, home: Frame) -> str:
+        for name, value in frame.settings["entities"].items():
+            record = record.replace(f"&{name};", escape(value, {'"': "&quot;", "'": "&apos;"}))
+        opening = record.partition(">")[0]
+        missing = "".join(
+            f" {name}={quoted(value)}"
+            for name, value in frame.settings["namespaces"].items()
+            if home.settings["namespaces"].get(name) != value and name not in opening
+        )
+        return re.sub(r"(?=[\s/>])", lambda _: missing, record, count=1)
+
+    def save(self, job: Writing, frame: Frame, pieces: Iterable[str]) -> None:
+        job.out.write(xml_safe("".join(pieces), job).encode(frame.encoding, "xmlcharrefreplace"))
+
+
+def _style(before: str, first: XmlNode) -> dict[str, str]:
+    """How the first entry is indented and prefixed, for new ones to follow."""
+    indent = before[len(before.rstrip(" \t")) :]
+    inner = (first.children[0].lead or "").rpartition("\n")[2] if first.children else ""
+    step = "" if inner.strip() else inner.removeprefix(indent)
+    return {"indent": indent, "step": step, "prefix": first.tag.removesuffix(first.name)}
