@@ -17,7 +17,7 @@ from pathlib import Path
 from lexiplug.dictionary import Dictionary, Entry, Sense
 
 IMPORT_SIZE = 600  # more than one batch, so that a kill can fall between two
-EDITS_BETWEEN_IMPORTS = 20
+EDITS_BETWEEN_IMPORTS = 8
 KILLS_A_FILE = 10
 
 
