@@ -93,7 +93,8 @@ class LexiplugApp(App[None]):
         return Notice(getattr(error, "title", "Cannot use the file"), describe(error))
 
     def open(self, dictionary: Dictionary, entry_id: str = "") -> Workbench:
-        self.close()
+        if self.bench:
+            self.close()
         entry_id = self.preferences.place(dictionary.path) or entry_id
         self.preferences.remember(dictionary.path, entry_id)
         proposals = Proposals(dictionary, self.assistant, self.count)

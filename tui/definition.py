@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from textual.timer import Timer
 
-from lexiplug.dictionary import EditError, Entry, Sense, StoredDraft, editing
+from lexiplug.dictionary import Dictionary, EditError, Entry, Sense, StoredDraft, editing
+from lexiplug.dictionary.showing import titled
 from lexiplug.drafting import Request
 
 from .fields import Field, Prose
 from .form import Form, Values
 from .proposals import Citation
-from .text import MUTED, numbered, typed
+from .text import MUTED, typed
 from .typesetting import Part, marked
 
 if TYPE_CHECKING:
@@ -35,7 +36,10 @@ def accept(
     entry: Entry | None = None,
     sense_id: str | None = None,
 ) -> None:
-    entry, sense = bench.dictionary.accept_draft(draft, text=text, entry=entry, sense_id=sense_id)
+    shown = bench.entry.entry
+    entry, sense = bench.dictionary.accept_draft(
+        draft, text=text, entry=entry, sense_id=sense_id, prefer_id=shown.id if shown else ""
+    )
     bench.changed(f"Saved {sense_name(entry, sense.id)} {entry.pos}".strip(), entry, sense.id)
 
 
@@ -50,7 +54,6 @@ class DefinitionForm(Form):
         targets = self._targets()
         start = {"definition": draft.text if draft else "", "target": self._likely(targets)}
         advice = "Stop after a space and the model completes it; → takes its words."
-        recipe = ["definition", asdict(citation), asdict(draft) if draft else None]
         super().__init__(
             f"Define “{citation.headword}”",
             [
@@ -60,13 +63,17 @@ class DefinitionForm(Form):
             self._save,
             read=lambda: start,
             preface=marked(citation.line, f"italic {MUTED}"),
-            memory=(bench.dictionary, json.dumps(recipe)),
+            memory=self._memory(),
         )
+
+    def _memory(self) -> tuple[Dictionary, str]:
+        recipe = ["definition", asdict(self.citation), asdict(self.draft) if self.draft else None]
+        return self.bench.dictionary, json.dumps(recipe)
 
     def _targets(self) -> dict[str, str]:
         targets = {_AUTOMATIC: "a new sense"} if self.draft and self._entries else {}
         for entry in self._entries.values():
-            name = f"{numbered(entry.headword, entry.homograph)} {entry.pos}".strip()
+            name = f"{titled(entry)} {entry.pos}".strip()
             targets[entry.id] = f"a new sense of {name}"
             for number, sense in entry.numbered_senses():
                 what = (
@@ -126,8 +133,16 @@ class DefinitionForm(Form):
             self.assistant.listeners.remove(self._offer)
 
     def on_text_area_changed(self) -> None:
-        if self._offered and self._prose.text == self._offered.text:
+        if (
+            self.memory
+            and not self.draft
+            and self._offered
+            and self._prose.text == self._offered.text
+        ):
+            self.forget()  # From here on the model has a share in the wording.
             self.draft = self._offered
+            self.memory = self._memory()
+            self.keep()
         if self._pause:
             self._pause.stop()
         self._pause = self.set_timer(_PAUSE, self._ask)

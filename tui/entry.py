@@ -21,15 +21,15 @@ class EntryPane(Blocks[Part]):
         self.entry: Entry | None = None
         self.word = ""
 
-    def open(self, word: str, entry: Entry | None, sense_id: str = "") -> None:
-        """The cursor goes to `sense_id`, or stays where it was if the entry is the same."""
+    def open(self, word: str, entry: Entry | None, at: str = "") -> None:
+        """The cursor goes to the sense or subentry `at`, or stays if the entry is the same."""
         before = self.current if entry and self.entry and entry.id == self.entry.id else None
         self.word, self.entry = entry.headword if entry else word, entry
         blocks = list(typeset(self.dictionary, entry)) if entry else []
         places = [block.value.place for block in blocks]
         cursor = self.cursor if before else 0
-        if sense_id:
-            cursor = next((at for at, place in enumerate(places) if place[1] == sense_id), cursor)
+        if at:
+            cursor = next((index for index, place in enumerate(places) if at in place), cursor)
         elif before and before.place in places:
             cursor = places.index(before.place)
         self.placeholder = self._invitation()

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from lexiplug.dictionary import STATUSES, EditError, Entry, Reference, Sense, Status, editing
 
 from .dialogs import Dialog, Notice, Picker
-from .entry_forms import entry_form, example_form, sense_form
-from .fields import Field
+from .entry_forms import entry_form, example_form, sense_form, split_form
 from .form import Form
 from .headwords import caption
 from .line_actions import draft_example
@@ -151,25 +150,7 @@ def merge(bench: "Workbench") -> Dialog:
 
 def split(bench: "Workbench") -> Form:
     part, sense = _sense(bench)
-    first, _, second = sense.definition.partition("; ")
-    sides = {"first": "stays", "second": "goes to the new sense"}
-    fields = [
-        Field("first", "This sense", kind="prose"),
-        Field("second", "New sense", kind="prose"),
-        *(
-            Field(str(at), f"Example {at + 1}", each.text, choices=sides)
-            for at, each in enumerate(sense.examples)
-        ),
-    ]
-
-    def save(values: dict[str, str]) -> None:
-        moved = [at for at in range(len(sense.examples)) if values[str(at)] == "second"]
-        entry = editing.update_sense(part.entry, sense.id, definition=values["first"])
-        entry = editing.split_sense(entry, sense.id, definition=values["second"], examples=moved)
-        bench.save(entry, f"Split {part.name}", sense.id)
-
-    start = {"first": first, "second": second}
-    return Form(f"Split {part.name}", fields, save, read=lambda: start, verb="split")
+    return split_form(bench, part.entry.id, sense.id)
 
 
 def split_off(bench: "Workbench") -> None:

@@ -170,6 +170,39 @@ def sense_form(
     return _item_form(bench, heading, fields, recipe, load, store)
 
 
+def split_form(bench: "Workbench", entry_id: str, sense_id: str) -> Form:
+    """It starts from the definition cut at its first semicolon."""
+    entry = _stored(bench, entry_id)
+    examples = editing.find_sense(entry, sense_id).examples
+
+    def read() -> Values:
+        nonlocal entry
+        entry = _stored(bench, entry_id)
+        first, _, second = editing.find_sense(entry, sense_id).definition.partition("; ")
+        return {"first": first, "second": second}
+
+    def save(values: Values) -> None:
+        going = [each for at, each in enumerate(examples) if values[str(at)]]
+        now = editing.find_sense(entry, sense_id).examples
+        moved = [at for at, each in enumerate(now) if each in going]
+        halved = editing.update_sense(entry, sense_id, definition=values["first"])
+        halved = editing.split_sense(halved, sense_id, definition=values["second"], examples=moved)
+        bench.save(halved, heading, sense_id)
+
+    sides = {"": "stays", "goes": "goes to the new sense"}
+    fields = [
+        Field("first", "This sense", kind="prose"),
+        Field("second", "New sense", kind="prose"),
+        *(
+            Field(str(at), f"Example {at + 1}", each.text, choices=sides)
+            for at, each in enumerate(examples)
+        ),
+    ]
+    heading = f"Split {sense_name(entry, sense_id)}"
+    memory = bench.dictionary, json.dumps(["split", entry_id, sense_id])
+    return Form(heading, fields, save, read=read, verb="split", memory=memory)
+
+
 def example_form(bench: "Workbench", entry_id: str, sense_id: str, text: str = "") -> Form:
     """The example that reads `text`, or else a new one."""
 

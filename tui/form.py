@@ -95,7 +95,8 @@ class Form(Dialog):
             recovered = json.loads(kept)
             self._stored |= recovered["stored"]
             for name, text in recovered["typed"].items():
-                self.editors[name].write(text)
+                if name in self.editors:
+                    self.editors[name].write(text)
             self.alert("This is what you were typing when the app last closed.", "$success")
 
     def changes(self) -> Values:
@@ -130,7 +131,7 @@ class Form(Dialog):
         except (LexiplugError, OSError) as error:
             self.alert(f"This text would not survive a crash. {describe(error)}")
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
         if self.memory:
             with suppress(LexiplugError, OSError):
                 self.memory[0].unsaved.drop(self.memory[1])
@@ -141,7 +142,7 @@ class Form(Dialog):
             self._warned_of = changes
             self.alert("Not saved. Press Esc again to discard what you typed.", "$warning")
         else:
-            self._forget()
+            self.forget()
             self.leave()
 
     def action_submit(self) -> None:
@@ -157,7 +158,7 @@ class Form(Dialog):
         except (LexiplugError, OSError) as error:
             self.alert(describe(error))
         else:
-            self._forget()
+            self.forget()
             self.leave(lambda: following)
 
     def clash(self, name: str, theirs: str) -> str:

@@ -12,14 +12,15 @@ from textual.widgets import Input
 
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Heading, Status
+from lexiplug.dictionary.showing import titled
 
 from .lists import Rows
-from .text import MUTED, joined, literal, numbered, spread, typed
+from .text import MUTED, joined, literal, spread, typed
 from .typesetting import status_mark
 
 
 def caption(heading: Heading) -> Content:
-    word = literal(numbered(heading.headword, heading.homograph))
+    word = literal(titled(heading))
     return joined(word, literal(heading.pos, f"italic {MUTED}"))
 
 

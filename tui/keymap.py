@@ -61,9 +61,6 @@ class Command:
     def key_names(self) -> list[str]:
         return [_KEY_NAMES.get(key, key) for key in self.keys.split()]
 
-    def listens(self, bench: "Workbench") -> bool:
-        return self.scope in _scopes(bench)
-
 
 def _scopes(bench: "Workbench") -> tuple[str, ...]:
     if bench.focused is bench.desk.lines:
@@ -73,10 +70,15 @@ def _scopes(bench: "Workbench") -> tuple[str, ...]:
     return (ENTRY if bench.focused is bench.entry else SEARCH), ANYWHERE
 
 
+def applies(bench: "Workbench", index: int, is_character: bool) -> bool:
+    scopes = _scopes(bench)
+    return COMMANDS[index].scope in scopes and not (is_character and SEARCH in scopes)
+
+
 def bindings() -> list[BindingType]:
     # With priority, a key takes effect before the next is read, however fast they come.
     return [
-        Binding(key, f"key({index})", priority=True)
+        Binding(key, f"key({index}, {len(key) == 1 or key == 'comma'})", priority=True)
         for index, command in enumerate(COMMANDS)
         for key in command.keys.split()
     ]
@@ -93,7 +95,7 @@ def footer(bench: "Workbench", width: int) -> Content:
     while hints and len("  ".join(hints + always)) > width:
         hints.pop()
     actions = {
-        name: f"screen.key({index})"
+        name: f"screen.key({index}, False)"
         for index, command in enumerate(COMMANDS)
         for name in command.key_names
         if command.scope in scopes

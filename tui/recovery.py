@@ -8,7 +8,7 @@ from lexiplug.dictionary.documents import load
 
 from .definition import DefinitionForm
 from .dialogs import Dialog, Notice
-from .entry_forms import entry_form, example_form, sense_form
+from .entry_forms import entry_form, example_form, sense_form, split_form
 from .form import Form
 from .proposals import Citation
 
@@ -28,6 +28,7 @@ _FORMS: dict[str, Any] = {
     "definition": _definition_form,
     "entry": entry_form,
     "sense": sense_form,
+    "split": split_form,
     "example": example_form,
 }
 

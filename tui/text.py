@@ -10,7 +10,6 @@ from lexiplug.terminal import printable
 
 MUTED = "$text-muted"
 KEY = "bold $accent"
-_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def literal(text: str, style: str = "") -> Content:
@@ -36,10 +35,6 @@ def spread(left: Content, right: Content, width: int) -> Content:
     """`left` and `right` at the two ends of a line; `left` gives way."""
     room = max(width - right.cell_length - 1, 1)
     return left.truncate(room, ellipsis=True, pad=True) + " " + right
-
-
-def numbered(headword: str, homograph: int) -> str:
-    return headword + (str(homograph).translate(_SUPERSCRIPT) if homograph else "")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -14,7 +14,7 @@ DARK = Theme(
     background="#161a21",
     surface="#1e242e",
     panel="#2c3544",
-    variables={"text-muted": "#8f99a9", "rule": "#364051", "cursor-row": "#2b3d57"},
+    variables={"text-muted": "#9da7b7", "rule": "#364051", "cursor-row": "#26364e"},
 )
 LIGHT = Theme(
     name="lexiplug-light",

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from textual.content import Content
 
 from lexiplug.dictionary import Dictionary, Entry, Example, Form, Provenance, Reference, Sense
-from lexiplug.dictionary.showing import citation, reference_text
+from lexiplug.dictionary.showing import citation, reference_text, titled
 
 from .lists import Block
-from .text import MUTED, joined, literal, numbered
+from .text import MUTED, joined, literal
 
 _GRAMMAR = "italic $secondary"
 _MARKS = {"new": ("○", MUTED), "drafted": ("◔", "$accent"), "reviewed": ("◕", "$primary")}
@@ -35,7 +35,7 @@ class Part:
 
     @property
     def name(self) -> str:
-        word = numbered(self.entry.headword, self.entry.homograph)
+        word = titled(self.entry)
         return f"sense {self.number} of {word}" if self.sense else word
 
 
@@ -76,7 +76,7 @@ def _notes(notes: Sequence[str]) -> Iterator[Content]:
 
 def head(entry: Entry) -> Content:
     return joined(
-        literal(numbered(entry.headword, entry.homograph), "bold $primary"),
+        literal(titled(entry), "bold $primary"),
         *(literal(f"/{each.strip('/')}/", MUTED) for each in entry.pronunciations),
         literal(" ".join(filter(None, (entry.pos, entry.gender, entry.kind))), _GRAMMAR),
         _forms(entry.inflections),
@@ -100,7 +100,7 @@ def wording(sense: Sense) -> Content:
 
 
 def sense_choices(entry: Entry) -> list[Block[Part]]:
-    name = f"{numbered(entry.headword, entry.homograph)} {entry.pos}".strip()
+    name = f"{titled(entry)} {entry.pos}".strip()
     return [
         Block(Part(entry, sense, number), wording(sense), literal(f"{name} {number}  ", "$primary"))
         for number, sense in entry.numbered_senses()

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -25,7 +25,7 @@ from .entry import EntryPane
 from .headwords import HeadwordsPane
 from .line_actions import draft_sentence
 from .listings import Concordance, ReviewQueue
-from .proposals import Proposals
+from .proposals import Citation, Proposals
 from .recovery import recover
 from .text import MUTED, joined, literal, spread
 from .worker import Failure, Loading, Ready
@@ -109,21 +109,31 @@ class Workbench(Screen[None]):
             self.desk.show(Concordance(self.corpus, self.entry.word, listed.order))
 
     def _follow_selection(self) -> None:
-        if (line := self.desk.selection) and line.headword != self.entry.word:
-            heading = self.words.rows.current
-            listed = heading and heading.id and heading.headword == line.headword
-            entry = self.dictionary.get(heading.id) if heading and listed else None
-            self.entry.open(line.headword, entry or self.entry_of(line.headword), line.sense_id)
+        line = self.desk.selection
+        if line and (line.headword != self.entry.word or line.sense_id):
+            self.entry.open(line.headword, self._entry_for(line), line.sense_id)
         self._show_keys()
+
+    def _entry_for(self, line: Citation) -> Entry | None:
+        """Among homographs, the one with the line's sense, or else the one marked in the list."""
+        marked = self.words.rows.current
+        return max(
+            self.dictionary.lookup(line.headword, exact=True),
+            key=lambda entry: (
+                any(sense.id == line.sense_id for sense in entry.all_senses()),
+                marked is not None and marked.id == entry.id,
+            ),
+            default=None,
+        )
 
     def changed(self, message: str = "", entry: Entry | None = None, sense_id: str = "") -> None:
         """Redraw after a change to the dictionary, showing `entry` if it is about one."""
         self._take_stock()
         shown = self.entry.entry and self.dictionary.get(self.entry.entry.id)
-        if entry is None or (
-            shown and entry.parent_id == shown.id and not self.desk.has_focus_within
-        ):
-            entry = shown or self.entry_of(self.entry.word)
+        if entry and shown and entry.parent_id == shown.id and not self.desk.has_focus_within:
+            within = self.entry.current and self.entry.current.entry.id == entry.id
+            entry, sense_id = shown, sense_id or ("" if within else entry.id)
+        entry = entry or shown or self.entry_of(self.entry.word)
         word = entry.headword if entry else self.entry.word
         self.entry.open(word, entry, sense_id)
         selection = self.desk.selection
@@ -139,7 +149,7 @@ class Workbench(Screen[None]):
                 self.words.reload()
             self.desk.drafts.show_drafts()
         if message:
-            self.say(message)
+            self.say(f"✓ {message}")
 
     def save(self, entry: Entry, label: str, sense_id: str = "") -> None:
         self.changed(label, self.dictionary.save(entry, label), sense_id)
@@ -228,10 +238,10 @@ class Workbench(Screen[None]):
     def _show_keys(self) -> None:
         self.keys.show(keymap.footer(self, self.app.size.width - 2))
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "key" or keymap.COMMANDS[int(str(parameters[0]))].listens(self)
+    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
+        return action != "key" or keymap.applies(self, *parameters)
 
-    async def action_key(self, index: int) -> None:
+    async def action_key(self, index: int, is_character: bool) -> None:
         await self.app.perform(partial(keymap.COMMANDS[index].run, self))
         if self.is_attached:
             self._show_keys()

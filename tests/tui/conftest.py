@@ -31,7 +31,7 @@ class User:
         """All at once, as from a fast typist on a slow connection."""
         for key in keys:
             named = len(key) > 1
-            name = key if named or key.isalnum() else _character_to_key(key)
+            name = key if named else _character_to_key(key)
             self.app.post_message(events.Key(name, None if named else key))
         await self.settle()
 
@@ -42,14 +42,14 @@ class User:
         for _ in range(3):
             await self.pilot.pause(0.005)
 
-    async def until(self, condition, patience=30):
+    async def until(self, condition, patience=15):
         for _ in range(patience * 20):
             if condition():
                 return
             await asyncio.sleep(0.05)
         pytest.fail(f"Waited in vain. The screen:\n{self.screen}")
 
-    async def sees(self, text, patience=30):
+    async def sees(self, text, patience=15):
         await self.until(lambda: text in self.screen, patience)
 
     async def sees_no(self, text):

@@ -25,7 +25,7 @@ async def test_work_in_the_demo_is_there_when_it_is_reopened(launch):
         await user.sees("third meaning of bank")
         await user.press("enter", "down", "enter")
         await user.sees("2 second meaning of bank")
-    async with launch(open_demo, size=(80, 24)) as user:
+    async with launch(open_demo, size=(80, 30)) as user:
         await user.sees("2 second meaning of bank")
         await user.sees("✓ second meaning of bank")
 

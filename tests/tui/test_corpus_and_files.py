@@ -1,0 +1,164 @@
+import threading
+from functools import partial
+
+import pytest
+from lexiplug.tui.dialogs import Job
+
+from lexiplug.corpus.store import Corpus
+from lexiplug.dictionary import Dictionary
+
+TABLE = "headword,pos,definition\nash,noun,a grey tree\nelm,noun,a tall tree\n"
+
+
+@pytest.fixture
+def launch(launch, fakes, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return partial(launch, opener=fakes.missing)
+
+
+def listed(user):
+    lines = user.app.bench.desk.lines
+    return [lines.item(at) for at in range(lines.total)]
+
+
+async def test_lines_are_aligned_sorted_filtered_and_sampled(launch, db):
+    async with launch(db) as user:
+        await user.sees("7 lines")
+        rows = user.screen.split("Corpus ·")[1].splitlines()[1:8]
+        assert len({row.rindex(" bank") for row in rows}) == 1
+        await user.press("s", "j", "j", "enter")
+        await user.sees("by right context")
+        await user.sees("7 lines")
+        following = [line.line.text[line.span[1] :].split()[0] for line in listed(user)]
+        assert following == sorted(following)
+        await user.press("f", "tab", "tab", "right", "enter")
+        await user.sees("4 lines")
+        assert {line.usage.form for line in listed(user)} == {"bank"}
+        await user.press("f", *["tab"] * 4, "2", "enter")
+        await user.sees("2 lines")
+        await user.press("f", *"zebra", "enter")
+        await user.sees("No line passes the filter")
+        await user.press("escape")
+        await user.sees("7 lines")
+
+
+async def test_a_slow_query_leaves_the_keys_free(launch, db, monkeypatch):
+    gate, search = threading.Event(), Corpus.search
+
+    def slow(self, word, **options):
+        assert word != "bitter" or gate.wait(30)
+        return search(self, word, **options)
+
+    async with launch(db) as user:
+        await user.sees("7 lines")
+        monkeypatch.setattr(Corpus, "search", slow)
+        await user.press(".")
+        await user.sees("Searching…")
+        await user.press(".")
+        await user.sees("hard but easily broken")
+        gate.set()
+        await user.sees("Corpus · brittle · 2 lines")
+
+
+async def test_wider_context_collocates_and_worklist(launch, db, tmp_path):
+    (tmp_path / "t.txt").write_text(
+        "".join(f"The {n} otters swam to the muddy bank. " for n in range(9))
+    )
+    async with launch(db) as user:
+        await user.press("C", "enter", *"t.txt", "tab", *"Ann", "enter")
+        await user.sees("16 lines")
+        await user.press("c")
+        await user.sees("16 hits")
+        await user.sees("muddy")
+        await user.press("enter")
+        await user.sees("9 lines")
+        await user.press("v")
+        await user.sees("In context")
+        assert user.screen.split("In context")[1].split("esc close")[0].count("otters") >= 4
+        await user.press("escape", "W")
+        await user.sees("otter")
+        await user.press("enter")
+        await user.sees("No entry yet")
+        await user.press("C", "G", "enter", "enter")
+        await user.sees("Removed t.txt")
+
+
+async def test_a_first_time_user_gets_from_nothing_to_a_definition(launch, fakes, tmp_path):
+    (tmp_path / "t.txt").write_text("An otter swam by. The otter dived. We saw the otter again.")
+    async with launch(opener=fakes.FakeDrafter, size=(80, 24)) as user:
+        await user.press("j", "j", "enter", "tab", *"English", "enter")
+        await user.sees("is not a language code")
+        await user.press(*["backspace"] * 5)
+        await user.press("enter")
+        await user.sees("No corpus yet")
+        await user.press("C", *"missing.txt", "enter")
+        await user.sees("no such file")
+        await user.press("ctrl+u")
+        await user.press(*"t.txt", "enter")
+        await user.sees("3  otter")
+        await user.press("enter")
+        await user.sees("third meaning of otter")
+        await user.press("a")
+    async with launch() as user:
+        await user.sees("dictionary.db")
+        await user.press("enter")
+        await user.sees("1 first meaning of otter")
+
+
+async def test_import_from_the_welcome_screen_and_export(launch, tmp_path):
+    (tmp_path / "trees.csv").write_text(TABLE)
+    (tmp_path / "out.jsonl").write_text("mine")
+    async with launch() as user:
+        await user.press("j", "j", "j", "enter", *"trees.csv", "enter")
+        await user.sees("Imported trees.csv")
+        await user.press("enter")
+        await user.sees("1 a grey tree")
+        await user.press("E", *"out.jsonl", "enter")
+        await user.sees("already exists")
+        await user.press("escape")
+        assert (tmp_path / "out.jsonl").read_text() == "mine"
+        await user.press("E", *"out.jsonl", "enter", "enter")
+        await user.sees("Exported")
+    assert "a tall tree" in (tmp_path / "out.jsonl").read_text()
+    with Dictionary.open(tmp_path / "trees.db") as dictionary:
+        assert dictionary.stats().entries == 2
+
+
+async def test_import_previews_maps_columns_and_reports_a_broken_file(launch, db, stored, tmp_path):
+    (tmp_path / "t.csv").write_text(TABLE.replace("headword", "arbre"))
+    (tmp_path / "bad.lift").write_text("<lift><entry></lift>")
+    async with launch(db) as user:
+        await user.press("I", *"bad.lift", "enter")
+        await user.sees("bad.lift, line 1")
+        await user.press("escape", "I", *"t.csv", "tab", "tab", *"headword=arbre", "tab", "tab")
+        await user.press("right", "enter")
+        await user.sees("would do this")
+        assert not stored.lookup("elm")
+        await user.press("enter")
+        await user.sees("Imported t.csv")
+        assert stored.lookup("elm")
+
+
+async def test_a_file_that_is_no_dictionary_is_refused_untouched(launch, tmp_path):
+    (tmp_path / "notes.db").write_text("my notes")
+    async with launch() as user:
+        await user.press("G", "enter", *"notes.db", "enter")
+        await user.sees("notes.db:")
+        await user.press("escape", "k", "k", "enter", "ctrl+u")
+        await user.press(*"notes", "enter")
+        await user.sees("already exists")
+    assert (tmp_path / "notes.db").read_text() == "my notes"
+
+
+async def test_a_job_is_cancelled_at_its_next_report(launch):
+    finished = []
+
+    def work(report):
+        while not threading.Event().wait(0.01):
+            report("so far, so good")
+
+    async with launch(lambda app: Job("Endless", work, finished.append)) as user:
+        await user.sees("so far, so good")
+        await user.press("escape")
+        await user.sees_no("Endless")
+    assert not finished
