@@ -97,7 +97,7 @@ def measure(text: Path, db: Path) -> dict[str, str]:
         return {
             "Tokens (distinct forms)": f"{tokens:,} ({forms:,})",
             "`corpus add`, start-up included": f"{tokens / seconds:,.0f} tokens/s, {peak:.0f} MB",
-            "Database against text": f"{db.stat().st_size / text.stat().st_size:.1f} times the size",
+            "Database": f"{db.stat().st_size / text.stat().st_size:.1f} times the text",
             "First page of “the”, p95": latency(corpus.search, ["the"] * 20),
             "First page of “the”, best examples first, p95": latency(good, ["the"] * 20),
             "Commonest lemmas, best first, p95": latency(good, COMMON * 4),

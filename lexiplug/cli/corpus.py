@@ -254,10 +254,13 @@ def frequency(word: str, lang: str | None, db: Path | None, **output: Any) -> No
         counts = store.frequency(word, lang=lang)
     rows = [{"by": "word", "value": word, "hits": counts.hits}]
     rows[0]["per_million"] = round(counts.per_million, 2)
+    if counts.doubtful:
+        rows.append({"by": "doubtful", "value": "likelier another word", "hits": counts.doubtful})
     for by, values in (("form", counts.forms), ("source", counts.sources)):
         rows += [{"by": by, "value": value, "hits": hits} for value, hits in values]
     with open_rows(**output, columns=["by", "value", "hits", "per_million"], protect=[db]) as out:
-        out.write({"word": word, **asdict(counts)}, flat=rows)
+        table = [row | {"per_million": row.get("per_million", "")} for row in rows]
+        out.write({"word": word, **asdict(counts)}, flat=rows, rich=partial(_table, table))
 
 
 @corpus.command()

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .frequencies import general_frequency
-from .function_words import ROLES, Role
+from .function_words import MODALS, ROLES, Role
 from .lemmas import Reading, listed_lemma, readings
 from .tokens import is_word
 from .types import ADJECTIVE, ADVERB, NOUN, OTHER, POS, VERB
@@ -54,6 +54,7 @@ _FIT = {  # in the order of Cue
     VERB:        (1, 0.002, 1,     0.1,  0.01, 0.05, 1,   1),
     _PARTICIPLE: (1, 0.03,  1,     2,    0.1,  0.3,  1,   0.3),
 }  # fmt: skip
+_FRENCH_NOUN_FIT = (*_FIT[NOUN][: Cue.NOUN], 0.05, 0.2)  # French does not stack nouns
 _PARTICIPLE_ENDING = {
     "en": re.compile("(ed|ing|[^s]t|[ew]n|d|[ou]ng|ade)$"),
     "fr": re.compile("((é|u|i|[ia]s|[^a]it|fait|int|rt)e?s?|ant)$"),
@@ -159,7 +160,8 @@ def _verdicts(form: str, lang: str, priors: dict[Reading, float]) -> dict[str, V
     weights: dict[str, dict[int, list[float]]] = defaultdict(dict)
     for (lemma, pos), prior in priors.items():
         kind = _PARTICIPLE if pos == VERB and is_participle and lemma != form else pos
-        weights[lemma][_pos_code(pos)] = [prior * fit for fit in _FIT.get(kind, [0.3] * _CUES)]
+        fits = _FRENCH_NOUN_FIT if kind == NOUN and lang == "fr" else _FIT.get(kind, [0.3] * _CUES)
+        weights[lemma][_pos_code(pos)] = [prior * fit for fit in fits]
     columns = {lemma: list(zip(*by_pos.values(), strict=True)) for lemma, by_pos in weights.items()}
     totals = {lemma: list(map(sum, by_cue)) for lemma, by_cue in columns.items()}
     best = list(map(max, zip(*totals.values(), strict=True)))
@@ -202,6 +204,8 @@ def _priors(form: str, lang: str, role: Role | None) -> dict[Reading, float]:
 def _function_word_priors(form: str, lang: str, role: Role, listed: str) -> dict[Reading, float]:
     """Only in theory is "lui" a form of "luire", but "can" is a real noun."""
     pos = {Role.AUXILIARY: VERB, Role.ADVERB: ADVERB, Role.DEGREE: ADVERB}.get(role, OTHER)
+    if lang == "en" and form in MODALS.split():
+        pos = VERB
     if lang == "fr" and role in (Role.SUBJECT, Role.OBJECT, Role.CLITIC):
         listed = form.replace("'", "e")  # simplemma files "tu" and "te" under "toi"
     floor = general_frequency(form, lang) / 100
@@ -216,20 +220,25 @@ def _function_word_priors(form: str, lang: str, role: Role, listed: str) -> dict
 def _verb_form_frequency(form: str, lemma: str, lang: str) -> float:
     """How often a verb should take this form, judging by forms that are seldom anything else."""
     if lang != "en":
-        return general_frequency(lemma, lang) * (0.5 if form[-1] in "eéutir" else 0.1)
+        is_common = form[-1] in "eéutir"
+        return general_frequency(lemma, lang) * (1 if form == lemma else 0.5 if is_common else 0.1)
     stems = (lemma, lemma.removesuffix("e"), lemma + lemma[-1], lemma[:-1] + "i")
     ing, past, third = (
         max(general_frequency(stem + ending, lang) for stem in among)
         for ending, among in (("ing", stems), ("ed", stems), ("s", (lemma, lemma + "e")))
     )
     usual = min(ing, 2 * max(past, third))
-    return usual * (0.4 if form.endswith("s") and form != lemma else 2)
+    if form == lemma:  # "know" has few -ing forms, but also too few plurals to be a noun
+        return usual * (10 if third < general_frequency(form, lang) / 8 else 2)
+    return usual * (0.4 if form.endswith("s") else 2)
 
 
 def _plausibility(lemma: str, pos: str, lang: str) -> float:
     """The word lists call "good" a noun and "stone" an adjective; plurals and adverbs tell."""
     if pos not in (NOUN, ADJECTIVE):
-        return 1 if pos == VERB else 0.5
+        return 1 if pos == VERB else 0.2 if pos == ADVERB else 0.5
+    if lang == "fr" and lemma[-1] == "é" and (lemma[:-1] + "er", VERB) in readings(lemma, lang):
+        return 0.1  # a participle, which belongs under its verb
     telling = ("s",) if pos == NOUN else ("ly", "est") if lang == "en" else ("e", "ment")
     share = sum(general_frequency(lemma + ending, lang) for ending in telling)
     return min(1, 0.3 + 10 * share / (general_frequency(lemma, lang) or _UNHEARD))

@@ -28,9 +28,9 @@ _NOT_HEADWORDS = re.compile(
 
 
 def frequency(index: Index, word: str) -> Frequency:
-    hits = index.find(word)
-    if not len(hits):
-        return Frequency(0, 0.0, [], [])
+    possible = index.find(word)
+    if not len(hits := _likely(possible)):
+        return Frequency(0, 0.0, [], [], len(possible))
     terms = index.terms_beside(hits.first, [0])
     counts = np.bincount(terms.ravel())
     forms: Counter[str] = Counter()
@@ -43,6 +43,7 @@ def frequency(index: Index, word: str) -> Frequency:
         len(hits) / index.size() * 1e6,
         forms.most_common(),
         [(names[source], count) for source, count in sources],
+        len(possible) - len(hits),
     )
 
 

@@ -23,6 +23,7 @@ class Role(IntEnum):
     NOUN = 15
 
 
+MODALS = "will would shall should can could may might must cannot ca wo sha 'll 'd do does did"
 POSSESSIVES = "my your his her its our their"
 REFLEXIVES = "myself yourself himself herself itself oneself ourselves yourselves themselves"
 ADVERBIAL_PARTICLES = "up down out off away back aside apart together forward forth"
@@ -32,8 +33,7 @@ _WORDS = {
     "en": {
         Role.DETERMINER: f"a an the every no another whose {POSSESSIVES}",
         Role.DETERMINER_OR_PRONOUN: "her this these those some any each all both such many 's",
-        Role.SUBJECT: "i he she we they who will would shall should can could may might must "
-        "cannot ca wo sha 'll 'd do does did",
+        Role.SUBJECT: f"i he she we they who {MODALS}",
         Role.OBJECT: f"it you me him us them one something anything nothing everything someone "
         f"anyone everyone somebody anybody everybody nobody {REFLEXIVES}",
         Role.AUXILIARY: "be am is are was were been being have has had having 'm 're 've",

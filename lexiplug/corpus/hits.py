@@ -5,6 +5,7 @@ an example (7), the tokens after it that a phrase may skip (3), its cue (3), and
 In memory the segment's number goes in front, and the verdict on the lemma sought goes behind.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,10 +24,25 @@ def pack_postings(quality: Ints, room: Ints, cue: Ints, capital: Ints) -> Ints:
     return np.arange(len(cue)) << 14 | quality << 7 | room << 4 | cue << 1 | capital
 
 
-def judge_postings(postings: Ints, likelihood: bytes, pos: bytes) -> Ints:
-    """Append to each posting the verdict for its cue."""
-    verdicts = np.array([a << 3 | b for a, b in zip(likelihood, pos, strict=True)], np.int64)
-    return postings << 10 | verdicts[postings >> 1 & 7]
+def judge_postings(stored: NDArray, likelihood: bytes, pos: bytes) -> Ints:
+    """Append to each stored posting the verdict for its cue."""
+    verdicts = [a << 3 | b for a, b in zip(likelihood, pos, strict=True)]
+    judged = stored.astype(np.int64)
+    judged <<= 10
+    if len(set(verdicts)) == 1:
+        judged |= verdicts[0]
+    else:
+        judged |= np.array(verdicts, np.uint16).take(stored >> 1 & 7)
+    return judged
+
+
+def place_in_segments(judged: Ints, segments: Sequence[int], counts: Sequence[int]) -> Ints:
+    """Put in front of each run of judged postings the number of its segment."""
+    start = 0
+    for segment, count in zip(segments, counts, strict=True):
+        judged[start : start + count] |= segment << 42
+        start += count
+    return judged
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +101,10 @@ class Hits:
             np.concatenate([NOTHING, *(part.last for part in parts)]),
         )
         return hits[np.unique(hits.first, return_index=True)[1]]
+
+    def next_after(self, positions: Ints) -> "Hits":
+        """For each position, the first hit after it, or else the last of all."""
+        return Hits(self.packed.take(self.packed.searchsorted(positions + 1 << 24), mode="clip"))
 
     def stretched(self, first: Ints, last: Ints) -> "Hits":
         return Hits(first << 24 | self.packed & 0xFFFFFF, last)

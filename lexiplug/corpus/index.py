@@ -10,7 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import phrases
-from .hits import NOTHING, SEGMENT_BITS, SEGMENT_SIZE, STORED, Hits, Ints, judge_postings, merged
+from .hits import (
+    NOTHING,
+    SEGMENT_BITS,
+    SEGMENT_SIZE,
+    STORED,
+    Hits,
+    Ints,
+    judge_postings,
+    merged,
+    place_in_segments,
+)
 from .tokens import token_spans
 from .types import Line
 
@@ -49,9 +59,9 @@ class Index:
             (*words, lang, exact),
         )
         verdicts = {term: verdict for term, *verdict in terms}  # of several, the likeliest
-        return merged([judge_postings(self._postings(t), *verdicts[t]) for t in verdicts])
+        return merged([self._postings(term, *verdicts[term]) for term in verdicts])
 
-    def _postings(self, term: int) -> Ints:
+    def _postings(self, term: int, likelihood: bytes, pos: bytes) -> Ints:
         rows = self.execute(
             "SELECT segment_id, postings FROM corpus_posting WHERE term_id = ? ORDER BY 1", (term,)
         ).fetchall()
@@ -59,9 +69,8 @@ class Index:
             return NOTHING
         segments, blobs = zip(*rows, strict=True)
         counts = [len(blob) // STORED.itemsize for blob in blobs]
-        postings = np.repeat(np.array(segments, np.int64) << 32, counts)
-        postings |= np.frombuffer(b"".join(blobs), STORED)
-        return postings
+        judged = judge_postings(np.frombuffer(b"".join(blobs), STORED), likelihood, pos)
+        return place_in_segments(judged, segments, counts)
 
     def terms_beside(self, positions: Ints, offsets: Sequence[int]) -> Ints:
         """For each sorted position, a row of the terms at `offsets`: 0 once its sentence ends.

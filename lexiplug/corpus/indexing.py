@@ -12,7 +12,7 @@ from . import gdex
 from .ambiguity import in_compound, profile, surroundings
 from .hits import SEGMENT_BITS, SEGMENT_SIZE, STORED, pack_postings
 from .readers.base import Document, Sentence
-from .tokens import fold, token_spans, tokenize
+from .tokens import cut, fold, token_spans
 
 _REMEMBERED = 200_000
 _BOUNDARY = 0
@@ -39,7 +39,7 @@ class _Vocabulary:
         self._execute, self._lang = connection.execute, lang
         self._terms = _Memo(self._term)
         self._tagged = _Memo(lambda key: self._code(*key))
-        self._stretches = _Memo(lambda text: tuple(map(self._code, tokenize(text))))
+        self._stretches = _Memo(lambda text: tuple(map(self._code, cut(text))))
 
     def encode(self, sentence: Sentence) -> list[int]:
         text = sentence.text

@@ -56,7 +56,8 @@ def readings(form: str, lang: str) -> tuple[Reading, ...]:
         elif lemma == listed and not any(lemma in lemmas for lemmas in index.values()):
             found.append((lemma, pos))
     if listed and all(lemma != listed for lemma, _ in found):
-        found += [(listed, pos) for pos in index if listed in index[pos]] or [(listed, "")]
+        unlisted = NOUN if index and listed_lemma(listed + "s", lang) == listed else ""
+        found += [(listed, pos) for pos in index if listed in index[pos]] or [(listed, unlisted)]
     return tuple(dict.fromkeys(found or [(form, ""), *regular]))
 
 
@@ -117,8 +118,10 @@ def _tables(lang: str) -> tuple[dict[str, frozenset[str]], list[tuple[str, dict[
         _TABLE_POS[pos]: frozenset(map(fold, lemmas))
         for pos, lemmas in _spacy_table(f"{lang}_lemma_index").items()
     }
-    irregular = _spacy_table(f"{lang}_lemma_exc").items()
-    return index, [(_TABLE_POS[pos], forms) for pos, forms in irregular if pos in _TABLE_POS]
+    irregular = _spacy_table(f"{lang}_lemma_exc")
+    # The French index leaves out irregular infinitives.
+    index[VERB] |= {fold(lemma) for lemmas in irregular["verb"].values() for lemma in lemmas}
+    return index, [(_TABLE_POS[pos], irregular[pos]) for pos in irregular if pos in _TABLE_POS]
 
 
 def _spacy_table(name: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from .index import Index
 
 _CONTEXT_WORDS = 3
 # A doubtful reading costs more than a clumsy sentence: "a saw" is no example of "see" at all.
-_TRUST = np.interp(np.arange(CERTAIN + 1), [0, CERTAIN // 2, CERTAIN], [1, 6, 16]).astype(np.int64)
+_TRUST = np.interp(np.arange(CERTAIN + 1), [0, CERTAIN // 2, CERTAIN], [1, 6, 16]).astype(np.int32)
 
 
 def first_in_order(index: Index, hits: Hits, order: str, count: int, seed: int = 0) -> Hits:
@@ -17,18 +17,18 @@ def first_in_order(index: Index, hits: Hits, order: str, count: int, seed: int =
     if order == "text" or not len(hits):
         return hits[:count]
     if order == "good":
-        return hits[_smallest(-(hits.quality + 1) * _TRUST[hits.likelihood], count)]
+        brief = Hits(hits.packed.astype(np.int32))  # the scores are in the low bits
+        return hits[_smallest(~brief.quality * _TRUST.take(brief.likelihood), count)]
     if order == "random":
         return hits[_smallest(np.random.default_rng(seed).integers(1 << 30, size=len(hits)), count)]
     return hits[_by_context(index, hits, order)[:count]]
 
 
-def _smallest(keys: Ints, count: int) -> Ints:
+def _smallest(keys: np.ndarray, count: int) -> Ints:
     """The places of the `count` smallest keys, in order. Ties keep theirs, so pages never shift."""
-    keys = keys << 32 | np.arange(len(keys))
-    if count < len(keys):
-        keys = np.partition(keys, count)[:count]
-    return np.sort(keys) & 0xFFFFFFFF
+    cutoff = np.partition(keys, count)[count] if count < len(keys) else keys.max()
+    places = np.flatnonzero(keys <= cutoff)
+    return places[np.argsort(keys[places], kind="stable")[:count]]
 
 
 def _by_context(index: Index, hits: Hits, side: str) -> Ints:

@@ -12,7 +12,7 @@ import numpy as np
 
 from . import function_words as closed
 from .ambiguity import MAX_GAP, Cue
-from .hits import NOTHING, Hits
+from .hits import NOTHING, Hits, Ints
 from .tokens import fold, tokenize
 
 Lookup = Callable[[tuple[str, ...]], Hits]
@@ -118,24 +118,23 @@ def _match(slots: list[Slot], lookup: Lookup) -> Hits:
     lead = current = lookup(tuple(slots[0].words.split()))
     if len(slots) == 1 or not len(lead):
         return lead
-    first = last = lead.first
+    here = first = last = lead.first
     for before, slot in pairwise(slots):
         following = lookup(tuple(slot.words.split())) if len(lead) else lead
         if not len(following):
             return Hits(NOTHING)
-        here = current.first
-        nearest = np.searchsorted(following.first, here, side="right")
-        current, previous = following[np.minimum(nearest, len(following) - 1)], current
-        gap = current.first - here - 1
-        allowed = np.full(len(gap), slot.reach)
+        previous, current = current, following.next_after(here)
+        distance = current.first - here
+        allowed: Ints | int = slot.reach
         if slot.gap:  # a word after a determiner is no verb, and only verbs let others in
-            allowed = np.where(previous.cue == Cue.DETERMINER, 0, previous.room)
+            allowed = previous.room * (previous.cue != Cue.DETERMINER)
         if slot.is_particle:
-            allowed[current.room > 0] = 0
-        keep = (gap >= 0) & (gap <= allowed)
+            allowed = allowed * (current.room == 0)
+        keep = np.flatnonzero((distance > 0) & (distance <= allowed + 1))
         lead, current, first, last = lead[keep], current[keep], first[keep], last[keep]
+        here = current.first
         if not slot.is_context:
-            last = current.first
+            last = here
             if before.is_context:
-                lead, first = current, last
+                lead, first = current, here
     return lead.stretched(first, last)

@@ -15,14 +15,13 @@ _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u00ad\u200c\u200d]--[ʼ{_UNSPACED}]]"
 _APOSTROPHE = "['’ʼ]"
 _ELIDED = "[cdjlmnst]|(?:jus|lors|puis|quoi)?qu|un|(?:de|a|da|ne|su|que)ll|quest"
 _CLITIC = rf"(?:n{_APOSTROPHE}t|{_APOSTROPHE}(?:s|d|m|re|ve|ll))(?!{_LETTER})"
-# No rule looks across white space, so the indexer can remember how it cut each stretch of text.
 _TOKEN = regex.compile(
-    rf"""(?:https?://|www\.)[^\s\x1c-\x1f]*[\w/]
+    rf"""(?:https?://|www\.)\S*[\w/]
     | \w[\w.+-]{{0,63}}+@\w[\w.-]{{0,200}}\w
     | (?<={_LETTER}){_CLITIC}
     | (?:{_ELIDED}){_APOSTROPHE}(?={_LETTER})(?<!(?={_CLITIC}).)
     | {_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|{_APOSTROPHE}(?={_LETTER})))*+
-    | --+ | [^\s\x1c-\x1f]\p{{M}}*""",
+    | --+ | \S\p{{M}}*""",
     regex.VERBOSE | regex.IGNORECASE | regex.VERSION1,
 )
 _FOLDED = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "œ": "oe", "\u00ad": None})
@@ -36,16 +35,25 @@ def fold(text: str) -> str:
 
 
 def tokenize(text: str) -> list[str]:
-    if text.isascii():  # the commonest stretches between spaces, without the pattern
-        if text.isalpha():
-            return [text]
-        if text[-1:] in ",.;:!?" and text[:-1].isalpha():
-            return [text[:-1], text[-1]]
-    return _TOKEN.findall(text)
+    return [token for stretch in text.split() for token in cut(stretch)]
+
+
+def cut(stretch: str) -> list[str]:
+    """The tokens of text that has no white space. Together they spell it."""
+    if stretch.isascii():  # most need no pattern
+        if stretch.isalpha():
+            return [stretch]
+        if stretch[-1] in ",.;:!?" and stretch[:-1].isalpha():
+            return [stretch[:-1], stretch[-1]]
+    return _TOKEN.findall(stretch)
 
 
 def token_spans(text: str) -> list[Span]:
-    return [match.span() for match in _TOKEN.finditer(text)]
+    spans, end = [], 0
+    for token in tokenize(text):
+        start = text.index(token, end)
+        spans.append((start, end := start + len(token)))
+    return spans
 
 
 def is_word(token: str) -> bool:
@@ -54,4 +62,4 @@ def is_word(token: str) -> bool:
 
 def word_spans(sentence: str) -> list[Span]:
     """Where the sentence's words are, leaving out punctuation."""
-    return [match.span() for match in _TOKEN.finditer(sentence) if is_word(match[0])]
+    return [(start, end) for start, end in token_spans(sentence) if is_word(sentence[start:end])]

@@ -89,6 +89,8 @@ class Frequency:
     per_million: float
     forms: list[tuple[str, int]]
     sources: list[tuple[str, int]]
+    doubtful: int = 0
+    """Further lines of the concordance, whose form more likely belongs to another lemma."""
 
 
 @dataclass(frozen=True, slots=True)

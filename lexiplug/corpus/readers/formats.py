@@ -24,7 +24,7 @@ _BY_EXTENSION = {
     **dict.fromkeys([".vert", ".vrt", ".vertical"], "vertical"),
     **dict.fromkeys([".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".json"], "table"),
 }
-_IN_FOLDERS = {*_BY_EXTENSION, ".txt", ".text", ".md", ".xml", ""}
+_IN_FOLDERS = {*_BY_EXTENSION, ".txt", ".text", ".md", ".xml"} - {".json"}
 _NOTHING_FOUND = {
     "table": "no usages found; it needs the columns headword and context, or Left, KWIC and Right",
     "concordance": "no concordance lines found; it must be an export from Sketch Engine",
@@ -64,11 +64,13 @@ def corpus_files(paths: Iterable[Path]) -> Iterator[Path]:
         found = sorted(
             file
             for file in path.rglob("*")
-            if extension(file) in _IN_FOLDERS
-            and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+            if not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
             and file.is_file()
             and file.stat().st_size
         )
+        # Some corpora name their files by number alone; beside others, such a file is a licence.
+        named = [file for file in found if extension(file) in _IN_FOLDERS]
+        found = named or [file for file in found if not extension(file).strip(".0123456789")]
         if not found:
             raise InputError(path, "the folder holds no corpus file, such as .txt or .conllu")
         yield from found

@@ -10,6 +10,7 @@ from pathlib import Path
 import regex
 
 from ...files import open_text
+from ..frequencies import general_frequency
 from ..lemmas import is_known
 from ..pipelines import abbreviation_test
 from ..tokens import fold
@@ -19,9 +20,11 @@ _LONGEST = 2_000
 """Text that runs on for this many characters without ending a sentence is cut at a space."""
 _PIECE = 1 << 16
 _SAMPLE_LINES = 600
+_IN_USE = 2e-7
 
 _STOP = re.compile(r"[.!?…।؟。！？](?:[\"'”’)\]_」』]| ?»(?= )){0,6}+(?: |(?<=[。！？」』]))")
 _STARTER = regex.compile(r"[\"'“‘«(\[_¿¡–—\- ]{0,4}[\p{Lu}\p{Lo}\p{N}]")
+_WHOLE_WORD = re.compile(r"(?!(?:approx|incl|excl|dept|resp)\.)(?:[^\W\d_]{4,})?\.")
 _ENDED = re.compile(r"[.!?…:।؟。！？][\"'”’»)\]_ ]*$")
 _ITEM = re.compile(r"[–—•*#-]+ ")
 _BROKEN_WORD = re.compile(r"(?<!\w)([^\W\d]+)[-\u00ad]$")
@@ -135,7 +138,11 @@ class _Paragraph:
         broken, rest = _BROKEN_WORD.search(self._last), re.match(r"\w+", following)
         if not broken or not rest:
             return self._text if self._text.endswith("--") else self._text + " "
-        is_one_word = is_known(fold(broken[1] + rest[0]), self._lang)
+        start, end, lang = fold(broken[1]), fold(rest[0]), self._lang
+        if is_known(start, lang) and is_known(end, lang):  # "well-known", but "under-stand"
+            is_one_word = general_frequency(start + end, lang) > _IN_USE
+        else:
+            is_one_word = is_known(start + end, lang)
         return self._text[:-1] if is_one_word else self._text
 
     def _sentences(self) -> list[Sentence]:
@@ -162,8 +169,9 @@ def split_sentences(text: str, is_abbreviation: Callable[[str], bool]) -> Iterat
 def _sentence_ends(text: str, is_abbreviation: Callable[[str], bool]) -> Iterator[int]:
     for stop in _STOP.finditer(text):
         mark, end = stop.span()
-        if text[end - 1] == " " and not _STARTER.match(text, end):
-            continue
-        if stop[0] == ". " and is_abbreviation(text[text.rfind(" ", 0, mark) + 1 : mark + 1]):
-            continue
-        yield end
+        word = text[text.rfind(" ", 0, mark) + 1 : mark + 1] if stop[0] == ". " else ""
+        if text[end - 1] != " " or _STARTER.match(text, end):
+            if not (word and is_abbreviation(word)):
+                yield end
+        elif _WHOLE_WORD.fullmatch(word) and not is_abbreviation(word):
+            yield end  # text typed without capitals

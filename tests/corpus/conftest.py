@@ -1,0 +1,26 @@
+import pytest
+
+from lexiplug.corpus.store import Corpus
+from lexiplug.dictionary import Dictionary
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content, encoding="utf-8"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def dictionary(tmp_path):
+    with Dictionary.open(tmp_path / "words.db", create=True) as dictionary:
+        yield dictionary
+
+
+@pytest.fixture
+def corpus(dictionary):
+    return Corpus(dictionary)

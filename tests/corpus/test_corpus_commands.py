@@ -1,0 +1,65 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+TEXT = "The [old] dog ran \x1b[31m home.\nA much younger dog runs.\n=1+1 and the dog sleeps.\n"
+
+
+@pytest.fixture
+def db(cli, write, tmp_path, monkeypatch):
+    monkeypatch.setenv("LEXIPLUG_DB", str(tmp_path / "new.db"))
+    assert "3 sentences" in cli("corpus", "add", write("dogs.txt", TEXT)).stdout
+    return tmp_path / "new.db"
+
+
+def rows(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_search_rows(cli, db):
+    result = cli("corpus", "search", "run", "--limit", 1, "--context", 1, "--format", "jsonl")
+    [row] = rows(result)
+    assert (row["context"][slice(*row["span"])], row["source"]) == ("ran", "dogs.txt:1")
+    assert row["after"] == "A much younger dog runs."
+    assert "1 of 2 lines" in result.stderr
+    assert "'=1+1" in cli("corpus", "search", "sleep", "--format", "csv").stdout
+    assert "No line has “cat”" in cli("corpus", "search", "cat").stderr
+
+
+def test_the_table_is_aligned_and_inert(cli, db):
+    table = cli("corpus", "search", "dog").stdout
+    assert len({line.index(" dog ") for line in table.splitlines()}) == 1
+    assert "[old]" in table
+    assert "\x1b" not in table
+
+
+def test_list_count_and_remove(cli, db, tmp_path):
+    assert "already" in cli("corpus", "add", tmp_path / "dogs.txt").stdout
+    assert rows(cli("corpus", "frequency", "run", "--format", "jsonl"))[0]["hits"] == 2
+    assert rows(cli("corpus", "worklist", "--format", "jsonl"))[0] == {"word": "dog", "count": 3}
+    assert rows(cli("corpus", "collocates", "run", "--format", "jsonl"))[0]["word"] == "dog"
+    assert "dogs.txt" in cli("corpus", "list").stdout
+    assert "no file “cats.txt”" in cli("corpus", "remove", "dogs.txt", "cats.txt").stderr
+    assert cli("corpus", "remove", "dogs.txt").exit_code == 0
+    assert "empty" in cli("corpus", "list").stderr
+
+
+def test_a_missing_file_creates_no_dictionary(cli, tmp_path):
+    result = cli("corpus", "add", tmp_path / "absent.txt", "--db", tmp_path / "new.db")
+    assert result.exit_code == 1
+    assert "absent.txt: no such file" in result.stderr
+    assert not (tmp_path / "new.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "unwanted"), [("search", "spacy simplemma wordfreq torch"), ("add", "torch")]
+)
+def test_heavy_libraries_stay_unloaded(db, write, command, unwanted):
+    script = (
+        "import sys; from lexiplug.cli.main import main; main(sys.argv[1:], standalone_mode=False);"
+        f"assert not set(sys.modules) & set({unwanted.split()})"
+    )
+    argument = "run" if command == "search" else write("cats.txt", "The cat sat. It slept.")
+    subprocess.run([sys.executable, "-c", script, "corpus", command, argument], check=True)

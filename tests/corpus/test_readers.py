@@ -1,0 +1,223 @@
+import gzip
+import json
+import lzma
+import textwrap
+
+import openpyxl
+import pytest
+
+from lexiplug.corpus.readers.formats import open_corpus
+from lexiplug.corpus.selection import choose_usages, read_word_list
+from lexiplug.errors import InputError
+
+SENTENCES = [
+    "Mr. Hale walked to the old mill by the river, and Dr. Finch went with him.",
+    "“Is it far?” asked the doctor, who had never liked walking in the rain.",
+    "It was not far, and they were there before the church clock struck ten.",
+]
+CONLLU = """# newdoc id = a
+# meta::title = Notes
+# text = We didn't saw it.
+1\tWe\twe\tPRON\t_\t_\t0\t_\t_\t_
+2-3\tdidn't\t_\t_\t_\t_\t_\t_\t_\t_
+2\tdid\tdo\tAUX\t_\t_\t0\t_\t_\t_
+3\tn't\tnot\tPART\t_\t_\t0\t_\t_\t_
+4\tsaw\tsaw\tVERB\t_\t_\t0\t_\t_\t_
+4.1\tgone\tgo\tVERB\t_\t_\t_\t_\t_\t_
+5\tit\tit\tPRON\t_\t_\t0\t_\t_\tSpaceAfter=No
+6\t.\t.\tPUNCT\t_\t_\t0\t_\t_\t_
+
+1\tShe\tshe\tPRON\t_\t_\t0\t_\t_\t_
+2\twent\tgo\tVERB\t_\t_\t0\t_\t_\t_
+3\tlong\tlong\tADV\t_\t_\t0\t_\t_\t_
+4\tago\tago\tADV\t_\t_\t0\t_\t_\tSpaceAfter=No
+5\t.\t.\tPUNCT\t_\t_\t0\t_\t_\t_"""
+
+
+def texts(path, lang=None):
+    return [sentence.text for sentence in open_corpus(path, lang).sentences()]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        " ".join(SENTENCES),
+        "\n".join(SENTENCES),
+        "\r\n\r\n".join(SENTENCES),
+        *(textwrap.fill(" ".join(SENTENCES), width) for width in (30, 48, 72)),
+        textwrap.fill(" ".join(SENTENCES), 40).replace("\n", "\r"),
+    ],
+)
+def test_line_breaks_do_not_change_the_sentences(write, layout):
+    assert texts(write("book.txt", layout)) == SENTENCES
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress])
+def test_encodings_and_compression(write, encoding, pack):
+    french = ["M. Noël a été déçu.", "« Où est l’œuf ? » dit-il."]
+    file = open_corpus(write("livre.txt", pack(" ".join(french).encode(encoding))))
+    assert (file.lang, [sentence.text for sentence in file.sentences()]) == ("fr", french)
+
+
+def test_a_book_loses_its_licence_and_broken_words(write):
+    book = (
+        "Title: Mills\nAuthor: A. Hale\n\n*** START OF THE PROJECT GUTENBERG EBOOK MILLS ***\n\n"
+        "Chapter 1\nThe mill was a very fine exam-\nple of the work of a well-\n"
+        "known builder of the town.\n\n*** END OF THE PROJECT GUTENBERG EBOOK MILLS ***\nDonate.\n"
+    )
+    heading, sentence = open_corpus(write("book.txt", book)).sentences()
+    assert heading.text == "Chapter 1"
+    assert sentence.text == (
+        "The mill was a very fine example of the work of a well-known builder of the town."
+    )
+    assert (sentence.line, sentence.document[:2]) == (7, ("Mills", "A. Hale"))
+
+
+def test_unpunctuated_lines_stay_apart(write):
+    lines = ["so tired today", "anyone seen my keys", "best pizza ever"]
+    assert texts(write("posts.txt", "\n".join(lines))) == lines
+
+
+def test_one_endless_line_loses_no_word(write):
+    assert texts(write("long.txt", " ".join(SENTENCES * 700))) == SENTENCES * 700
+    unbroken = texts(write("run-on.txt", "many words " * 15_000))
+    assert max(map(len, unbroken)) <= 2_000
+    assert " ".join(unbroken).split() == ["many", "words"] * 15_000
+
+
+@pytest.mark.parametrize("name", ["tree.conllu", "tree.txt"])
+def test_conllu_lemmas_decide(write, corpus, name):
+    corpus.add([write(name, CONLLU)])
+    [line] = corpus.search("go").lines
+    assert (line.context, line.keyword, line.title) == ("She went long ago.", "went", "Notes")
+    assert corpus.search("see").total == 0
+    assert corpus.search("saw", pos="verb").total == 1
+    assert corpus.search("do").lines[0].keyword == "did"
+
+
+@pytest.mark.parametrize(
+    "columns", ["{0}\t{1}\t{2}", "{0}\t{2}\t{1}", "{0}\t{2}\t{1}-x", "{0}\t{2}", "{0}"]
+)
+@pytest.mark.parametrize("glue", ["<g/>\n", ""])
+def test_vertical_columns_in_any_order(write, corpus, columns, glue):
+    words = "Mice mouse NNS|ran run VVD|home home NN|. . SENT|Cats cat NNS|slept sleep VVD|. . SENT"
+    rows = [(glue if w[0] == "." else "") + columns.format(*w.split()) for w in words.split("|")]
+    text = '<doc author="A &amp; B" year="1990">\n' + "\n".join(rows) + "\n</doc>\n"
+    corpus.add([write("corpus.txt", text)], lang="en")
+    [line] = corpus.search("run", pos="verb").lines
+    assert (line.context, line.author, line.date) == ("Mice ran home.", "A & B", "1990")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "hits.csv",
+            '\ufeff"corpus","x"\n"query","y"\n"Reference","Left","KWIC","Right"\n'
+            '"doc#1","done. </s><s> The dog","ran",", fast. </s><s> Next"\n',
+        ),
+        (
+            "hits.xml",
+            '<export><concordance><line refs="doc#1"><left>done. &lt;/s&gt;&lt;s&gt; The dog</left>'
+            "<kwic> ran</kwic><right> , fast.</right></line></concordance></export>",
+        ),
+    ],
+)
+def test_concordance_exports(write, name, content):
+    [usage] = choose_usages([write(name, content)]).usages
+    assert (usage.headword, usage.context, usage.form) == ("run", "The dog ran, fast.", "ran")
+    assert usage.source == "doc#1"
+
+
+def test_xml_entities_are_not_loaded(write):
+    secret = write("secret.txt", "hidden")
+    export = (
+        f'<!DOCTYPE export [<!ENTITY e SYSTEM "{secret.as_uri()}">]><export><line>'
+        "<left>&e; the dog</left><kwic>ran</kwic></line></export>"
+    )
+    [text] = texts(write("hits.xml", export), "en")
+    assert "hidden" not in text
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("u.csv", 'headword,context\nrun,"Well, she ran."\n'),
+        ("u.csv", "My list;\n;\n Context ;HEADWORD\n;\nWell, she ran.;run\n"),
+        ("u.csv", 'headword, context, span\nrun, "Well, she ran.", 10-13\n'),
+        ("u.tsv", "headword\tcontext\tspan\nrun\tWell, she ran.\t[10, 13]\n"),
+        ("u.txt", "headword\tcontext\nrun\tWell, she ran.\n"),
+        ("u.jsonl", '\n{"Headword": "run", "context": "Well, she ran.", "span": null}\n'),
+    ],
+)
+def test_usage_tables_as_people_save_them(write, name, content):
+    [usage] = choose_usages([write(name, content)]).usages
+    assert (usage.headword, usage.context, usage.span) == ("run", "Well, she ran.", (10, 13))
+
+
+def test_a_tab_separated_cell_may_open_with_a_quotation_mark(write):
+    assert texts(write("u.tsv", 'headword\tcontext\nrun\t"Run," he said.\n')) == ['"Run," he said.']
+
+
+def test_workbook_with_a_cover_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me"])
+    sheet = book.create_sheet()
+    for row in (["Usages"], [], [None, "Headword", "Context"], [None, "run", "She ran."]):
+        sheet.append(row)
+    book.save(tmp_path / "u.xlsx")
+    assert [usage.form for usage in choose_usages([tmp_path / "u.xlsx"]).usages] == ["ran"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", b"", "empty"),
+        ("a.txt", " \n\n", "no text"),
+        ("a.txt", bytes(range(256)) * 4, "not a text file"),
+        ("a.txt.gz", gzip.compress(b"Some words. " * 500)[:-12], "damaged"),
+        ("a.html", "<html><body>Some words here.</body></html>", "plain text"),
+        ("a.conllu", "# text = a\n1\ta\n", "line 2: a CoNLL-U word"),
+        ("a.xml", "<export>\n<line>", "line 2: not well-formed"),
+        ("a.xlsx", "headword,context", "XLSX"),
+        ("a.csv", "term,meaning\na,b\n", "headword and context"),
+        ("a.csv", "headword,context\nrun,Well, she ran.\nrun,She ran.\n", "line 2: .* more cells"),
+        ("a.csv", 'headword,context\nrun,"She ran.\nrun,He ran.\n', "line 2: a quoted cell"),
+        ("a.csv", "headword,context\nrun,She walked.\n", "line 2: No form of “run”"),
+        ("a.csv", "headword,context,span\nrun,She ran.,here\n", "line 2: the span"),
+        ("a.csv", "headword,context,span\nrun,She ran.,4-70\n", "line 2: The span"),
+        ("a.jsonl", '{"headword": "run", "context": "She ran."}\n{', "line 2: not valid JSON"),
+        ("a.jsonl", json.dumps({"headword": "a", "context": "a " * 60_000}), "at most 100,000"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_bad_files_are_explained(write, name, content, message):
+    with pytest.raises(InputError, match=f"{name}.*{message}"):
+        choose_usages([write(name, content)])
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("w.txt", "# list\nrun\n\n give  up \n"), ("w.csv", "Done;Headword\nx;run\n;give up\n")],
+)
+def test_word_lists(write, name, content):
+    assert read_word_list(write(name, content)) == ["run", "give up"]
+
+
+@pytest.mark.parametrize(
+    ("name", "lang", "count"),
+    [
+        ("conllu/en_pud.conllu", "en", 1000),
+        ("conllu/ga_cadhan.conllu", "ga", 193),
+        ("vertical/emagyar.vert", "hu", 6),  # and one that is empty
+        ("ske-concordance/ai-act-edited.csv", "en", 976),
+        ("ske-concordance/detenten.csv", "de", 1749),
+        ("ske-concordance/detenten.xml", "de", 1749),
+        ("ske-concordance/sanskrit-2018.xml", None, 309),
+        ("ske-concordance/sanskrit-old-layout.xml", None, 9),
+    ],
+)
+def test_real_files(shared, name, lang, count):
+    file = open_corpus(shared / "formats" / name, None if lang else "sa")
+    assert (file.lang, len(list(file.sentences()))) == (lang or "sa", count)

@@ -1,0 +1,147 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexiplug.corpus.language import detect_language
+from lexiplug.corpus.lemmas import candidates
+from lexiplug.corpus.locate import find_spans, headwords_at, usage_of
+from lexiplug.corpus.tokens import token_spans, tokenize, word_spans
+from lexiplug.errors import LexiplugError
+
+
+@pytest.mark.parametrize(
+    ("lang", "form", "included", "excluded"),
+    [
+        ("en", "saw", "see saw", ""),
+        ("en", "Leaves", "leaf leave leaves", ""),
+        ("en", "bore", "bear bore", ""),
+        ("en", "blorped", "blorp", ""),
+        ("en", "seed", "seed", "see"),
+        ("en", "hoping", "hope", "hop"),
+        ("en", "offer", "offer", "off"),
+        ("en", "swinging", "swing", "swinge"),
+        ("fr", "porte", "porte porter", ""),
+        ("fr", "vais", "aller", ""),
+        ("fr", "vit", "vivre voir", ""),
+        ("fr", "mène", "mener", ""),
+        ("fr", "yeux", "œil", ""),
+        ("de", "Häuser", "haus", ""),
+        ("zz", "Word", "word", ""),
+    ],
+)
+def test_candidates(lang, form, included, excluded):
+    assert candidates(form, lang) >= set(included.split())
+    assert not candidates(form, lang) & set(excluded.split())
+
+
+def test_tokens_stay_as_stored_indexes_expect():
+    text = "I'd've don't l’homme aujourd'hui well-known--yes, www.a.org/b. a@b.org 日本 3.5 dogs'"
+    assert "|".join(tokenize(text)) == (
+        "I|'d|'ve|do|n't|l’|homme|aujourd'hui|well|-|known|--|yes|,|www.a.org/b|.|a@b.org|日|本|"
+        "3|.|5|dogs|'"
+    )
+    assert word_spans("Oh, l'eau!") == [(0, 2), (4, 6), (6, 9)]
+
+
+@given(st.text() | st.text("nts'’ -.l\u0301\x1c\xa0"))
+def test_tokens_cover_all_but_white_space(text):
+    assert "".join(text[a:b] for a, b in token_spans(text)) == "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("lang", "headword", "sentence", "found"),
+    [
+        ("en", "run", "She ran, and RUNS still.", ["ran", "RUNS"]),
+        ("en", "go", "He went long ago.", ["went"]),
+        ("en", "glorp", "They were glorping and had glorped.", ["glorping", "glorped"]),
+        ("en", "aunt", "Her aunt’s hat.", ["aunt"]),
+        ("en", "give up", "She gave the whole idea up.", ["gave the whole idea up"]),
+        ("en", "give up", "She gave a speech and went up.", []),
+        ("en", "put on", "He put it on the bed and put his coat on.", ["put his coat on"]),
+        ("en", "make up one's mind", "She made up her mind.", ["made up her mind"]),
+        ("en", "take something for granted", "He took her for granted.", ["took her for granted"]),
+        ("en", "ice cream", "Two ice creams, no ice.", ["ice creams"]),
+        ("en", "well-known", "A well-known face.", ["well-known"]),
+        ("fr", "aller", "J’y vais.", ["vais"]),
+        ("fr", "homme", "L'homme et l’homme.", ["homme", "homme"]),
+        ("fr", "aujourd'hui", "Pas aujourd’hui.", ["aujourd’hui"]),
+        ("fr", "cœur", "Des coeurs.", ["coeurs"]),
+        ("fr", "zorgluber", "Ils zorglubaient.", ["zorglubaient"]),
+        ("fr", "se souvenir", "Il ne s’en est pas souvenu.", ["s’en est pas souvenu"]),
+        ("fr", "souvenir (se)", "Je me souviens.", ["me souviens"]),
+        ("fr", "se souvenir", "Souviens-toi !", ["Souviens-toi"]),
+        ("fr", "se laver", "Il me lave et nous lavons.", []),
+        ("fr", "se dire", "Que dis-tu ?", []),
+        ("fr", "s'en aller", "Elle s'en est allée.", ["s'en est allée"]),
+        ("fr", "avoir besoin de", "Il n'a pas besoin du pain.", ["a pas besoin du"]),
+        ("fr", "happé", "Elles sont happées.", ["happées"]),
+        ("zh", "词典", "这是一本词典。", ["词典"]),
+        ("en", "", "Nothing.", []),
+    ],
+)
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_find_spans(lang, headword, sentence, found, form):
+    sentence = unicodedata.normalize(form, sentence)
+    spans = find_spans(headword, sentence, lang)
+    assert [unicodedata.normalize("NFC", sentence[a:b]) for a, b in spans] == found
+
+
+@pytest.mark.parametrize(
+    ("lang", "sentence", "first", "second"),
+    [
+        ("en", "With a saw I saw it.", "saw", "see"),
+        ("fr", "La porte qu'il porte.", "porte", "porter"),
+    ],
+)
+def test_context_settles_an_ambiguous_form(lang, sentence, first, second):
+    early, late = sorted(find_spans(first, sentence, lang))
+    assert usage_of(first, sentence, lang).span == early
+    assert usage_of(second, sentence, lang).span == late
+    assert headwords_at(sentence, early, lang)[0] == first
+    assert headwords_at(sentence, late, lang)[0] == second
+
+
+@pytest.mark.parametrize(
+    ("lang", "marked", "headword"),
+    [
+        ("en", "She [gave it up] at last.", "give up"),
+        ("en", "Two [ice creams], please.", "ice cream"),
+        ("en", "[Mice] came.", "mouse"),
+        ("en", "We met [Darcy].", "Darcy"),
+        ("en", "It rained [in spite of] us.", "in spite of"),
+        ("fr", "Il [s'est écrié] : non.", "s'écrier"),
+        ("fr", "Des [pommes de terre].", "pomme de terre"),
+        ("fr", "Ses [yeux].", "œil"),
+    ],
+)
+def test_headword_of_a_selection(lang, marked, headword):
+    span = marked.index("["), marked.index("]") - 1
+    assert headwords_at(marked.replace("[", "").replace("]", ""), span, lang)[0] == headword
+
+
+@pytest.mark.parametrize(("span", "cause"), [(None, "No form"), ((3, 99), "marks no word")])
+def test_a_usage_needs_its_word(span, cause):
+    with pytest.raises(LexiplugError, match=cause):
+        usage_of("walk", "She ran.", "en", span)
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        *[("fr", t) for t in ("Il court.", "Le chat dort.", "Paul mange", "Le zorglub florpait.")],
+        *[("en", t) for t in ("He ran.", "a bank", "The wug glorped.", "Pain is no gain.", "12")],
+        ("de", "Der Hund läuft schnell nach Hause."),
+        ("es", "El perro corre por la calle."),
+        ("ga", "Tá an madra ag rith abhaile anois."),
+    ],
+)
+def test_language(lang, text):
+    assert detect_language(text) == lang
+
+
+def test_the_expected_language_wins_only_close_calls():
+    assert detect_language("On part.", expected="fr") == "fr"
+    assert detect_language("Le chat dort sur le lit.", expected="en") == "fr"
+    assert detect_language("mwe tiye ma mwe vyan", expected="bpa") == "bpa"
