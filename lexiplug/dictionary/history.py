@@ -17,7 +17,7 @@ from .documents import dump
 from .errors import ConflictError
 from .rows import Row
 from .schema import change, change_row
-from .text import collation_for
+from .text import Collation, collation_for
 from .types import Change, Entry, new_id
 
 
@@ -31,7 +31,7 @@ class Transaction:
         self.entry_id = ""
         self.undoable, self.wrote = True, False
         self.settings = self._stored_settings = rows.read_settings(connection)
-        self.order = collation_for(self.settings.lang)
+        self.order = _sorted_order(connection)
         self._labels: dict[str, None] = {}
 
     def fetch(self, table: TableClause, ids: list[str]) -> dict[str, Row]:
@@ -139,17 +139,22 @@ def _snapshot(row: Row | None) -> str | None:
 
 
 def _advance(connection: Connection) -> None:
-    """End a change: count it, and sort again if the language or the sorting library changed."""
-    state = schema.state
-    connection.execute(state.update().values(revision=state.c.revision + 1))
+    """End a change, which may have changed the language."""
+    connection.execute(schema.state.update().values(revision=schema.state.c.revision + 1))
+    _sorted_order(connection)
+
+
+def _sorted_order(connection: Connection) -> Collation:
+    """The language's order, after sorting again if the stored keys were made under another."""
     order = collation_for(rows.read_settings(connection).lang)
-    if connection.scalar(select(state.c.collation)) != order.name:
+    if connection.scalar(select(schema.state.c.collation)) != order.name:
         rows.sort_again(connection, order)
+    return order
 
 
 def _swap_rows(connection: Connection, change_id: int) -> bool:
     """Put a change's rows on its other side. False if one is no longer as the change left it."""
-    order = collation_for(rows.read_settings(connection).lang)
+    order = _sorted_order(connection)
     recorded = select(change_row.c.number).where(change_row.c.change_id == change_id)
     update = change_row.update().where(change_row.c.number == bindparam("which"))
     update = update.values(expected=bindparam("version"), other=bindparam("snapshot"))
