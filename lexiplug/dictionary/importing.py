@@ -1,9 +1,7 @@
 """Takes in a file's entries as one change, updating those that the dictionary already has."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
-from typing import Any
 
 from sqlalchemy import select
 
@@ -11,7 +9,8 @@ from . import rows, schema
 from .documents import dump, load
 from .editing import map_senses
 from .history import Transaction
-from .reconciling import Conflict, Merge, aligned, guid_in, outside_id
+from .matching import Matcher
+from .reconciling import Conflict, Merge, aligned, outside_id, wording
 from .rows import Row
 from .types import Entry, Origin, Provenance, Sense, new_id
 from .writing import check
@@ -32,66 +31,6 @@ class ImportReport:
     """("added" or "updated", headword)"""
 
 
-class _Matcher:
-    """Finds the stored entry that a read one stands for. Each is given out once."""
-
-    def __init__(self, work: Transaction, source_id: str, same_format: set[str]) -> None:
-        self._source_id, self._same_format = source_id, same_format
-        self._taken: set[str] = set()
-        self._from_source: set[str] = set()
-        self._by_id: dict[str, list[Any]] = defaultdict(list)
-        self._by_key: dict[str, list[Any]] = defaultdict(list)
-        entry = schema.entry.c
-        query = select(
-            *entry["id", "outside_id", "source_id", "imported_as", "headword", "homograph", "pos"],
-            entry.sort_key.is_not(None).label("live"),
-        )
-        query = query.order_by(entry.source_id.is_distinct_from(source_id), entry.position)
-        for row in work.connection.execute(query):
-            for name in {row.id, row.outside_id} - {""}:
-                self._by_id[name].append(row)
-            if row.live and row.source_id == source_id:
-                self._from_source.add(row.id)
-            if row.live or row.source_id in same_format:
-                for key in _keys(row):
-                    self._by_key[key].append(row)
-
-    def take(self, entry: Entry) -> str | None:
-        if not self._by_id:
-            return None
-        name, key = outside_id(entry), rows.match_key(entry.headword, entry.homograph, entry.pos)
-        guid = guid_in(name)
-        named = self._by_id.get(name, []) + self._by_id.get(guid, [])
-        spelling = key.partition("\t")[0] + "\t"
-        candidates = [
-            *self._by_id.get(entry.id, ()),
-            *(row for row in named if any(known.startswith(spelling) for known in _keys(row))),
-            # An id such as "e1" means something only in its own file.
-            *(row for row in named if guid or row.source_id == self._source_id),
-        ]
-        found = next((row for row in candidates if row.id not in self._taken), None)
-        namesakes = self._by_key.get(key, [])
-        while namesakes and namesakes[0].id in self._taken:
-            del namesakes[0]
-        found = found or next((row for row in namesakes if self._may_be(row, name)), None)
-        if found is None:
-            return None
-        self._taken.add(found.id)
-        return found.id
-
-    def left_over(self) -> int:
-        """Entries from an earlier import of this file that it no longer has."""
-        return len(self._from_source - self._taken)
-
-    def _may_be(self, row: Any, name: str) -> bool:
-        has_own_id = row.outside_id and (name or row.source_id == self._source_id)
-        return not has_own_id and row.id not in self._taken
-
-
-def _keys(row: Any) -> set[str]:
-    return {row.imported_as, rows.match_key(row.headword, row.homograph, row.pos)}
-
-
 class Import:
     """Made by `Dictionary.importing`. `header`, `lang` and `title` may be set until it ends."""
 
@@ -104,9 +43,10 @@ class Import:
         names = {row.id: row.name for row in work.connection.execute(query)}
         self._same_format = set(names)
         self._source_id = next((key for key in names if names[key] == name), None) or new_id()
-        self._matcher = _Matcher(work, self._source_id, self._same_format)
+        self._matcher = Matcher(work, self._source_id, self._same_format)
         self._provenance = Provenance("imported", work.author, work.at, PurePath(name).name)
         self._waiting: list[tuple[Entry, int, str | None]] = []
+        self._doubtful: list[tuple[Entry, int, str | None]] = []
         self._count = self._repeats = self._taken_over = 0
         self._ids: set[str] = set()
         self._stored_ids: dict[str, str] = {}
@@ -134,6 +74,9 @@ class Import:
 
     def finish(self) -> None:
         self._flush()
+        for batch in rows.batches(self._doubtful):
+            self._waiting = batch
+            self._flush(last=True)
         work, warnings = self._work, self.report.warnings
         source = {"id": self._source_id, "name": self._name, "format": self._format}
         source["header"] = self.header
@@ -148,8 +91,8 @@ class Import:
             warnings.append(f"Entries that are no longer in the file, and were kept: {left_over}.")
         if self._taken_over:
             warnings.append(
-                f"Entries that came from another file and were updated from this one: "
-                f"{self._taken_over}. If it is not a version of that file, undo the import."
+                "This looks like a version of a file imported under another name. "
+                f"Entries whose definitions it replaced: {self._taken_over}."
             )
 
     def _credited(self, sense: Sense) -> Sense:
@@ -169,31 +112,46 @@ class Import:
                     )
                 seen.add(name)
 
-    def _flush(self) -> None:
+    def _flush(self, *, last: bool = False) -> None:
         stored = self._work.fetch(schema.entry, [key for _, _, key in self._waiting if key])
         changed = []
-        for entry, position, stored_id in self._waiting:
+        for item in self._waiting:
+            entry, position, stored_id = item
             place = {"source_id": self._source_id, "position": position}
             if stored_id is None:
                 self._tell("added", entry)
                 changed.append({"id": entry.id, "baseline": None} | place | self._content(entry))
-            elif (row := self._reconciled(stored[stored_id], entry, place)) != stored[stored_id]:
-                changed.append(row)
+                continue
+            row = stored[stored_id]
+            # Another format says nothing of what it leaves out, so it can only add to an entry.
+            adding = bool(row["source_id"]) and row["source_id"] not in self._same_format
+            if not adding and self._is_doubtful(row, entry):
+                if not last:
+                    self._doubtful.append(item)
+                    continue
+                adding = not self._matcher.is_version_of(row["source_id"], self._count)
+                self._taken_over += not adding
+            if (new := self._reconciled(row, entry, place, adding=adding)) != row:
+                changed.append(new)
         self._work.put(schema.entry, changed)
-        self._waiting.clear()
+        self._waiting = []
 
-    def _reconciled(self, row: Row, theirs: Entry, place: Row) -> Row:
+    def _is_doubtful(self, row: Row, entry: Entry) -> bool:
+        """Whether only a shared headword would have this file replace another's definitions."""
+        if row["source_id"] in (None, self._source_id) or outside_id(entry):
+            return False
+        return not _meanings(load(Entry, row["baseline"] or row["document"])) <= _meanings(entry)
+
+    def _reconciled(self, row: Row, theirs: Entry, place: Row, *, adding: bool) -> Row:
         ours = load(Entry, row["document"]) if row["document"] else None
-        # Another format says nothing of what it leaves out, so it can only add to an entry.
-        foreign = bool(row["source_id"]) and row["source_id"] not in self._same_format
-        base = None if foreign else rows.baseline_of(row) if row["baseline"] else ours
-        if base is None or not row["source_id"]:
+        base = rows.baseline_of(row) if row["baseline"] else ours
+        if adding or base is None or not row["source_id"]:
             base = Entry(ours.headword if ours else theirs.headword, id=row["id"])
         theirs = aligned(theirs, base, ours)
-        merge = Merge(theirs.headword, prefer_file=self._prefer_file, keep_origins=foreign)
+        merge = Merge(theirs.headword, prefer_file=self._prefer_file, keep_origins=adding)
         merged: Entry | None
         if ours is None:
-            merged = theirs if not foreign and merge.revives(base, theirs) else None
+            merged = theirs if not adding and merge.revives(base, theirs) else None
         else:
             merged = theirs if ours == base else merge.entry(base, ours, theirs)
         self.report.conflicts += merge.conflicts
@@ -204,11 +162,9 @@ class Import:
             self.report.unchanged += 1
         else:
             self._tell("updated", merged)
-            row = row | self._content(merged)
-            if row["source_id"] != self._source_id and ours:
-                self._taken_over += not _definitions(ours) <= _definitions(merged)
-        if foreign:
-            return row if merged == ours else row | {"baseline": row["baseline"] or dump(ours)}
+            row = row | {"baseline": row["baseline"] or row["document"]} | self._content(merged)
+        if adding:
+            return row
         # An unsettled conflict keeps the old baseline, so that the next import meets it again.
         baseline = base if merge.conflicts and not self._prefer_file else theirs
         return row | place | {"baseline": None if baseline == merged else dump(baseline)}
@@ -222,5 +178,5 @@ class Import:
         self.report.changes.append((what, entry.headword))
 
 
-def _definitions(entry: Entry) -> set[str]:
-    return {sense.definition for sense in entry.all_senses()} - {""}
+def _meanings(entry: Entry) -> set[str]:
+    return set(map(wording, entry.all_senses())) - {""}

@@ -29,7 +29,7 @@ class Reader(History):
         sums = [func.coalesce(func.sum(c), 0) for c in entry.c["senses", "definitions", "examples"]]
         pending = select(func.count()).where(schema.draft.c.state == "pending")
         sentences = select(func.count()).select_from(schema.corpus_sentence)
-        query: Select[Any] = select(
+        query = select(
             func.count(entry.c.sort_key),
             *sums,
             sentences.scalar_subquery(),

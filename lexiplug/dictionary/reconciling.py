@@ -60,7 +60,7 @@ def aligned(theirs: Entry, base: Entry, ours: Entry | None) -> Entry:
 
     pair(_guid, lambda sense: sense.id)
     # Wording goes before a short id, because some files number their senses by position.
-    for key in (_guid, _id_and_wording, _wording, outside_id):
+    for key in (_guid, _id_and_wording, wording, outside_id):
         pair(key, key)
     taken = set(ids.values())
     left = [s for s in base.all_senses() if s.id not in taken and not outside_id(s)]
@@ -175,22 +175,22 @@ def _guid(sense: Sense) -> str:
     return guid_in(outside_id(sense))
 
 
-def _wording(sense: Sense) -> str:
+def wording(sense: Sense) -> str:
     translations = "; ".join(translation.text for translation in sense.translations)
     examples = "; ".join(example.text for example in sense.examples)
     return nfc(sense.definition or sense.gloss or translations or examples)
 
 
 def _id_and_wording(sense: Sense) -> Hashable:
-    return outside_id(sense), _wording(sense)
+    return outside_id(sense), wording(sense)
 
 
 def _shown(item: Entry | Sense | Example | None) -> str:
     if item is None:
         return "(deleted)"
     if isinstance(item, Entry):
-        return "; ".join(map(_wording, item.senses))
-    return item.text if isinstance(item, Example) else _wording(item)
+        return "; ".join(map(wording, item.senses))
+    return item.text if isinstance(item, Example) else wording(item)
 
 
 def _by_text(examples: tuple[Example, ...]) -> dict[tuple[str, int], Example]:

@@ -200,3 +200,17 @@ def test_entries_that_left_the_file_are_kept_and_counted(d):
     take(d, read("a", "e1"), read("b", "e2"))
     assert take(d, read("a", "e1")).warnings[0].endswith("were kept: 1.")
     assert d.count() == 2
+
+
+def test_a_second_glossary_adds_where_a_renamed_version_replaces(d):
+    def glossary(name, **terms):
+        entries = (read(term, "", text, format="csv") for term, text in terms.items())
+        return take(d, *entries, name=name)
+
+    glossary("rivers.csv", bank="a side", ford="a crossing", weir="a dam")
+    glossary("rivers2.csv", bank="a shore", ford="a crossing", weir="a dam")
+    assert definitions(d)[0] == ["a shore"]
+    for _ in range(2):
+        glossary("money.csv", bank="a lender", loan="a debt")
+        assert definitions(d)[0] == ["a shore", "a lender"]
+    assert glossary("rivers2.csv", bank="a shore", ford="a crossing", weir="a dam").unchanged == 3
