@@ -10,10 +10,11 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, cast
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 from .errors import InputError
 
@@ -122,15 +123,19 @@ def _quotes_whole_cells(path: Path) -> bool:
 
 def raw_rows(path: Path) -> Iterator[Row]:
     """Every row of a CSV or TSV file or of a workbook's first sheet, empty ones too."""
-    yield from next(_sheets(path))
+    yield from next(sheets(path))
 
 
-def _sheets(path: Path) -> Iterator[Iterator[Row]]:
+def sheets(path: Path) -> Iterator[Iterator[Row]]:
+    """The rows of each sheet of a workbook; a CSV or TSV file has one."""
     with open_binary(path) as stream:
         if (start := stream.read(4)) == b"PK\3\4" or extension(path) == ".xlsx":
-            yield from _workbook_sheets(path, io.BytesIO(start + stream.read()))
+            yield from _workbook_sheets(path, start + stream.read())
             return
     yield _delimited_rows(path)
+
+
+_sheets = sheets
 
 
 def _delimited_rows(path: Path) -> Iterator[Row]:
@@ -146,7 +151,7 @@ def _delimited_rows(path: Path) -> Iterator[Row]:
             raise InputError(path, cause, line) from error
 
 
-def _workbook_sheets(path: Path, stream: IO[bytes]) -> Iterator[Iterator[Row]]:
+def _workbook_sheets(path: Path, content: bytes) -> Iterator[Iterator[Row]]:
     import openpyxl
 
     from .spreadsheet import from_xlsx_cell
@@ -158,15 +163,34 @@ def _workbook_sheets(path: Path, stream: IO[bytes]) -> Iterator[Iterator[Row]]:
         except (BadZipFile, KeyError, OSError, SyntaxError, ValueError) as error:
             raise InputError(path, f"this is not a readable XLSX workbook ({error})") from error
 
-    def rows(sheet: Any) -> Iterator[Row]:
+    def values(number: int, *, computed: bool) -> Iterator[tuple[Any, ...]]:
+        sheet = load(computed).worksheets[number]
         sheet.reset_dimensions()  # some writers state a wrong size, which would drop rows
-        with explained():
-            for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                yield line, ["" if v is None else from_xlsx_cell(str(v)) for v in values]
+        return sheet.iter_rows(values_only=True)
 
-    with explained():
-        workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-    return map(rows, workbook.worksheets)
+    def rows(number: int) -> Iterator[Row]:
+        with explained():
+            found = values(number, computed=True)
+            if has_formulas:  # one that no spreadsheet has computed yet is read as it was typed
+                found = map(_filled, found, values(number, computed=False))
+            for line, row in enumerate(found, 1):
+                yield line, ["" if cell is None else from_xlsx_cell(str(cell)) for cell in row]
+
+    @cache
+    def load(computed: bool) -> Any:
+        return openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=computed)
+
+    with explained(), ZipFile(io.BytesIO(content)) as archive:
+        parts = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
+        has_formulas = any(re.search(rb"[<:]f[ >]", part) for part in parts)
+        return map(rows, range(len(load(True).worksheets)))
+
+
+def _filled(computed: tuple[Any, ...], typed: tuple[Any, ...]) -> tuple[Any, ...]:
+    pairs = zip(computed, typed, strict=True)
+    return tuple(
+        text if value is None and isinstance(text, str) else value for value, text in pairs
+    )
 
 
 def column_name(cell: str) -> str:
@@ -183,7 +207,7 @@ def read_records(path: Path, is_header: Callable[[Collection[str]], bool]) -> It
     if extension(path) in (".jsonl", ".ndjson", ".json"):
         yield from json_records(path)
         return
-    for rows in _sheets(path):
+    for rows in sheets(path):
         for _, header in islice(rows, TITLE_ROWS):
             if is_header(names := [column_name(cell) for cell in header]):
                 yield from _under_header(path, header, names, rows)

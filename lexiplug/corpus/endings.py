@@ -7,9 +7,6 @@ from .types import ADJECTIVE, NOUN, VERB
 
 # One syllable ending in one consonant doubles it, so "hoping" is not a form of "hop".
 _MUST_DOUBLE = re.compile(r"(?:qu|[^aeiouy])*[aeiou][^aeiouwxy]")
-# Dyeing, singeing and swingeing keep their e, to differ from dying, singing and swinging.
-_KEEP_E = ("dy", "sing", "swing")
-
 _FRENCH_NOMINAL = [
     pair.split(">")
     for pair in "s> aux>al aux>ail aux>au eux>eu oux>ou".split()  # noqa: SIM905
@@ -61,8 +58,7 @@ def _english(form: str) -> Iterator[tuple[str, str]]:
                 yield stem[:-1], pos
             if not _MUST_DOUBLE.fullmatch(stem):
                 yield stem, pos
-            if not (ending == "ing" and stem in _KEEP_E):
-                yield stem + "e", pos
+            yield stem + "e", pos
 
 
 def _french(form: str) -> Iterator[tuple[str, str]]:

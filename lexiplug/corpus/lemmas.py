@@ -58,6 +58,8 @@ def readings(form: str, lang: str) -> tuple[Reading, ...]:
     if listed and all(lemma != listed for lemma, _ in found):
         unlisted = NOUN if index and listed_lemma(listed + "s", lang) == listed else ""
         found += [(listed, pos) for pos in index if listed in index[pos]] or [(listed, unlisted)]
+    if form in ("dying", "singing", "swinging"):  # dyeing, singeing and swingeing keep their e
+        found = [reading for reading in found if reading[0] != form[:-3] + "e"]
     return tuple(dict.fromkeys(found or [(form, ""), *regular]))
 
 

@@ -12,7 +12,7 @@ from . import phrases
 from .ambiguity import CERTAIN, in_compound, profile, surroundings
 from .function_words import Role
 from .hits import SEGMENT_SIZE, Hits, Ints, judge_postings, merged, pack_postings
-from .lemmas import spelling
+from .lemmas import candidates, spelling
 from .tokens import fold, is_word, token_spans
 from .types import POS, VERB, Span
 
@@ -80,7 +80,26 @@ def usage_of(headword: str, sentence: str, lang: str, span: Span | None = None) 
             f"The span {span[0]}-{span[1]} marks no word of this sentence, "
             f"which has {len(sentence)} characters."
         )
+    else:
+        span = _on_the_word(headword, sentence, lang, span)
     return Usage(headword, sentence, span, lang)
+
+
+def _on_the_word(headword: str, sentence: str, lang: str, span: Span) -> Span:
+    """Mend a span that is a little off, as when it counts from 1 or its end is inclusive."""
+    starts, ends = zip(*token_spans(sentence), strict=True)
+    marked = sentence[span[0] : span[1]]
+    is_whole = span[0] in starts and span[1] in ends
+    if is_whole or not (found := find_spans(headword, sentence, lang)):
+        return span
+    if overlapping := [(start, end) for start, end in found if start < span[1] and end > span[0]]:
+        return overlapping[0]
+    if fold(headword) in candidates(marked, lang):  # inside a compound
+        return span
+    raise LexiplugError(
+        f"The span {span[0]}-{span[1]} marks “{marked}”, but “{headword}” is at "
+        f"{found[0][0]}-{found[0][1]}. Count characters from 0."
+    )
 
 
 def headwords_at(sentence: str, span: Span, lang: str) -> list[str]:

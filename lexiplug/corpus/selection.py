@@ -91,8 +91,8 @@ def read_word_list(path: Path) -> list[str]:
         if headers and (is_table or place == 0):
             column, rows = names.index(headers[0]), rows[place + 1 :]
             break
-    cells = (_tidy(row[column]) for row in rows if column < len(row))
-    if not (words := [cell for cell in cells if cell and not cell.startswith("#")]):
+    listed = (_tidy(row[column]) for row in rows if column < len(row))
+    if not (words := [cell for cell in listed if cell and not cell.startswith("#")]):
         raise InputError(path, "the file lists no words")
     return words
 

@@ -164,7 +164,7 @@ def test_workbook_with_a_cover_sheet(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Read me"])
     sheet = book.create_sheet()
-    for row in (["Usages"], [], [None, "Headword", "Context"], [None, "run", "She ran."]):
+    for row in (["Usages"], [], [None, "Headword", "Context"], [None, "run", "=She ran."]):
         sheet.append(row)
     book.save(tmp_path / "u.xlsx")
     assert [usage.form for usage in choose_usages([tmp_path / "u.xlsx"]).usages] == ["ran"]

@@ -141,6 +141,14 @@ def test_language(lang, text):
     assert detect_language(text) == lang
 
 
+def test_a_span_that_cuts_a_word_is_mended_or_refused():
+    sentence = "Then she ran and ran."
+    assert usage_of("run", sentence, "en", (16, 19)).span == (17, 20)
+    assert usage_of("run", sentence, "en", (9, 11)).span == (9, 12)
+    with pytest.raises(LexiplugError, match="marks “en s”, but “run” is at 9-12"):
+        usage_of("run", sentence, "en", (2, 6))
+
+
 def test_the_expected_language_wins_only_close_calls():
     assert detect_language("On part.", expected="fr") == "fr"
     assert detect_language("Le chat dort sur le lit.", expected="en") == "fr"

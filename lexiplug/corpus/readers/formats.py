@@ -77,13 +77,15 @@ def corpus_files(paths: Iterable[Path]) -> Iterator[Path]:
 
 
 def _checked(path: Path, name: str, lang: str) -> Iterator[Sentence]:
-    sentence = None
+    count = 0
     for sentence in _READERS[name](path, lang):
         if len(sentence.text) > MAX_SENTENCE:
             cause = f"a sentence may have at most {MAX_SENTENCE:,} characters"
             raise InputError(path, cause, sentence.line)
-        yield sentence
-    if sentence is None:
+        if sentence.text:
+            count += 1
+            yield sentence
+    if not count:
         raise InputError(path, _NOTHING_FOUND.get(name, "the file has no text"))
 
 

@@ -38,7 +38,7 @@ def read(path: Path, lang: str) -> Iterator[Sentence]:
         pieces = _numbered(iter(partial(stream.readline, _PIECE), ""))
         sample = list(islice(_until(pieces, 20 * _PIECE), _SAMPLE_LINES))
         start = next((n for n, (_, text) in enumerate(sample) if _is_fence(text, "START")), -1)
-        heading = dict(m.groups() for _, t in sample[: start + 1] if (m := _HEADING.match(t)))
+        heading = {m[1]: m[2] for _, t in sample[: start + 1] if (m := _HEADING.match(t))}
         document = Document(heading.get("Title", "").strip(), heading.get("Author", "").strip())
         sample = sample[start + 1 :]
         paragraph = _Paragraph(lang, document, _wrap_width([text.strip() for _, text in sample]))
