@@ -5,16 +5,17 @@ import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import torch
 
 from ..model.decoding import Batch, Job
-from ..model.hardware import memory_errors_explained
 from ..model.search import Plan, Search
 from ..model.vcdm import VCDM
 from . import checks, ranking
 from .judge import DraftJudge
 from .limits import check_language, check_request
+from .scheduler import Scheduler, Ticket
 from .types import Draft, OnPartial, Request, Result
 
 _MAX_TOKENS = 44
@@ -48,25 +49,19 @@ class LocalDrafter:
         on_partial: OnPartial | None = None,
         cancelled: Callable[[Request], bool] | None = None,
     ) -> Iterator[Result]:
-        batch, waiting = self.new_batch(), iter(requests)
-        started: deque[Task] = deque()
-        with memory_errors_explained():
-            while True:
-                if len(batch) < self.batch_size and (request := next(waiting, None)):
-                    started.append(self.prepare(request))
-                    batch.add(started[-1].job)
-                elif not started:
-                    return
-                for task in started:
-                    if cancelled and cancelled(task.request):
-                        task.job.cancelled = True
-                        batch.remove(task.job)
-                    elif on_partial and not task.job.done:
-                        on_partial(task.request, self.partial(task))
-                if batch:
-                    batch.step()
-                while started and started[0].job.done:
-                    yield self.result(started.popleft())
+        scheduler, waiting = Scheduler(self), iter(requests)
+        tickets: deque[Ticket] = deque()
+        while True:
+            if not scheduler.waiting(bulk=False) and (request := next(waiting, None)):
+                hear = partial(on_partial, request) if on_partial else None
+                is_cancelled = partial(cancelled, request) if cancelled else None
+                tickets.append(Ticket(request, on_partial=hear, cancelled=is_cancelled))
+                scheduler.submit(tickets[-1])
+            elif not tickets:
+                return
+            scheduler.turn()
+            while tickets and tickets[0].outcome.done():
+                yield tickets.popleft().outcome.result()
 
     def new_batch(self) -> Batch:
         return Batch(self.model.decoder, self.model.adapter)
