@@ -1,1 +1,47 @@
 """Draft dictionary definitions from corpus sentences, on your own machine."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import define as define
+    from .api import open_drafter as open_drafter
+    from .api import suggest as suggest
+    from .corpus.store import Corpus as Corpus
+    from .dictionary import Dictionary as Dictionary
+    from .dictionary import Entry as Entry
+    from .dictionary import Example as Example
+    from .dictionary import Sense as Sense
+    from .dictionary import StoredDraft as StoredDraft
+    from .drafting import Draft as Draft
+    from .drafting import Drafter as Drafter
+    from .drafting import Request as Request
+    from .drafting import Result as Result
+    from .errors import LexiplugError as LexiplugError
+    from .exchange import export_file as export_file
+    from .exchange import import_file as import_file
+    from .usage import Usage as Usage
+
+# Imported on first use, since every command starts by importing this package.
+_EXPORTS = {
+    "api": ("define", "open_drafter", "suggest"),
+    "corpus.store": ("Corpus",),
+    "dictionary": ("Dictionary", "Entry", "Example", "Sense", "StoredDraft"),
+    "drafting": ("Draft", "Drafter", "Request", "Result"),
+    "errors": ("LexiplugError",),
+    "exchange": ("export_file", "import_file"),
+    "usage": ("Usage",),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = sorted(_HOMES)
+
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for an attribute
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'lexiplug' has no attribute '{name}'")
+        return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -20,6 +20,7 @@ from . import options
 @options.lang
 @options.model
 @options.device
+@options.server
 @options.drafts
 @options.output_format
 @options.output
@@ -32,6 +33,7 @@ def define(
     lang: str | None,
     model: str | None,
     device: str | None,
+    server: str | None,
     count: int,
     output_format: str | None,
     output: Path | None,
@@ -42,9 +44,10 @@ def define(
     lexiplug define run "She ran the shop for years."
     lexiplug define can "I can open the can." --span 15-18
     """
+    from ..api import open_drafter
     from ..corpus.language import detect_language
     from ..corpus.locate import usage_of
-    from ..drafting import Request, open_drafter
+    from ..drafting import Request
     from ..drafting.limits import check_request
     from ..files import parse_span
     from .output import open_rows
@@ -55,17 +58,20 @@ def define(
         offsets = parse_span(span)
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--span") from None
+    expected = ""
     if db and not lang:
         from ..dictionary import Dictionary
 
         with Dictionary.open(db) as dictionary:
-            lang = dictionary.settings.lang
-    lang = lang or detect_language(sentence)
+            expected = dictionary.settings.lang
+        # Only English and French are told apart surely enough to overrule the dictionary.
+        lang = None if expected in ("en", "fr") else expected
+    lang = lang or detect_language(f"{word} {sentence}", expected)
     request = Request(usage_of(word, sentence, lang, offsets), count, start)
     check_request(request)
     with open_rows(output_format, output, columns=COLUMNS, protect=[db]) as out:
         with Status() as status:
-            drafter = open_drafter(model, device=device, lang=lang, on_status=status)
+            drafter = open_drafter(model, device=device, lang=lang, server=server, on_status=status)
             status("Drafting")
             (result,) = drafter.draft([request])
         write_result(out, result)

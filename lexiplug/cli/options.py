@@ -29,6 +29,12 @@ model = click.option(
 device = click.option(
     "--device", metavar="NAME", help="cuda, cuda:N, mps or cpu; by default the first that works."
 )
+server = click.option(
+    "--server",
+    metavar="URL",
+    envvar="LEXIPLUG_SERVER",
+    help="A server to draft on, or `none`; by default your own, if it has the model.",
+)
 drafts = click.option(
     "-n",
     "count",

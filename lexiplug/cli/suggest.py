@@ -24,6 +24,7 @@ _INTERRUPTED = 130
 @options.lang
 @options.model
 @options.device
+@options.server
 @options.drafts
 @options.output_format
 @options.output
@@ -37,6 +38,7 @@ def suggest(
     lang: str | None,
     model: str | None,
     device: str | None,
+    server: str | None,
     count: int,
     output_format: str | None,
     output: Path | None,
@@ -55,9 +57,10 @@ def suggest(
         need = "--save needs a dictionary:" if save else "Name a corpus file, or a dictionary with"
         raise click.UsageError(f"{need} --db FILE.")
 
+    from ..api import open_drafter
     from ..corpus.selection import read_word_list
     from ..dictionary import Dictionary, StoredDraft
-    from ..drafting import Request, agenda, open_drafter
+    from ..drafting import Request, agenda
     from ..drafting.limits import check_request
     from ..errors import LexiplugError
     from .output import open_rows
@@ -90,7 +93,9 @@ def suggest(
         requests = [Request(item.usage, count) for item in todo.items]
         for request in requests:
             check_request(request)
-        drafter = open_drafter(model, device=device, lang=todo.lang, on_status=status)
+        drafter = open_drafter(
+            model, device=device, lang=todo.lang, server=server, on_status=status
+        )
         if db and is_new:
             dictionary = stack.enter_context(Dictionary.open(db, create=True, lang=todo.lang))
 
@@ -99,7 +104,7 @@ def suggest(
             status("Drafting", 0)
             for item, result in zip(todo.items, drafter.draft(requests), strict=True):
                 if save and dictionary:
-                    drafts = StoredDraft.from_result(result, item.sense_id, item.line)
+                    drafts = StoredDraft.from_result(result, sense_id=item.sense_id, line=item.line)
                     saved += dictionary.save_drafts(drafts)
                 status.hide()
                 write_result(out, result)

@@ -1,0 +1,144 @@
+"""A FlexTools module: drafts from a lexiplug server for the senses that lack a definition.
+
+Copy this file into a folder under FlexTools' Modules. It needs only the standard library.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import ssl
+from collections.abc import Iterator
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import flextoolslib
+
+SERVER = os.environ.get("LEXIPLUG_SERVER") or "http://127.0.0.1:8470"
+FIELD = "Draft Definition"
+
+_THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
+_PATIENCE_SECONDS = 600
+
+docs = {
+    flextoolslib.FTM_Name: "Draft Definitions",
+    flextoolslib.FTM_Version: 1,
+    flextoolslib.FTM_ModifiesDB: True,
+    flextoolslib.FTM_Synopsis: "Drafts a definition for each sense with an example and none yet.",
+    flextoolslib.FTM_Help: None,
+    flextoolslib.FTM_Description: f"""
+Start "lexiplug serve" first. Drafts are listed in the report. If changes are allowed, the best
+goes into the sense's custom field "{FIELD}" (single-line text), which you create in FLEx.
+Definitions, and drafts already in that field, are never changed.
+""",
+}
+
+
+class Stop(Exception):
+    """No further request could succeed."""
+
+
+class Skip(Exception):
+    """This example cannot be drafted from."""
+
+
+def _token(is_local: bool) -> str:
+    if token := os.environ.get("LEXIPLUG_TOKEN", "").strip():
+        return token
+    file = Path(os.environ.get("LOCALAPPDATA", ""), "lexiplug", "lexiplug", "server", "token")
+    if not (is_local and file.is_absolute() and file.is_file()):
+        raise Stop("Start `lexiplug serve`, or set LEXIPLUG_TOKEN to the token of a team's server.")
+    return file.read_text("ascii").strip()
+
+
+def _call(path: str, body: dict[str, Any] | None = None) -> Any:
+    """http.client follows no redirect and uses no proxy, so the text goes nowhere else."""
+    url = urlsplit(SERVER)
+    connection: HTTPConnection
+    try:
+        if url.scheme == "https":
+            trust = ssl.create_default_context(cafile=os.environ.get("LEXIPLUG_CA_FILE") or None)
+            connection = HTTPSConnection(url.netloc, timeout=_PATIENCE_SECONDS, context=trust)
+        elif url.scheme == "http" and url.hostname in _THIS_MACHINE:
+            connection = HTTPConnection(url.netloc, timeout=_PATIENCE_SECONDS)
+        else:
+            raise Stop(f"{SERVER} must start with https://, or with http:// on this machine.")
+        token = _token(is_local=url.scheme == "http")
+        headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+        try:
+            connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+            response = connection.getresponse()
+            answer = json.load(response)
+        finally:
+            connection.close()
+    except (OSError, HTTPException, json.JSONDecodeError) as error:
+        raise Stop(f"No answer from {SERVER} ({error}). Is `lexiplug serve` running?") from error
+    if response.status != 200:
+        raise (Skip if response.status in (400, 413, 422) else Stop)(answer["error"]["message"])
+    return answer
+
+
+def _senses(owner: Any) -> Iterator[Any]:
+    for sense in owner.SensesOS:
+        yield sense
+        yield from _senses(sense)
+
+
+def _drafts(headword: str, examples: list[str], lang: str) -> list[str]:
+    """From the first example that gives any."""
+    reason = ""
+    for example in examples:
+        body = {"headword": headword, "context": example, "lang": lang, "priority": "bulk"}
+        try:
+            answer = _call("/v1/drafts", body)
+        except Skip as skip:
+            reason = str(skip)
+            continue
+        if answer["drafts"]:
+            return [draft["text"] for draft in answer["drafts"]]
+        reason = answer["note"]
+    raise Skip(reason)
+
+
+def _draft_all(project: Any, report: Any, may_modify: bool) -> None:
+    lang = project.GetDefaultVernacularWS()[0].partition("-")[0]
+    model = _call("/health")["model"]
+    if lang not in model["languages"]:
+        raise Stop(f"The project's language is '{lang}', which '{model['id']}' does not draft in.")
+    field = project.LexiconGetSenseCustomFieldNamed(FIELD)
+    if may_modify and not field:
+        raise Stop(f"In FLEx, add a single-line custom field named '{FIELD}' to senses.")
+    drafted = 0
+    report.ProgressStart(project.LexiconNumberOfEntries())
+    for number, entry in enumerate(project.LexiconAllEntries()):
+        report.ProgressUpdate(number)
+        # Not LexiconGetHeadword, which adds the homograph number.
+        headword = project.LexiconGetCitationForm(entry) or project.LexiconGetLexemeForm(entry)
+        for sense in _senses(entry):
+            examples = list(filter(None, map(project.LexiconGetExample, sense.ExamplesOS)))
+            if not examples or project.LexiconGetSenseDefinition(sense):
+                continue
+            if field and project.LexiconGetFieldText(sense, field):
+                continue
+            try:
+                drafts = _drafts(headword, examples, lang)
+            except Skip as skip:
+                report.Warning(f"{headword}: {skip}", project.BuildGotoURL(entry))
+                continue
+            report.Info(f"{headword}: {' | '.join(drafts)}", project.BuildGotoURL(entry))
+            drafted += 1
+            if may_modify:
+                project.LexiconSetFieldText(sense, field, drafts[0])
+    report.Info(f"Senses drafted by the model '{model['id']}': {drafted}")
+
+
+def main(project: Any, report: Any, may_modify: bool) -> None:
+    try:
+        _draft_all(project, report, may_modify)
+    except Stop as stop:
+        report.Error(str(stop))
+
+
+FlexToolsModule = flextoolslib.FlexToolsModuleClass(runFunction=main, docs=docs)

@@ -1,0 +1,70 @@
+"""The FastAPI application: the routes, and one shape for every error."""
+
+from typing import Any
+
+import fastapi
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from ..errors import LexiplugError
+from . import chat, lexonomy, routes
+from .errors import Refusal
+from .guard import refusal_response
+from .service import Service, refusal_of
+
+
+class Fault(BaseModel):
+    message: str
+    type: str
+    code: str
+    status: int
+
+
+class Error(BaseModel):
+    error: Fault
+
+
+def create_app(service: Service) -> fastapi.FastAPI:
+    app = fastapi.FastAPI(
+        title="lexiplug",
+        summary="Drafts dictionary definitions from corpus sentences.",
+        version=service.health().version,
+        # These pages would load their scripts from the internet.
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        # Or an OpenTelemetry setting in the environment would export queries, token and all.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        # Only describes the token: `Guard` has checked it by now.
+        dependencies=[fastapi.Depends(HTTPBearer(auto_error=False))],
+        responses={"4XX": {"model": Error}, "5XX": {"model": Error}},
+    )
+    app.state.service = service
+    for module in (routes, chat, lexonomy):
+        app.include_router(module.router)
+    for kind in (LexiplugError, RequestValidationError, HTTPException, Exception):
+        app.add_exception_handler(kind, _refuse)
+    return app
+
+
+async def _refuse(http: fastapi.Request, error: Exception) -> fastapi.Response:
+    if isinstance(error, LexiplugError):
+        refusal = refusal_of(error)
+    elif isinstance(error, RequestValidationError):
+        refusal = Refusal(422, "invalid_request", _explained(http, error.errors()[0]))
+    elif isinstance(error, HTTPException):
+        message = f"{error.detail}. /openapi.json describes the routes."
+        refusal = Refusal(error.status_code, "no_such_call", message)
+    else:
+        refusal = Refusal(500, "internal", "The server failed; see its log.")
+    return refusal_response(refusal)
+
+
+def _explained(http: fastapi.Request, fault: dict[str, Any]) -> str:
+    """Names the place, and never quotes the value."""
+    is_json = "json" in http.headers.get("content-type", "")
+    if fault["type"] == "json_invalid" or (fault["loc"] == ("body",) and not is_json):
+        return "The body must be JSON, sent with `Content-Type: application/json`."
+    return f"{'.'.join(map(str, fault['loc'][1:] or fault['loc']))}: {fault['msg']}."

@@ -1,0 +1,126 @@
+"""Finds a server that has the model asked for."""
+
+import os
+import ssl
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from importlib.metadata import version
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..drafting import Drafter, OnPartial, Request, Result
+from ..errors import InputError, LexiplugError, ModelError
+from ..model.folder import find_model
+from .addresses import is_loopback, parse_url
+from .errors import ServerError
+from .registry import Notice, fingerprint, is_token, read_token, running_servers, token_path
+
+if TYPE_CHECKING:
+    from .client import RemoteDrafter
+
+
+def named_server(address: str, model: str | None) -> "RemoteDrafter":
+    """The server at `address`. With no model named, whichever it has will do."""
+    url = parse_url(address)
+    own = None
+    if is_loopback(url.hostname or ""):
+        own = next((each for each in running_servers() if each.port == url.port), None)
+    drafter = _connect_to_own(own) if own else _connect_to_other(url.geturl())
+    if model and not _has_model(drafter, model):
+        served = f"'{drafter.name}'" if drafter.name != model else "another build of it"
+        raise ModelError(
+            f"You asked for the model '{model}', and {drafter.url} has {served}. "
+            "Leave out --model to use that one, or give `--server none` to load your own."
+        )
+    return drafter
+
+
+def own_server(model: str | None, device: str | None) -> "tuple[Notice, RemoteDrafter] | None":
+    """One of the user's servers that would give the same drafts as loading the model here."""
+    wanted = ""
+    for notice in running_servers():
+        wanted = wanted or fingerprint(find_model(model))
+        with suppress(LexiplugError, OSError):
+            drafter = _connect_to_own(notice)
+            health = drafter.health
+            devices = ("auto", health.device, health.device.partition(":")[0])
+            is_same = (health.model.fingerprint, health.version) == (wanted, version("lexiplug"))
+            if is_same and (device or "auto").lower() in devices:
+                return notice, drafter
+    return None
+
+
+class WithFallback:
+    """Uses a server that was found unasked; if that fails, loads the model and carries on."""
+
+    def __init__(self, notice: Notice, remote: Drafter, load: Callable[[], Drafter]) -> None:
+        self.name, self.languages = remote.name, remote.languages
+        self._notice, self._remote, self._load = notice, remote, load
+        self._local: Drafter | None = None
+
+    def draft(
+        self,
+        requests: Iterable[Request],
+        *,
+        on_partial: OnPartial | None = None,
+        cancelled: Callable[[Request], bool] | None = None,
+    ) -> Iterator[Result]:
+        waiting, unanswered = iter(requests), deque[Request]()
+
+        def while_alive() -> Iterator[Request]:
+            for request in waiting:
+                unanswered.append(request)
+                if len(unanswered) == 1 and not self._notice.is_alive():
+                    raise ServerError("The server has stopped.")
+                yield request
+
+        if not self._local:
+            with suppress(ServerError):
+                results = self._remote.draft(
+                    while_alive(), on_partial=on_partial, cancelled=cancelled
+                )
+                for result in results:
+                    unanswered.popleft()
+                    yield result
+                return
+            self._local = self._load()
+        rest = chain(unanswered, waiting)
+        yield from self._local.draft(rest, on_partial=on_partial, cancelled=cancelled)
+
+
+def _has_model(drafter: "RemoteDrafter", model: str) -> bool:
+    try:
+        return fingerprint(find_model(model)) == drafter.health.model.fingerprint
+    except ModelError:  # a team's own model may be on the server alone
+        return model == drafter.name
+
+
+def _connect_to_own(notice: Notice) -> "RemoteDrafter":
+    from .client import RemoteDrafter
+
+    trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    if notice.certificate:
+        # Its certificate names the machine, not the loopback address: trust that very one instead.
+        trust.load_verify_locations(notice.certificate)
+        trust.check_hostname = False
+        trust.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+    return RemoteDrafter(notice.url, read_token(token_path(tls=bool(notice.certificate))), trust)
+
+
+def _connect_to_other(url: str) -> "RemoteDrafter":
+    """The user's own token is never offered to a server that is not theirs."""
+    from .client import RemoteDrafter
+
+    if not is_token(token := os.environ.get("LEXIPLUG_TOKEN", "").strip()):
+        raise ServerError(
+            f"No server of yours is running at {url}. Start one with `lexiplug serve`; or, if it "
+            "is someone else's, set LEXIPLUG_TOKEN to the content of its token file."
+        )
+    authority = os.environ.get("LEXIPLUG_CA_FILE") or None
+    try:
+        trust = ssl.create_default_context(cafile=authority)
+    except OSError as error:
+        raise InputError(Path(authority or ""), "no PEM certificate can be read here.") from error
+    return RemoteDrafter(url, token, trust)
