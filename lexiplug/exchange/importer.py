@@ -61,6 +61,8 @@ def import_file(
     report.skipped["entries that were deleted here"] += done.deleted_here
     report.skipped = +report.skipped
     report.warnings += done.warnings
+    if not report.entries:
+        report.warnings.append("the file holds no entries")
     if nameless:
         report.warnings.append(f"entries with no headword, listed as {NO_HEADWORD}: {nameless:,}")
     outcome = "took the file's" if prefer_file else "kept yours"

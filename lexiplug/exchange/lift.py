@@ -88,7 +88,8 @@ def _trait(name: str) -> Each:
 class Lift(XmlFormat):
     name = "lift"
     title = "LIFT"
-    extensions = (".lift", ".zip")
+    extensions = (".lift",)
+    also_reads = (".zip",)
     mappable = ("headword", "definition")
     roots = ("lift",)
     inline = ("span",)

@@ -66,7 +66,8 @@ class Patcher:
         self._absorb_merged(node, entry, "entry")
         values = {name: getattr(entry, name) for name in _ENTRY_FIELDS}
         baseline = self.job.baselines.get(entry.id)
-        if node.source() and baseline and baseline.headword == entry.headword and not entry.merged:
+        is_as_read = baseline and baseline.headword == entry.headword and not entry.merged
+        if node.source() and baseline and is_as_read and baseline.parent_id == entry.parent_id:
             del values["headword"]  # it may be a parent's, or a stand-in for none
 
         own_pos = layout.entry["pos"].read(node) if "pos" in layout.entry else ""
@@ -212,6 +213,7 @@ class Patcher:
                 for slot in (*identity, *(layout.own_sense.values() if kind == "entry" else ())):
                     if slot:
                         slot.write(donor, "", layout.order)
+                node.attrs = donor.attrs | node.attrs
                 self._absorb(node, donor)
 
     def _absorb(self, node: Node, donor: Node) -> None:

@@ -50,8 +50,10 @@ def format_to_read(path: Path, name: str | None) -> Format:
     start = data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
     readers = [each for each in formats().values() if each.can_read]
     by_content = [each for each in readers if each.recognises(start)]
-    by_name = [each for each in readers if extension(path) in each.extensions]
-    for fitting in ([each for each in by_content if each in by_name], by_content, by_name):
+    by_name = [each for each in readers if extension(path) in each.extensions + each.also_reads]
+    by_both = [each for each in by_content if each in by_name]
+    by_name_alone = [each for each in by_name if type(each).recognises is Format.recognises]
+    for fitting in (by_both, by_content, by_name, by_name_alone):
         if len(fitting) == 1:
             return fitting[0]
     if start.lstrip().startswith("<"):

@@ -44,7 +44,7 @@ class _Grid(TableFormat):
     def find_header(self, job: Reading, frame: Frame) -> tuple[int, files.Row, Iterator[files.Row]]:
         """The sheet's number, its header, and the rows below. A title may stand above it."""
         widest: files.Row = (1, [])
-        for number, rows in enumerate(files._sheets(job.path)):
+        for number, rows in enumerate(files.sheets(job.path)):
             top = list(islice(rows, files.TITLE_ROWS))
             fitting = [row for row in top if self.is_header(job, _unique(row[1]))]
             if header := next((row for row in fitting if sum(map(bool, row[1])) > 1), None) or next(
@@ -226,5 +226,5 @@ def _put(sheet: Any, line: int, place: int, value: Any) -> None:
 
 
 CSV = Delimited("csv", ",", ".csv")
-TSV = Delimited("tsv", "\t", ".tsv", ".tab")
+TSV = Delimited("tsv", "\t", ".tsv", ".tab", ".txt")
 XLSX = Workbook()

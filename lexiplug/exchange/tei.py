@@ -13,28 +13,8 @@ from .types import Reading, Writing
 from .xml_format import DECLARATION, XmlFormat, start_of
 from .xml_syntax import XmlFile, quoted
 
-_BLOCKS = frozenset(
-    [
-        "entry",
-        "sense",
-        "hom",
-        "def",
-        "cit",
-        "quote",
-        "form",
-        "orth",
-        "pron",
-        "gramGrp",
-        "gram",
-        "pos",
-        "gen",
-        "usg",
-        "note",
-        "etym",
-        "xr",
-        "metamark",
-    ]
-)
+_BLOCKS = frozenset(["entry", "sense", "cit", "gramGrp", "gram", "pos", "gen", "usg", "note"])
+_GROUPS = frozenset(["entry", "hom", "sense", "cit", "form", "gramGrp"])
 _RELATIONS = ("synonymy", "antonymy", "hyponymy", "hypernymy", "meronymy")
 _ORDER = {
     "entry": ("form", "gramGrp", "usg", "etym", "def", "cit", "sense", "xr", "note", "entry"),
@@ -118,8 +98,8 @@ class Tei(XmlFormat):
     extensions = (".xml", ".tei")
     roots = ("TEI", "teiCorpus", "TEI.2")
 
-    def is_inline(self, name: str) -> bool:
-        return name not in _BLOCKS
+    def is_inline(self, parent: str, name: str) -> bool:
+        return name not in _BLOCKS and parent not in _GROUPS
 
     def inspect(self, job: Reading, file: XmlFile, frame: Frame) -> None:
         first = re.search(rb"<(?:\w+:)?entry\b[^>]*>", file.data)
@@ -143,7 +123,7 @@ class Tei(XmlFormat):
                 make=Translation,
                 text=text,
                 lang="@xml:lang",
-                labels=Each("usg[type~hint]", "gramGrp/gram", "gramGrp/gen", "gen", "pos"),
+                labels=Each("usg[type~hint]", "gramGrp/gram", "gramGrp/gen", "gen", "pos", "quote/usg", "quote/gen"),
             )
 
         lemmas = ("form[type=lemma]", "form[type=]")[:: 1 if is_lex0 else -1]

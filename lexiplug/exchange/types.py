@@ -115,6 +115,8 @@ class Format:
     """As typed after --as, and the same as its entry point's name."""
     title = ""
     extensions: tuple[str, ...] = ()
+    also_reads: tuple[str, ...] = ()
+    """Extensions that it takes on import, but does not write."""
     mappable: Collection[str] = ()
     """The field names that --map may give."""
 

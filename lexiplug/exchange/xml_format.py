@@ -47,7 +47,7 @@ class XmlFormat(TreeFormat):
     inline: tuple[str, ...] = ()
     """Elements whose text is part of their parent's wording."""
 
-    def is_inline(self, name: str) -> bool:
+    def is_inline(self, parent: str, name: str) -> bool:
         return name in self.inline
 
     def inspect(self, job: Reading, file: XmlFile, frame: Frame) -> None:

@@ -15,7 +15,8 @@ from ..errors import InputError
 from ..files import open_binary
 from .tree import MAX_DEPTH, TOO_DEEP, Node, trailing_space
 
-IsInline = Callable[[str], bool]
+IsInline = Callable[[str, str], bool]
+"""Takes the names of an element's parent and of the element."""
 
 _CHUNK = 1 << 18
 _TAG = re.compile(rb"""<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>""")
@@ -112,21 +113,17 @@ class XmlFile:
     def nodes(self, wanted: str | None, is_inline: IsInline) -> Iterator[XmlNode]:
         """The outermost elements with this local name; with None, the root."""
         parser, data = self.parser, self.data
-        names: dict[str, tuple[str, bool]] = {}
         stack: list[XmlNode] = []
         done: list[XmlNode] = []
         runs: list[str] = []
 
         def start(tag: str, attrs: dict[str, str]) -> None:
-            if tag not in names:
-                local = tag.rpartition(":")[2]
-                names[tag] = local, is_inline(local)
-            name, inline = names[tag]
+            name = tag.rpartition(":")[2] if ":" in tag else tag
             if stack or name == wanted or wanted is None:
                 node = XmlNode(name, attrs)
                 node.data, node.tag, node.start = data, tag, parser.CurrentByteIndex
                 if stack:
-                    node.lead, node.inline = "".join(runs), inline
+                    node.lead, node.inline = "".join(runs), is_inline(stack[-1].name, name)
                     stack[-1].children.append(node)
                     if len(stack) > MAX_DEPTH:
                         self.refuse(TOO_DEEP)
@@ -149,7 +146,7 @@ class XmlFile:
             yield from done
             done.clear()
 
-    def split(self, name: str, is_inline: IsInline = bool) -> Iterator[str | XmlNode]:
+    def split(self, name: str, is_inline: IsInline = lambda *_: False) -> Iterator[str | XmlNode]:
         """The elements called `name`, and the text around them."""
         done = 0
         for node in self.nodes(name, is_inline):
