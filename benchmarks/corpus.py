@@ -30,10 +30,16 @@ COMMON = ["the", "be", "of", "a", "have", "go", "see"]
 PHRASES = ["give up", "of the", "in spite of", "take into account", "put on"]
 SEEN = "see sees saw seen seeing"
 # NLTK knows no lemmas, so it is given the forms; and its fastest tokeniser, which needs no data.
-NLTK = (
-    "import sys, nltk; words = nltk.wordpunct_tokenize(open(sys.argv[1], encoding='utf-8').read());"
-    "text = nltk.Text(words); [text.concordance(form, lines=10) for form in sys.argv[2].split()]"
-)
+NLTK = """
+import sys, nltk
+with open(sys.argv[1], encoding="utf-8") as file:
+    words = []
+    while lines := file.readlines(1_000_000):  # its tokeniser has a time limit for one call
+        words += nltk.wordpunct_tokenize("".join(lines))
+text = nltk.Text(words)
+for form in sys.argv[2].split():
+    text.concordance(form, lines=10)
+"""
 # A child's peak memory starts from its parent's size, so a small process stands between.
 MEASURED = (
     "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, "

@@ -135,9 +135,6 @@ def sheets(path: Path) -> Iterator[Iterator[Row]]:
     yield _delimited_rows(path)
 
 
-_sheets = sheets
-
-
 def _delimited_rows(path: Path) -> Iterator[Row]:
     dialect, line = dialect_of(path), 1
     with open_text(path, newline="") as stream:

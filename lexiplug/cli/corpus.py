@@ -18,7 +18,7 @@ from .output import open_rows
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from ..corpus.store import Corpus
+    from ..corpus.store import Corpus, CorpusReader
     from ..dictionary import Dictionary
 
 _LINE_COLUMNS = ["context", "span", "source", "left", "keyword", "right", "author", "title", "date"]
@@ -44,6 +44,18 @@ def _opened(db: Path | None, *, create: bool = False) -> Iterator[tuple["Diction
         raise click.UsageError("Name the dictionary with --db FILE, or set LEXIPLUG_DB.")
     with Dictionary.open(db, create=create) as dictionary:
         yield dictionary, Corpus(dictionary)
+
+
+@contextmanager
+def _reader(db: Path | None) -> Iterator["CorpusReader"]:
+    from ..corpus.direct import is_directly_readable, snapshot
+    from ..corpus.store import CorpusReader
+
+    if db and is_directly_readable(db):
+        yield CorpusReader(partial(snapshot, db))
+    else:
+        with _opened(db) as (_, store):
+            yield store
 
 
 def _say(message: str) -> None:
@@ -128,7 +140,7 @@ def add(files: tuple[Path, ...], db: Path | None, **settings: Any) -> None:
 @_results
 def list_(db: Path | None, **output: Any) -> None:
     """List the corpus's files."""
-    with _opened(db) as (_, store):
+    with _reader(db) as store:
         sources = store.sources()
     _write(Source, sources, db, **output)
     if not sources:
@@ -189,7 +201,7 @@ def search(
     Example: lexiplug corpus search "give up" --sort good
     """
     columns = _LINE_COLUMNS + (["before", "after"] if context else [])
-    with _opened(db) as (_, store):
+    with _reader(db) as store:
         page = store.search(
             word, source_id=store.find_source(source).id if source else None, **query
         )
@@ -250,7 +262,7 @@ def _passage(line: Line, record: dict[str, Any]) -> "RenderableType":
 @_results
 def frequency(word: str, lang: str | None, db: Path | None, **output: Any) -> None:
     """Count a word, in all, by form and by file."""
-    with _opened(db) as (_, store):
+    with _reader(db) as store:
         counts = store.frequency(word, lang=lang)
     rows = [{"by": "word", "value": word, "hits": counts.hits}]
     rows[0]["per_million"] = round(counts.per_million, 2)
@@ -279,7 +291,7 @@ def collocates(
     word: str, limit: int, window: int, lang: str | None, db: Path | None, **output: Any
 ) -> None:
     """List the words that keep a word company, by logDice."""
-    with _opened(db) as (_, store):
+    with _reader(db) as store:
         found = store.collocates(word, lang=lang, window=window, limit=limit)
     _write(Collocate, found, db, **output)
     if not found:

@@ -23,7 +23,7 @@ _NAME_SHARE = 0.7
 """A word written with a capital more often than this is a name."""
 _CAPITALISES_NOUNS = ("de", "lb")
 _NOT_HEADWORDS = re.compile(
-    r"[^aeiouyà-ÿĀ-\U0010ffff]+|c{0,3}(xc|xl|l?x{0,3})(ix|iv|v?i{0,3})|etc|https?|www|ibid|ebook|gutenberg|.*(.)\1\1.*"
+    r"[^aeiouyà-ÿĀ-\U0010ffff]+|c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})|etc|https?|www|ibid|ebook|gutenberg|.*(.)\1\1.*|.{40,}"
 )
 
 

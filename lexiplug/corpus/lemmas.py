@@ -22,6 +22,8 @@ Reading = tuple[str, str]
 
 _TABLE_POS = {"noun": NOUN, "verb": VERB, "aux": VERB, "adj": ADJECTIVE, "adv": ADVERB}
 
+# Look-alikes that the tables or the regular endings would let through.
+_NOT_OF = {"dying": "dye", "singing": "singe", "swinging": "swinge", "bare": "bear"}
 # Verb forms for which both libraries lack a lemma.
 _ALSO_VERB = {
     "en": {"'s": "be have", "'d": "have would", "'re": "be", "'m": "be", "'ve": "have",
@@ -58,8 +60,8 @@ def readings(form: str, lang: str) -> tuple[Reading, ...]:
     if listed and all(lemma != listed for lemma, _ in found):
         unlisted = NOUN if index and listed_lemma(listed + "s", lang) == listed else ""
         found += [(listed, pos) for pos in index if listed in index[pos]] or [(listed, unlisted)]
-    if form in ("dying", "singing", "swinging"):  # dyeing, singeing and swingeing keep their e
-        found = [reading for reading in found if reading[0] != form[:-3] + "e"]
+    if lang == "en" and form in _NOT_OF:
+        found = [reading for reading in found if reading[0] != _NOT_OF[form]]
     return tuple(dict.fromkeys(found or [(form, ""), *regular]))
 
 

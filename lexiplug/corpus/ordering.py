@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ..dictionary.text import collation_for
 from .ambiguity import CERTAIN
 from .hits import Hits, Ints
 from .index import Index
@@ -32,6 +31,8 @@ def _smallest(keys: np.ndarray, count: int) -> Ints:
 
 
 def _by_context(index: Index, hits: Hits, side: str) -> Ints:
+    from ..dictionary.text import collation_for
+
     step = -1 if side == "left" else 1
     offsets = [step * distance for distance in range(1, _CONTEXT_WORDS + 1)]
     terms = index.terms_beside(hits.first if side == "left" else hits.last, offsets)

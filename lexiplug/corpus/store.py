@@ -28,52 +28,14 @@ def _driver(transaction: AbstractContextManager[Any]) -> Iterator[Connection]:
         yield connection.connection.driver_connection
 
 
-class Corpus:
+class CorpusReader:
     """May be used from any thread. Where `lang` is None, every language is searched."""
 
-    def __init__(self, dictionary: "Dictionary") -> None:
-        self._dictionary = dictionary
-
-    def add(
-        self,
-        paths: Iterable[Path],
-        *,
-        lang: str | None = None,
-        title: str = "",
-        author: str = "",
-        date: str = "",
-        pipeline: str | None = None,
-        on_progress: Progress | None = None,
-    ) -> list[Added]:
-        """Index files and folders, each file whole or not at all. `lang` is detected if None.
-
-        The title, author and date are for lines whose file gives none. `pipeline` names a trained
-        spaCy pipeline with which to tag plain text.
-        """
-        from . import adding
-        from .readers.formats import corpus_files, open_corpus
-
-        results = []
-        for path in corpus_files(paths):
-            digest = adding.digest_of(path)
-            with _driver(self._dictionary.reading()) as connection:
-                known = self._sources(connection, "digest = ?", digest)
-            if known:
-                results.append(Added(known[0], is_new=False))
-                continue
-            file = open_corpus(path, lang, self._dictionary.settings.lang)
-            with _driver(self._dictionary.writing()) as connection:
-                is_new, replaced = not self._sources(connection, "digest = ?", digest), False
-                if is_new:  # unless another editor has added it meanwhile
-                    about, progress = (title, author, date), on_progress or (lambda *_: None)
-                    source_id = adding.add_file(connection, file, digest, about, pipeline, progress)
-                    replaced = adding.remove_earlier_versions(connection, source_id)
-                [source] = self._sources(connection, "digest = ?", digest)
-            results.append(Added(source, is_new, replaced))
-        return results
+    def __init__(self, reading: Callable[[], AbstractContextManager[Connection]]) -> None:
+        self._reading = reading
 
     def sources(self) -> list[Source]:
-        with _driver(self._dictionary.reading()) as connection:
+        with self._reading() as connection:
             return self._sources(connection, "?", True)
 
     def find_source(self, name_or_id: str) -> Source:
@@ -90,13 +52,6 @@ class Corpus:
             numbers = ", ".join(f"{source.id} ({source.path})" for source in found)
             raise LexiplugError(f"“{name_or_id}” could be {numbers}. Give one number.")
         return found[0]
-
-    def remove(self, source_id: int) -> None:
-        """Examples saved from it are copies, and stay."""
-        from .adding import remove_source
-
-        with _driver(self._dictionary.writing()) as connection:
-            remove_source(connection, source_id)
 
     def search(
         self,
@@ -159,6 +114,69 @@ class Corpus:
         with self._index(lang) as index:
             return counting.collocates(index, word, window, limit)
 
+    @contextmanager
+    def _index(self, lang: str | None) -> Iterator[Index]:
+        with self._reading() as connection:
+            yield Index(connection, lang)
+
+    @staticmethod
+    def _sources(connection: Connection, condition: str, value: object) -> list[Source]:
+        rows = connection.execute(f"{_SOURCES} WHERE {condition} ORDER BY id", (value,))
+        return [Source(*row) for row in rows]
+
+
+class Corpus(CorpusReader):
+    """The corpus of an open dictionary."""
+
+    def __init__(self, dictionary: "Dictionary") -> None:
+        super().__init__(lambda: _driver(dictionary.reading()))
+        self._dictionary = dictionary
+
+    def add(
+        self,
+        paths: Iterable[Path],
+        *,
+        lang: str | None = None,
+        title: str = "",
+        author: str = "",
+        date: str = "",
+        pipeline: str | None = None,
+        on_progress: Progress | None = None,
+    ) -> list[Added]:
+        """Index files and folders, each file whole or not at all. `lang` is detected if None.
+
+        The title, author and date are for lines whose file gives none. `pipeline` names a trained
+        spaCy pipeline with which to tag plain text.
+        """
+        from . import adding
+        from .readers.formats import corpus_files, open_corpus
+
+        results = []
+        for path in corpus_files(paths):
+            digest = adding.digest_of(path)
+            with self._reading() as connection:
+                known = self._sources(connection, "digest = ?", digest)
+            if known:
+                results.append(Added(known[0], is_new=False))
+                continue
+            file = open_corpus(path, lang, self._dictionary.settings.lang)
+            with _driver(self._dictionary.writing()) as connection:
+                is_new, replaced = not self._sources(connection, "digest = ?", digest), False
+                if is_new:  # unless another editor has added it meanwhile
+                    about, progress = (title, author, date), on_progress or (lambda *_: None)
+                    source_id = adding.add_file(connection, file, digest, about, pipeline, progress)
+                    replaced = adding.remove_earlier_versions(connection, source_id)
+                [source] = self._sources(connection, "digest = ?", digest)
+            results.append(Added(source, is_new, replaced))
+        return results
+
+    def remove(self, source_id: int) -> None:
+        """Examples saved from it are copies, and stay."""
+        from .adding import remove_source
+
+        with _driver(self._dictionary.writing()) as connection:
+            remove_source(connection, source_id)
+
     def worklist(
         self,
         has_entry: Callable[[str], bool],
@@ -175,16 +193,6 @@ class Corpus:
                 return []
             index.lang = lang or (own if own in languages else languages[0])
             return counting.worklist(index, has_entry, limit, by)
-
-    @contextmanager
-    def _index(self, lang: str | None) -> Iterator[Index]:
-        with _driver(self._dictionary.reading()) as connection:
-            yield Index(connection, lang)
-
-    @staticmethod
-    def _sources(connection: Connection, condition: str, value: object) -> list[Source]:
-        rows = connection.execute(f"{_SOURCES} WHERE {condition} ORDER BY id", (value,))
-        return [Source(*row) for row in rows]
 
 
 def _check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:

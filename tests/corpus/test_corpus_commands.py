@@ -1,6 +1,8 @@
 import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -46,6 +48,17 @@ def test_list_count_and_remove(cli, db, tmp_path):
     assert "empty" in cli("corpus", "list").stderr
 
 
+def test_search_refuses_what_is_no_dictionary_of_ours(cli, db, write):
+    with closing(sqlite3.connect(db)) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    assert "newer lexiplug" in cli("corpus", "search", "dog").stderr
+    foreign = write("notes.db", "Not a database at all.")
+    assert "not a lexiplug dictionary" in cli("corpus", "search", "dog", "--db", foreign).stderr
+    absent = db.with_name("absent.db")
+    assert "no such dictionary" in cli("corpus", "search", "dog", "--db", absent).stderr
+    assert not absent.exists()
+
+
 def test_a_missing_file_creates_no_dictionary(cli, tmp_path):
     result = cli("corpus", "add", tmp_path / "absent.txt", "--db", tmp_path / "new.db")
     assert result.exit_code == 1
@@ -54,7 +67,7 @@ def test_a_missing_file_creates_no_dictionary(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("command", "unwanted"), [("search", "spacy simplemma wordfreq torch"), ("add", "torch")]
+    ("command", "unwanted"), [("search", "spacy simplemma wordfreq sqlalchemy"), ("add", "torch")]
 )
 def test_heavy_libraries_stay_unloaded(db, write, command, unwanted):
     script = (

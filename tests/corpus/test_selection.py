@@ -44,7 +44,7 @@ def test_ready_usages_come_whole_and_in_order(write):
 
 def test_keywords_are_lemmas_without_names_boilerplate_or_entries(write):
     text = "".join(
-        f"Then Mr. Quill {verb} the {place} sextants, etc. The {place} brig saw {verb} people.\n"
+        f"Then Mr. Quill {verb} the {place} sextants, sooo etc. The {place} brig {verb} people.\n"
         "Click to unsubscribe from this.\n"
         for verb in ("took", "made", "found")
         for place in ("old", "new", "big")
@@ -52,7 +52,7 @@ def test_keywords_are_lemmas_without_names_boilerplate_or_entries(write):
     chosen = choose_usages([write("a.txt", text)], limit=1, has_entry=lambda word: word == "brig")
     words = [usage.headword for usage in chosen.usages]
     assert words[0] == "sextant"
-    assert not {"brig", "quill", "mr", "etc", "the", "unsubscribe"} & set(words)
+    assert not {"brig", "quill", "mr", "etc", "sooo", "the", "unsubscribe"} & set(words)
 
 
 def test_keywords_of_a_novel(shared):
