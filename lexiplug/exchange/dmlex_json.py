@@ -95,7 +95,6 @@ class DmlexJson(Dmlex):
     name = "dmlex-json"
     title = "DMLex JSON"
     extensions = (".json",)
-    separator = ",\n    "
 
     def split(self, job: Reading, frame: Frame) -> Iterator[str | Node]:
         text = read_text(job.path)
@@ -179,6 +178,9 @@ class DmlexJson(Dmlex):
             return node.source()
         text = json.dumps(value, ensure_ascii=False, indent=frame.settings["step"])
         return text.replace("\n", frame.newline + frame.settings.get("indent", ""))
+
+    def separator(self, frame: Frame) -> str:
+        return "," + frame.newline + frame.settings.get("indent", "    ")
 
     def is_bare(self, frame: Frame) -> bool:
         return frame.settings["bare"]

@@ -49,7 +49,8 @@ class Gatherer:
         entry_id, sense_id = own.pop("", ""), values["sense"].pop("", "")
         if "headword" not in own:
             return False
-        key = entry_id or (nfc(own["headword"]), own.get("homograph"), own.get("pos"))
+        # A row copied to start a new entry still has the old id, so the headword counts too.
+        key = nfc(own["headword"]), entry_id or (own.get("homograph"), own.get("pos"))
         if entry := self._entries.get(key):
             entry.values = own | entry.values
         else:

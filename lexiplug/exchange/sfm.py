@@ -126,10 +126,9 @@ class Sfm(LineFormat):
     title = "Toolbox SFM"
     extensions = (".sfm", ".mdf", ".dic", ".txt")
     mappable = tuple(MARKERS)
-    separator = "\n\n"
 
     def recognises(self, start: str) -> bool:
-        return bool(re.match(r"\s*\\\w", start) or re.search(r"^\\lx ", start, re.MULTILINE))
+        return bool(re.match(r"\s*\\\w", start)) or start.count("\n\\lx ") > 1
 
     def split(self, job: Reading, frame: Frame) -> Iterator[str | Node]:
         lines = lines_of(self.load(job, frame))
@@ -157,6 +156,9 @@ class Sfm(LineFormat):
                 record.append(field)
             else:
                 yield field.line
+
+    def separator(self, frame: Frame) -> str:
+        return frame.newline * 2
 
     def layout(self, frame: Frame) -> Layout:
         m = frame.settings["markers"]

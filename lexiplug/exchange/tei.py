@@ -123,7 +123,15 @@ class Tei(XmlFormat):
                 make=Translation,
                 text=text,
                 lang="@xml:lang",
-                labels=Each("usg[type~hint]", "gramGrp/gram", "gramGrp/gen", "gen", "pos", "quote/usg", "quote/gen"),
+                labels=Each(
+                    "usg[type~hint]",
+                    "gramGrp/gram",
+                    "gramGrp/gen",
+                    "gen",
+                    "pos",
+                    "quote/usg",
+                    "quote/gen",
+                ),
             )
 
         lemmas = ("form[type=lemma]", "form[type=]")[:: 1 if is_lex0 else -1]

@@ -13,9 +13,6 @@ from .types import Format, Reading, Writing
 
 
 class TreeFormat(Format):
-    separator = "\n"
-    """What goes between two records, where the file does not show it."""
-
     def split(self, job: Reading, frame: Frame) -> Iterable[str | Node]:
         """Fill in the frame's encoding and settings; return the file as entries and other text."""
         raise NotImplementedError
@@ -37,6 +34,10 @@ class TreeFormat(Format):
     def make_room(self, job: Writing, frame: Frame) -> str:
         """The text of an imported file that had no entries, with `ROOM` for some."""
         raise NotImplementedError
+
+    def separator(self, frame: Frame) -> str:
+        """What goes between two records, where the file does not show it."""
+        return frame.newline
 
     def is_bare(self, frame: Frame) -> bool:
         """Whether the file is a single entry, with nowhere to put another."""
@@ -90,7 +91,7 @@ class TreeFormat(Format):
         # The main file's entries claim their slots first; another file may use the same ids.
         for entry in sorted(records.top, key=lambda entry: frames.get(entry.source_id) is not home):
             assembly.put(assembly.claim(self._key(entry)), records.text(entry))
-        self.save(job, home, assembly.pieces(self.separator.replace("\n", home.newline)))
+        self.save(job, home, assembly.pieces(self.separator(home)))
 
 
 class _Records:

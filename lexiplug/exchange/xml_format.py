@@ -89,8 +89,12 @@ class XmlFormat(TreeFormat):
 
     def render(self, frame: Frame, node: Node) -> str:
         style = frame.settings
-        indent = frame.newline + style.get("indent", "")
-        return Renderer(indent, style.get("step", "  "), style.get("prefix", "")).render(node)
+        return Renderer(
+            self.separator(frame), style.get("step", "  "), style.get("prefix", "")
+        ).render(node)
+
+    def separator(self, frame: Frame) -> str:
+        return frame.newline + frame.settings.get("indent", "")
 
     def is_bare(self, frame: Frame) -> bool:
         return frame.settings["bare"]
