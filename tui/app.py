@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import ClassVar
 
+from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -27,7 +27,7 @@ from .worker import Opener
 
 
 class LexiplugApp(App[None]):
-    """Opens on the welcome screen. `start`, if given, is then the first step taken."""
+    """`start` is the first step. Unless it opens a dictionary, the welcome screen shows."""
 
     TITLE = "lexiplug"
     CSS_PATH = "style.tcss"
@@ -53,12 +53,17 @@ class LexiplugApp(App[None]):
         self.theme = DARK.name if self.preferences.dark else LIGHT.name
         self.animation_level = "none"
 
-    def get_default_screen(self) -> Screen[None]:
-        return Welcome()
-
     async def on_mount(self) -> None:
-        if self._start:
-            await self.perform(partial(self._start, self))
+        await self.perform(self._first_screen)
+
+    def _first_screen(self) -> object:
+        try:
+            first = self._start(self) if self._start else None
+        except (LexiplugError, OSError) as error:
+            first = self._report(error)
+        if not isinstance(first, Workbench):
+            self.push_screen(Welcome())
+        return first
 
     async def on_unmount(self) -> None:
         await self.assistant.close()
@@ -82,7 +87,10 @@ class LexiplugApp(App[None]):
         except (LexiplugError, OSError) as error:
             following = self._report(error)
         if isinstance(following, Screen):
-            await self.push_screen(following)
+            with self.batch_update():  # Nothing is drawn half filled.
+                await self.push_screen(following)
+                if isinstance(following, Workbench):
+                    await self.perform(following.start)
 
     def _report(self, error: LexiplugError | OSError) -> Notice | None:
         if self.bench and isinstance(error, EditError):
@@ -92,17 +100,28 @@ class LexiplugApp(App[None]):
             self.bench.changed()
         return Notice(getattr(error, "title", "Cannot use the file"), describe(error))
 
+    def _handle_exception(self, error: Exception) -> None:
+        """A file that fails while it is only being shown ends the app, with a message."""
+        if isinstance(error, LexiplugError):
+            self.exit(return_code=1, message=Text(inert(str(error))))
+        else:
+            super()._handle_exception(error)
+
     def open(self, dictionary: Dictionary, entry_id: str = "") -> Workbench:
         if self.bench:
-            self.close()
+            self._leave_workbench()
         entry_id = self.preferences.place(dictionary.path) or entry_id
         self.preferences.remember(dictionary.path, entry_id)
         proposals = Proposals(dictionary, self.assistant, self.count)
         self.bench = Workbench(dictionary, proposals, entry_id)
         return self.bench
 
-    def close(self) -> None:
-        """Return to the welcome screen. The model stays loaded."""
+    def close(self) -> Welcome:
+        """The model stays loaded."""
+        self._leave_workbench()
+        return Welcome()
+
+    def _leave_workbench(self) -> None:
         self.assistant.listeners.clear()
         self.assistant.want()
         self.assistant.forget_failure()

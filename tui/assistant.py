@@ -30,6 +30,7 @@ class Assistant:
         self.listeners: list[Callable[[], object]] = []
         self._wanted: list[Request] = []
         self._cancelled = False
+        self._ready: Ready | None = None
         self._process: Process | None = None
         self._task: asyncio.Task[None] | None = None
 
@@ -47,8 +48,8 @@ class Assistant:
         self._advance()
         self._announce()
 
-    def wants(self, request: Request) -> bool:
-        return request in self._wanted
+    def unsubscribe(self, *listeners: Callable[[], object]) -> None:
+        self.listeners = [each for each in self.listeners if each not in listeners]
 
     def stop(self) -> None:
         """End the process at once, and forget any failure; the next request starts another."""
@@ -72,7 +73,7 @@ class Assistant:
         if self._process and self._process.returncode is None:
             with suppress(ProcessLookupError):
                 self._process.kill()
-        self._process = self._task = self.running = None
+        self._process = self._task = self._ready = self.running = None
         self.state, self._wanted, self.partial = state, [], []
         self._announce()
 
@@ -103,18 +104,22 @@ class Assistant:
             self._end(Failure(_CRASHED))
 
     def _hear(self, message: Loading | Ready | Partial | Failure | Result) -> None:
-        if isinstance(message, Partial):
-            self.partial = [] if self._cancelled else message.texts
-        elif self.running and isinstance(message, Result | Failure):
-            request, self.running, self.partial = self.running, None, []
+        if isinstance(message, Ready):
+            self.state = self._ready = message
+        elif isinstance(message, Loading):
+            # Within a request, this means that a server has stopped and the model loads here.
+            if self.running or not self._ready:
+                self.state = message
+        elif isinstance(message, Partial):
+            self.state, self.partial = self._ready, [] if self._cancelled else message.texts
+        elif request := self.running:
+            self.state, self.running, self.partial = self._ready, None, []
+            if isinstance(message, Failure):
+                message = Result(request.usage, (), "", message.text)
             if not self._cancelled:
                 self._wanted.remove(request)
-                if isinstance(message, Failure):
-                    message = Result(request.usage, (), "", message.text)
                 self.results[request] = message
         elif isinstance(message, Failure):
             self._end(message)
-        elif isinstance(message, Ready | Loading) and not isinstance(self.state, Ready):
-            self.state = message
         self._advance()
         self._announce()

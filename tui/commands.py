@@ -1,16 +1,17 @@
 """The commands that open the app."""
 
+import gc
 import sys
 from collections.abc import Callable
 from functools import partial
+from operator import methodcaller
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from lexiplug.cli import options
-from lexiplug.drafting import open_drafter
 from lexiplug.errors import LexiplugError
 
 if TYPE_CHECKING:
@@ -18,31 +19,32 @@ if TYPE_CHECKING:
 
 
 def _app_options(command: Callable[..., None]) -> click.Command:
-    for option in (options.drafts, options.device, options.model, options.lang, options.db):
-        command = option(command)
+    for name in ("drafts", "device", "server", "model", "lang", "db"):
+        command = getattr(options, name)(command)
     return click.command()(command)
 
 
 def _run(
     start: Callable[["LexiplugApp"], object] | None,
+    *,
     lang: str | None,
-    model: str | None,
-    device: str | None,
     count: int,
+    **drafter: str | None,
 ) -> None:
     if not sys.stdin.isatty():
         raise LexiplugError("The app needs a terminal. See “lexiplug --help” for other commands.")
+    from lexiplug.api import open_drafter
+
     from .app import LexiplugApp
 
-    app = LexiplugApp(partial(open_drafter, model, device=device), start, lang=lang, count=count)
+    app = LexiplugApp(partial(open_drafter, **drafter), start, lang=lang, count=count)
+    gc.freeze()  # Or each full collection would search the imported modules while a key waits.
     app.run()
     sys.exit(app.return_code)
 
 
 @_app_options
-def edit(
-    db: Path | None, lang: str | None, model: str | None, device: str | None, count: int
-) -> None:
+def edit(db: Path | None, lang: str | None, **settings: Any) -> None:
     """Open the app, on a dictionary or on its welcome screen.
 
     Example: lexiplug edit --db birds.db
@@ -53,17 +55,14 @@ def edit(
 
     start: Callable[[LexiplugApp], object] | None = None
     if db and db.exists():
-        dictionary = Dictionary.open(db, lang=lang or "")
-        start = lambda app: app.open(dictionary)  # noqa: E731
+        start = methodcaller("open", Dictionary.open(db, lang=lang))
     elif db:
         start = partial(new_dictionary, path=db)
-    _run(start, lang, model, device, count)
+    _run(start, lang=lang, **settings)
 
 
 @_app_options
-def demo(
-    db: Path | None, lang: str | None, model: str | None, device: str | None, count: int
-) -> None:
+def demo(db: Path | None, lang: str | None, **settings: Any) -> None:
     """Try the app on your own copy of a small English or French sample.
 
     Your work in the copy is kept. --db says where the copy goes.
@@ -79,4 +78,4 @@ def demo(
     )
     if db and inherited and db.exists() and not is_demo(db):
         db = None  # LEXIPLUG_DB names real work, which is no place for trying keys out.
-    _run(partial(open_demo, lang=lang or "en", path=db), None, model, device, count)
+    _run(partial(open_demo, lang=lang or "en", path=db), lang=None, **settings)

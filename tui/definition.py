@@ -71,7 +71,9 @@ class DefinitionForm(Form):
         return self.bench.dictionary, json.dumps(recipe)
 
     def _targets(self) -> dict[str, str]:
-        targets = {_AUTOMATIC: "a new sense"} if self.draft and self._entries else {}
+        targets = {}
+        if self.draft and self._entries:
+            targets[_AUTOMATIC] = f"a new sense, in the {self.draft.pos or 'right'} entry"
         for entry in self._entries.values():
             name = f"{titled(entry)} {entry.pos}".strip()
             targets[entry.id] = f"a new sense of {name}"
@@ -129,8 +131,7 @@ class DefinitionForm(Form):
         self.assistant.listeners.append(self._offer)
 
     def on_unmount(self) -> None:
-        if self._offer in self.assistant.listeners:
-            self.assistant.listeners.remove(self._offer)
+        self.assistant.unsubscribe(self._offer)
 
     def on_text_area_changed(self) -> None:
         if (

@@ -38,7 +38,9 @@ def open_demo(app: "LexiplugApp", lang: str = "en", path: Path | None = None) ->
 
     if copy.exists():
         return show()
-    return Job("Making your copy of the sample", lambda report: build_demo(copy, lang), show)
+    return Job(
+        "Making your copy of the sample", lambda report: build_demo(copy, lang), show, writes=False
+    )
 
 
 def build_demo(path: Path, lang: str) -> None:

@@ -1,11 +1,15 @@
 """The lines and the drafts together: it keeps the model working on what the editor looks at."""
 
 from collections.abc import Callable
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.timer import Timer
 
+from lexiplug.corpus.locate import headwords_at
+
+from .background import in_background
 from .concordance import ConcordanceLines
 from .drafts import DraftsPane
 from .listings import Concordance, Listing
@@ -30,6 +34,7 @@ class Desk(Vertical):
         self.model_off = False
         """Set when the user stops the model, so that moving about does not start it again."""
         self._on_select = on_select
+        self._warmed: set[str] = set()
         self._dwell: Timer | None = None
 
     def compose(self) -> ComposeResult:
@@ -72,6 +77,9 @@ class Desk(Vertical):
 
     def prepare(self) -> None:
         """Draft for the selection, and then for the line below."""
+        if (line := self.selection) and line.lang not in self._warmed:
+            self._warmed.add(line.lang)  # Selecting a word needs lists that take a second to load.
+            in_background(partial(headwords_at, line.line.text, line.span, line.lang))
         if self.drafts.stopped or not self.screen.is_active:
             return
         wanted = filter(None, [self.selection, self.lines.item(self.lines.cursor + 1)])

@@ -29,6 +29,8 @@ def search(bench: "Workbench") -> None:
 
 def leave_search(bench: "Workbench") -> None:
     bench.words.on_input_changed()
+    if bench.entry.entry and not bench.words.status:
+        bench.words.clear(bench.entry.entry.id)  # Show the entry among its neighbours.
     bench.focus_lines()
 
 

@@ -21,7 +21,6 @@ from .text import MUTED, inert, joined, literal
 from .worker import Failure, Loading
 
 _BAR_CELLS = 30
-_VERDICTS = {"accepted": "accepted", "edited": "accepted with edits"}
 
 
 class Sentence(Widget):
@@ -73,7 +72,7 @@ def progress(state: Loading) -> Content:
 
 
 def _block(number: int, draft: StoredDraft) -> Block[StoredDraft | None]:
-    verdict = _VERDICTS.get(draft.state, "")
+    verdict = draft.state if draft.state in ("accepted", "edited") else ""
     body = joined(
         literal(draft.text, MUTED if draft.state == "passed" else ""),
         literal(draft.pos, "italic $secondary"),

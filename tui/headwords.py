@@ -51,6 +51,8 @@ class HeadwordsPane(Vertical):
         self.status: Status | None = None
         self._on_move, self._query, self._extra = on_move, "", 0
         self._quiet = False
+        self._slid = False
+        """Whether the open entry has left a filtered list, so that the next is under the cursor."""
 
     def compose(self) -> ComposeResult:
         yield self.search
@@ -73,8 +75,11 @@ class HeadwordsPane(Vertical):
 
     def action_step(self, step: int) -> None:
         self.on_input_changed()
-        self._quiet = False
-        self.rows.action_step(step)
+        slid, self._slid, self._quiet = self._slid, False, False
+        if slid and step > 0:
+            self._on_move()
+        else:
+            self.rows.action_step(step)
 
     def action_page(self, step: int) -> None:
         self._quiet = False
@@ -91,12 +96,17 @@ class HeadwordsPane(Vertical):
         self._quiet = self.rows.loading_page and not follow
         self._count()
         if follow:
+            self._slid = False
             self._on_move()
 
     def point_at(self, word: str, entry_id: str) -> None:
         """Follow what was opened elsewhere."""
         current = self.rows.current
-        if entry_id and current and current.id == entry_id:
+        if self.status:
+            self.reload()
+            now = self.rows.current
+            self._slid |= bool(current and now and now.id != current.id)
+        elif entry_id and current and current.id == entry_id:
             self.reload()
         elif entry_id:
             self.clear(entry_id)
@@ -135,4 +145,5 @@ class HeadwordsPane(Vertical):
         if self._quiet:
             self._quiet = False
         else:
+            self._slid = False
             self._on_move()

@@ -15,7 +15,6 @@ from textual.content import Content
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.visual import Visual
 
 from lexiplug.errors import LexiplugError
 
@@ -26,7 +25,8 @@ T = TypeVar("T")
 Fetch = Callable[[int, int], tuple[Sequence[T], int]]
 """From an offset and a limit to those items and the total."""
 
-_PAGE = 100
+_PAGE = 60
+_PLACEHOLDER_LINES = 10
 _PATIENCE = 0.08
 """Seconds to wait for a page before drawing the list without it."""
 
@@ -93,18 +93,16 @@ class CursorList(ScrollView, can_focus=True):
             self.go_to(self.index_at(offset.y + self.scroll_offset.y))
 
     def render_line(self, y: int) -> Strip:
-        width, style = self.line_width, self.visual_style
+        width, style, content = self.line_width, self.visual_style, Content()
         if self.total:
             y += self.scroll_offset.y
-            content = self.line(y) if y < self.virtual_size.height else Content()
+            if y < self.virtual_size.height:
+                content = self.line(y)
             if y in self.lines_of(self.cursor):
                 style = self.get_visual_style("list--cursor")
-        else:
-            lines = self.placeholder.wrap(max(width, 2))
-            content = lines[y] if y < len(lines) else Content()
-        content = content.truncate(width, ellipsis=True, pad=True)
-        strips = Visual.to_strips(self, content, width, 1, style, pad=True)
-        return strips[0] if strips else Strip.blank(width, style.rich_style)
+        elif y < _PLACEHOLDER_LINES:
+            content = next(iter(self.placeholder.wrap(max(width, 2))[y:]), content)
+        return Strip(content.truncate(width, ellipsis=True, pad=True).render_segments(style))
 
 
 @dataclass(frozen=True)

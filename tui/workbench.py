@@ -40,8 +40,6 @@ _MESSAGE_SECONDS = 6.0
 class Workbench(Screen[None]):
     app: "LexiplugApp"
     BINDINGS: ClassVar[list[BindingType]] = keymap.bindings()
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (140, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
     AUTO_FOCUS = ""
 
     def __init__(self, dictionary: Dictionary, proposals: Proposals, first_entry: str) -> None:
@@ -58,18 +56,26 @@ class Workbench(Screen[None]):
         self._message_timer: Timer | None = None
 
     def compose(self) -> ComposeResult:
+        self._fit()
         yield self.top
         yield Container(self.words, self.entry, self.desk, id="panes")
         yield self.keys
 
     def on_mount(self) -> None:
-        self.app.call_next(self.app.perform, self._start)
         self.set_interval(_POLL_SECONDS, self._poll)
 
-    def _start(self) -> object:
+    def on_unmount(self) -> None:
+        self.proposals.assistant.unsubscribe(self._model_changed)
+
+    def _model_changed(self) -> None:
+        self.desk.drafts.show_drafts()
+        self._show_top()
+        self._show_keys()
+
+    def start(self) -> object:
+        """Fill the mounted panes, and take the first step."""
         self._take_stock()
-        listeners = [self.desk.drafts.show_drafts, self._show_top, self._show_keys]
-        self.proposals.assistant.listeners = listeners
+        self.proposals.assistant.listeners.append(self._model_changed)
         if entry := self.dictionary.get(self._first_entry):
             self.open(entry.headword, entry)
         else:
@@ -177,8 +183,8 @@ class Workbench(Screen[None]):
     # Focus, and the two bars
 
     def focus_on(self, widget: Widget) -> None:
-        self.set_class(widget in (self.words.search, self.entry), "-browsing")
         self.set_focus(widget)
+        self._fit()
         self._show_keys()
 
     def step_focus(self, step: int) -> None:
@@ -199,7 +205,20 @@ class Workbench(Screen[None]):
         if self.focused:
             self.focus_on(self.focused)
 
+    def _fit(self) -> None:
+        """Set the classes that the stylesheet lays the panes out by. A change restyles them all."""
+        width, height = self.app.size
+        classes = {
+            "-narrow" if width < 100 else "-medium" if width < 140 else "-wide",
+            "-short" if height < 30 else "-tall",
+        }
+        if height < 30 and width < 140 and self.focused in (self.words.search, self.entry):
+            classes.add("-browsing")
+        if classes != self.classes:
+            self.set_classes(classes)
+
     def on_resize(self) -> None:
+        self._fit()
         self._show_top()
         self._show_keys()
 

@@ -123,12 +123,30 @@ async def test_searching_headwords_definitions_and_statuses(in_entry, stored):
         assert user.app.bench.entry.word == "word249"
         await user.press("escape", "F", *"easily bro", "enter")
         await user.sees("brittle /")
-        await user.command("status")
-        await user.press("escape")
         await user.command("by status")
         await user.press("G", "enter")
         await user.sees("Headwords · final")
         assert user.app.bench.words.rows.total == 2
+
+
+async def test_working_through_the_new_entries_skips_none(in_entry, stored):
+    async with in_entry() as user:
+        await user.command("by status")
+        await user.press(
+            "down", "enter", "enter", "shift+tab", "t", "enter", "a", *"sour", "enter", "."
+        )
+        assert entry(stored, "bitter").status == "drafted"
+        assert user.app.bench.entry.word == "charge" and "Headwords · new" in user.screen
+
+
+async def test_a_file_that_fails_under_the_app_ends_it_with_a_message(in_entry, monkeypatch):
+    def damaged(*arguments):
+        raise StorageError("The file is damaged.")
+
+    async with in_entry() as user:
+        monkeypatch.setattr(Dictionary, "lookup", damaged)
+        user.app.bench.words.search.value = "b"
+        await user.until(lambda: user.app.return_code == 1)
 
 
 async def test_another_editors_change_is_never_overwritten_silently(in_entry, stored):

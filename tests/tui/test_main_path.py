@@ -2,7 +2,7 @@ from functools import partial
 
 from lexiplug.tui.demo import open_demo
 
-from lexiplug.drafting import open_drafter
+from lexiplug.api import open_drafter
 
 
 async def test_a_real_draft_is_edited_accepted_and_there_after_reopening(launch, db, stored):
