@@ -56,7 +56,10 @@ def write_decoder(folder, architecture="llama"):
     text = [" noun verb adjective adverb", *(" " + " ".join(row) for row in TOY)]
     alphabet = pre_tokenizers.ByteLevel.alphabet()
     trainer = trainers.BpeTrainer(
-        vocab_size=512, special_tokens=["<s>", "</s>"], initial_alphabet=alphabet, show_progress=False
+        vocab_size=512,
+        special_tokens=["<s>", "</s>"],
+        initial_alphabet=alphabet,
+        show_progress=False,
     )
     tokenizer.train_from_iterator(text, trainer)
     config = transformers.AutoConfig.for_model(

@@ -46,7 +46,8 @@ def from_files(
         paths,
         words=words,
         limit=limit,
-        lang=lang or (dictionary.settings.lang if dictionary else "") or None,
+        lang=lang,
+        expected_lang=dictionary.settings.lang if dictionary else "",
         has_entry=lambda word: fold(word) in known,
         on_progress=on_progress,
     )

@@ -13,7 +13,9 @@ _NOT_PLAIN = regex.compile(r"[\p{Cc}<>*#`|_{}]|\.\.|\p{Ll}{4}\. +\p{Lu}")
 
 
 class DraftJudge:
-    def __init__(self, request: Request, text_of: Callable[[tuple[int, ...]], str], wanted: int) -> None:
+    def __init__(
+        self, request: Request, text_of: Callable[[tuple[int, ...]], str], wanted: int
+    ) -> None:
         self._request, self._text_of, self._wanted = request, text_of, wanted
         self._word, self._lang = request.usage.headword, request.usage.lang
 

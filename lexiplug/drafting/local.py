@@ -109,8 +109,6 @@ class LocalDrafter:
     @torch.inference_mode()
     def result(self, task: Task) -> Result:
         request, usage = task.request, task.request.usage
-        if task.job.cancelled:
-            return Result(usage, (), self.name, "Cancelled.")
         if not (found := self.candidates(task)):
             return Result(usage, (), self.name, "No draft passed the checks. Try another sentence.")
         vectors = self.model.encoder.text_vectors([candidate.text for candidate in found])

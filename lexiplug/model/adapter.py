@@ -7,6 +7,7 @@ no gradient through the prompt, and one cached prefix serves every adapter.
 import torch
 from torch import Tensor, nn
 
+from .int8 import float_linear
 from .shape import Shape
 
 
@@ -23,6 +24,7 @@ class Adapter(nn.Module):
         """Add the adapter's share to `outputs`, in place, after the first `plain` tokens."""
         key = f"{name}_{layer}"
         if key in self.down:
-            low = inputs[plain:] @ self.down[key].T.to(inputs.dtype)
-            (outputs[plain:] if plain else outputs).addmm_(low, self.up[key].to(inputs.dtype))
+            low = float_linear(inputs[plain:], self.down[key].to(inputs.dtype))
+            share = float_linear(low, self.up[key].to(inputs.dtype).T)
+            (outputs[plain:] if plain else outputs).add_(share)
         return outputs

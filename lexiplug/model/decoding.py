@@ -21,7 +21,6 @@ class Job:
     search: Search
     steering: Tensor | None = None
     """`[1, width]`, from the latent."""
-    cancelled: bool = field(default=False, init=False)
     steps: int = field(default=0, init=False)
     slots_used: int = field(default=0, init=False)
 
@@ -33,7 +32,7 @@ class Job:
     def done(self) -> bool:
         # The second half of the steps is for backtracking.
         out_of_steps = self.steps >= 2 * self.search.plan.max_tokens
-        return self.cancelled or out_of_steps or not self.search.lanes
+        return out_of_steps or not self.search.lanes
 
 
 class Batch:

@@ -26,11 +26,13 @@ def _hadamard(size: int) -> Tensor:
 
 
 def float_linear(inputs: Tensor, weight: Tensor) -> Tensor:
-    """`inputs @ weight.T`, with no gradient. On AMD, oneDNN is twice as fast as torch's MKL."""
-    if not _has_onednn():
+    """`inputs @ weight.T`. oneDNN gives a row the same bits in any batch; torch's MKL does not."""
+    needs_gradient = torch.is_grad_enabled() and (inputs.requires_grad or weight.requires_grad)
+    if needs_gradient or not inputs.is_cpu or not _has_onednn():
         return inputs @ weight.T
-    product: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, weight, None, "none", [], "")
-    return product
+    rows = inputs.repeat(2, 1) if len(inputs) == 1 else inputs  # a lone row takes another kernel
+    product: Tensor = torch.ops.mkldnn._linear_pointwise(rows, weight, None, "none", [], "")
+    return product[: len(inputs)]
 
 
 def _rotate(rows: Tensor) -> Tensor:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import torch
 from torch import Tensor
@@ -111,7 +112,25 @@ class _Attention:
         # Query heads that share a key head go side by side, so that keys are never repeated.
         grid = heads.new_zeros(rows, keys, columns, self.group, size)
         grid[step.rows, :, step.columns] = turned[:, :queries].unflatten(1, (keys, self.group))
-        mixed = functional.scaled_dot_product_attention(
-            grid.flatten(2, 3), stored[:, :keys, :slots], stored[:, keys:, :slots], self.mask
-        )
+        mixed = self._mix(grid.flatten(2, 3), stored[:, :keys, :slots], stored[:, keys:, :slots])
         return mixed.unflatten(2, (columns, self.group))[step.rows, :, step.columns].flatten(1)
+
+    def _mix(self, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        if not queries.is_cpu or torch.is_grad_enabled():
+            return functional.scaled_dot_product_attention(queries, keys, values, self.mask)
+        # Padding changes the order of sums, and int8 rounding would amplify that into other drafts.
+        for row, (columns, slots) in self._extents.items():
+            at, used = slice(row, row + 1), columns * self.group
+            queries[at, :, :used] = functional.scaled_dot_product_attention(
+                queries[at, :, :used],
+                keys[at, :, :slots],
+                values[at, :, :slots],
+                self.mask[at, :, :used, :slots],
+            )
+        return queries
+
+    @cached_property
+    def _extents(self) -> dict[int, tuple[int, int]]:
+        """The columns and slots that each row really uses; its last token has the highest."""
+        places = torch.stack([self.step.rows, self.step.columns, self.step.slots], 1).tolist()
+        return {row: (column + 1, slot + 1) for row, column, slot in places}

@@ -50,7 +50,8 @@ def test_three_sound_distinct_ranked_drafts_the_same_every_time(drafter):
             assert not checks.is_circular(text, result.usage.headword, "en")
             assert not checks.stutters(text, "en")
             assert not checks.is_unfinished(text, "en")
-    assert list(drafter.draft(requests)) == results
+    assert list(drafter.draft(requests[::-1])) == results[::-1]
+    assert list(drafter.draft(requests[:1])) == results[:1]
 
 
 def test_the_span_decides_between_two_occurrences(drafter):

@@ -40,7 +40,8 @@ class Picky:
     def may_go_on(self, tokens):
         return tokens[-1] % 3 > 0
 
-    may_end = may_go_on
+    def may_end(self, tokens):
+        return False
 
     def missing(self, answers):
         return 2

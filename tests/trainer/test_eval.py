@@ -3,9 +3,9 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-
 from lexiplug.trainer.measures import Scorer, moses_bleu, rouge_l
 from lexiplug.trainer.rows import Row
+
 from lexiplug.usage import Usage
 
 
@@ -54,9 +54,16 @@ def test_eval_reports_each_system_with_intervals(cli, tmp_path):
     file, sheet = tmp_path / "rows.csv", tmp_path / "drafts.jsonl"
     file.write_text("Headword;Context;Definition\n" + "\n".join(map(";".join, ROWS)))
     baselines = [arg for name in ("chat", "unfiltered", "constant") for arg in ("--against", name)]
-    result = cli("eval", file, "--model", "compact", *baselines, "--format", "jsonl", "--drafts", sheet)
+    result = cli(
+        "eval", file, "--model", "compact", *baselines, "--format", "jsonl", "--drafts", sheet
+    )
     ours, chat, unfiltered, constant = map(json.loads, result.stdout.splitlines())
-    assert (ours["system"], ours["rows"], ours["circular"], ours["sense"]) == ("compact", 3, 0, None)
+    assert (ours["system"], ours["rows"], ours["circular"], ours["sense"]) == (
+        "compact",
+        3,
+        0,
+        None,
+    )
     low, high = ours["intervals"]["similarity"]
     assert low < ours["similarity"] < high
     assert min(each["similarity"] for each in (ours, chat, unfiltered)) > constant["similarity"]

@@ -3,16 +3,16 @@ import math
 
 import pytest
 import torch
-from safetensors.torch import load_file
-from tiny import TOY, write_toy_project
-
-from lexiplug.model.folder import STARTERS, read_config, starter_names
 from lexiplug.trainer.objective import kl_above_free_bits, kl_weight
 from lexiplug.trainer.recipe import Source, Training, find_recipe, read_recipe
 from lexiplug.trainer.rows import bucket
 from lexiplug.trainer.run import run_recipe
 from lexiplug.trainer.selection import select_rows
 from lexiplug.trainer.targets import target
+from safetensors.torch import load_file
+from tiny import TOY, write_toy_project
+
+from lexiplug.model.folder import STARTERS, read_config, starter_names
 
 
 @pytest.fixture(autouse=True)
@@ -23,9 +23,15 @@ def private_int8_cache(tmp_path, monkeypatch):
 def test_a_tiny_model_learns_a_toy_dictionary(cli, tmp_path):
     recipe, out = write_toy_project(tmp_path, epochs=120), tmp_path / "toy"
     assert cli("train", "--recipe", recipe, "--data", tmp_path, "--out", out).exit_code == 0
-    assert {file.name for file in out.iterdir()} == {"config.json", "weights.safetensors", "README.md"}
+    assert {file.name for file in out.iterdir()} == {
+        "config.json",
+        "weights.safetensors",
+        "README.md",
+    }
 
-    result = cli("suggest", tmp_path / "toy.jsonl", "--model", out, "--lang", "en", "--format", "jsonl")
+    result = cli(
+        "suggest", tmp_path / "toy.jsonl", "--model", out, "--lang", "en", "--format", "jsonl"
+    )
     best = [json.loads(line)["drafts"][0] for line in result.stdout.splitlines()]
     assert [(draft["pos"], draft["text"]) for draft in best] == [(row[1], row[3]) for row in TOY]
 
@@ -71,7 +77,12 @@ def test_free_bits_cost_nothing_and_the_weight_anneals():
     ("definition", "pos", "lang", "expected"),
     [
         ("move quickly on foot", "verb", "en", "to move quickly on foot"),
-        ("(sport) A point scored in cricket. See below.", "noun", "en", "a point scored in cricket"),
+        (
+            "(sport) A point scored in cricket. See below.",
+            "noun",
+            "en",
+            "a point scored in cricket",
+        ),
         ("The act of running very fast.", "noun", "en", None),
         ("A dash; a sprint; a race.", "noun", "en", None),
         ("Alternative form of some other word.", "noun", "en", None),
