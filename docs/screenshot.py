@@ -1,8 +1,8 @@
 """Drive the app on the demo with a real model, and save its screen for the README.
 
-Usage: python docs/screenshot.py [--model standard] [--word bank] [--output docs/screenshot.svg]
+Usage: python docs/screenshot.py [--model standard] [--word bank] [--line 2] [--output FILE]
 
-It accepts the best draft for the word's first line, and shows the drafts for the second.
+It accepts the best draft for the word's first line, and shows the drafts for another.
 """
 
 import argparse

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import ClassVar, Generic, TypeVar
 
+import textual
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -194,13 +195,14 @@ class Job(Dialog, Generic[T]):
         return [("esc", "cancel", "screen.cancel")]
 
     def on_mount(self) -> None:
-        self.run_worker(self._run)
+        self._run()
 
     def _report(self, progress: str) -> None:
         if self._cancelled:
             raise _Cancelled
         self._progress = progress
 
+    @textual.work
     async def _run(self) -> None:
         outcome = asyncio.wrap_future(in_background(partial(self.work, self._report)))
         try:

@@ -4,12 +4,13 @@ import asyncio
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
 from typing import Any, ClassVar, Generic, TypeVar
 
-from textual import events
+from textual import events, work
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.geometry import Region, Size
@@ -195,23 +196,25 @@ class Rows(CursorList, Generic[T]):
         pages, future = self._pages, in_background(partial(self._fetch, number * _PAGE, _PAGE))
         if wait([future], _PATIENCE).done:
             self._keep(number, future)
-            return
+        else:
+            self.loading_page = True
+            self._await_page(pages, number, future)
 
-        async def finish() -> None:
-            await asyncio.wait([arrival := asyncio.wrap_future(future)])
-            arrival.exception()  # `_keep` reports it, unless the list has moved on.
-            self.loading_page = False
-            if pages is self._pages:
-                self._keep(number, future)
-            elif not self._pages:
-                self._load(self.cursor // _PAGE)
-            if pages is not self._pages or number == self.cursor // _PAGE:
-                self.reveal_cursor()
-                self.moved()
-            self.refresh()
-
-        self.loading_page = True
-        self.run_worker(finish)
+    @work
+    async def _await_page(
+        self, pages: object, number: int, future: Future[tuple[Sequence[T], int]]
+    ) -> None:
+        with suppress(Exception):  # `_keep` reports it, unless the list has moved on.
+            await asyncio.wrap_future(future)
+        self.loading_page = False
+        if pages is self._pages:
+            self._keep(number, future)
+        elif not self._pages:
+            self._load(self.cursor // _PAGE)
+        if pages is not self._pages or number == self.cursor // _PAGE:
+            self.reveal_cursor()
+            self.moved()
+        self.refresh()
 
     def _keep(self, number: int, future: Future[tuple[Sequence[T], int]]) -> None:
         try:

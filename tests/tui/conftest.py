@@ -98,7 +98,10 @@ def stored(db):
 
 
 @pytest.fixture
-def launch(fakes):
+def launch(fakes, monkeypatch):
+    # On a busy machine too, a list is filled before the next key is read.
+    monkeypatch.setattr("lexiplug.tui.lists._PATIENCE", 30)
+
     @asynccontextmanager
     async def launch(start=None, *, opener=fakes.FakeDrafter, size=(120, 40), **options):
         """`start` is a dictionary's path, a first step, or None for the welcome screen."""

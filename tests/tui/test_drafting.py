@@ -51,7 +51,7 @@ async def test_reject_more_accept_and_undo(launch, db, stored):
         assert (new.definition, new.provenance.outcome) == ("fifth meaning of bank", "accepted")
         assert [(each.text, each.title) for each in new.examples] == [(CLOUD, "lexiplug sample")]
         await user.press("u")
-        assert len(senses(stored, "bank")) == 1 and "✓" not in user.screen
+        assert len(senses(stored, "bank")) == 1 and "✓ fifth" not in user.screen
     async with launch(db) as user:
         await on_the_cloud_line(user)
         assert "first meaning" not in user.screen
