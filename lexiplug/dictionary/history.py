@@ -37,11 +37,12 @@ class Transaction:
     def fetch(self, table: TableClause, ids: list[str]) -> dict[str, Row]:
         return rows.fetch(self.connection, table, ids)
 
-    def put(self, table: TableClause, new: list[Row]) -> None:
-        """Add or replace rows, remembering what was there."""
+    def put(self, table: TableClause, new: list[Row], old: dict[str, Row] | None = None) -> None:
+        """Add or replace rows, remembering what was there: `old`, if the caller has fetched it."""
         if not new:
             return
-        old = self.fetch(table, [row["id"] for row in new])
+        ids = [row["id"] for row in new]
+        old = self.fetch(table, ids) if old is None else old
         record = []
         for row in new:
             row["version"], before = self.version, old.get(row["id"])
@@ -49,7 +50,7 @@ class Transaction:
                 other = _snapshot(before)
                 record.append((None, self.version, table.name, row["id"], self.version, other))
         rows.insert(self.connection, change_row, record)
-        rows.swap(self.connection, table, list(old), new, self.order)
+        rows.swap(self.connection, table, [key for key in ids if key in old], new, self.order)
         self.wrote = True
 
     def learn_labels(self, entry: Entry) -> None:

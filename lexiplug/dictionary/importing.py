@@ -7,7 +7,6 @@ from sqlalchemy import select
 
 from . import rows, schema
 from .documents import dump, load
-from .editing import map_senses
 from .history import Transaction
 from .matching import Matcher
 from .reconciling import Conflict, Merge, aligned, outside_id, wording
@@ -45,6 +44,7 @@ class Import:
         self._source_id = next((key for key in names if names[key] == name), None) or new_id()
         self._matcher = Matcher(work, self._source_id, self._same_format)
         self._provenance = Provenance("imported", work.author, work.at, PurePath(name).name)
+        self._origin = Origin(format)
         self._waiting: list[tuple[Entry, int, str | None]] = []
         self._doubtful: list[tuple[Entry, int, str | None]] = []
         self._count = self._repeats = self._taken_over = 0
@@ -53,20 +53,17 @@ class Import:
         self._seen: dict[type, set[str]] = {Entry: set(), Sense: set()}
 
     def add(self, entry: Entry) -> None:
-        """A parent must come before its subentries."""
+        """Takes over `entry`, filling in its provenance. Add a parent before its subentries."""
         check(entry)
         self._note_repeats(entry)
+        self._credit(entry)
         if stored_id := self._matcher.take(entry):
             self._stored_ids[entry.id] = stored_id
         elif entry.id in self._ids:
             entry = replace(entry, id=new_id())
         self._ids.add(stored_id or entry.id)
-        entry = replace(
-            entry,
-            senses=map_senses(entry.senses, self._credited),
-            parent_id=self._stored_ids.get(entry.parent_id, entry.parent_id),
-            origin=entry.origin or Origin(self._format),
-        )
+        if entry.parent_id in self._stored_ids:
+            entry = replace(entry, parent_id=self._stored_ids[entry.parent_id])
         self._count += 1
         self._waiting.append((entry, self._count, stored_id))
         if len(self._waiting) == rows.BATCH:
@@ -95,10 +92,13 @@ class Import:
                 f"Entries whose definitions it replaced: {self._taken_over}."
             )
 
-    def _credited(self, sense: Sense) -> Sense:
-        if sense.definition and sense.provenance is None:
-            return replace(sense, provenance=self._provenance)
-        return sense
+    def _credit(self, entry: Entry) -> None:
+        # In place, as copying every entry and sense would cost a quarter of the import.
+        if entry.origin is None:
+            object.__setattr__(entry, "origin", self._origin)
+        for sense in entry.all_senses():
+            if sense.definition and sense.provenance is None:
+                object.__setattr__(sense, "provenance", self._provenance)
 
     def _note_repeats(self, entry: Entry) -> None:
         for item in entry.with_senses():
@@ -133,7 +133,7 @@ class Import:
                 self._taken_over += not adding
             if (new := self._reconciled(row, entry, place, adding=adding)) != row:
                 changed.append(new)
-        self._work.put(schema.entry, changed)
+        self._work.put(schema.entry, changed, stored)
         self._waiting = []
 
     def _is_doubtful(self, row: Row, entry: Entry) -> bool:

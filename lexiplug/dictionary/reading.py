@@ -159,9 +159,9 @@ def find_spelt(connection: Connection, word: str, *, exact: bool) -> list[Entry]
 
 def find_owners(connection: Connection, name: str) -> list[Entry]:
     """Entries that have, or have a sense with, this id or outside id."""
-    return find_entries(
-        connection, entry.c.number.in_(select(anchor.c.entry).where(anchor.c.name == name))
-    )
+    owning = select(anchor.c.entry).where(anchor.c.name == name)
+    itself = select(entry.c.number).where(entry.c.id == name).correlate(None)
+    return find_entries(connection, entry.c.number.in_(owning.union(itself)))
 
 
 def stream(connection: Connection, order: Order) -> Iterator[tuple[Entry, Entry | None]]:

@@ -118,7 +118,7 @@ def _insert_entries(connection: Connection, rows: list[Row], order: Collation) -
             spellings.update(fold(form.text) for form in entry.variants + entry.inflections)
             forms += [(folded, number, key, entry.status) for folded in spellings]
             names = {name for item in (entry, *senses) for name in names_of(item)}
-            anchors += [(name, number) for name in names]
+            anchors += [(name, number) for name in names if name != entry.id]
             wordings += [
                 (rowid, " ".join(words(f"{sense.definition} {sense.gloss}")))
                 for rowid, sense in enumerate(senses, number << schema.SENSE_BITS)

@@ -5,6 +5,7 @@ schema revision.
 """
 
 import os
+import random
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -19,9 +20,14 @@ DraftState = Literal["pending", "accepted", "edited", "rejected", "passed"]
 """`passed`: another draft of the same usage was accepted."""
 
 
+_random = random.Random()  # its own generator, which no `random.seed` can make repeat
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_random.seed)
+
+
 def new_id() -> str:
     """32 hex digits that start with the time, so that indexes grow at their end."""
-    return f"{time.time_ns():016x}{os.urandom(8).hex()}"
+    return (time.time_ns() << 64 | _random.getrandbits(64)).to_bytes(16).hex()
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,7 +154,10 @@ class Entry:
 
     def all_senses(self) -> Iterator[Sense]:
         """Senses and subsenses in reading order."""
-        return _walk(self.senses)
+        for sense in self.senses:
+            if sense.subsenses:
+                return _walk(self.senses)
+        return iter(self.senses)
 
     def with_senses(self) -> list["Entry | Sense"]:
         return [self, *self.all_senses()]
