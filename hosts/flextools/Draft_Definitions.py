@@ -68,7 +68,8 @@ def _call(path: str, body: dict[str, Any] | None = None) -> Any:
         token = _token(is_local=url.scheme == "http")
         headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
         try:
-            connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
+            method, content = ("POST", json.dumps(body)) if body else ("GET", None)
+            connection.request(method, path, content, headers)
             response = connection.getresponse()
             answer = json.load(response)
         finally:

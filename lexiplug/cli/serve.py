@@ -84,8 +84,10 @@ def serve(
             engine = open_drafter(model, device=device, on_status=status)
             engine.batch_size = batch or engine.batch_size
 
+            from ..server.questions import load_word_lists
             from ..server.service import Service
 
+            load_word_lists(engine.languages)
             service = Service(engine, identity, str(engine.model.device), served)
             stack.enter_context(listener.answering(service))
         status.say(f"Model: {engine.name}, on {engine.model.device}")

@@ -1,6 +1,7 @@
 """Decides what the model works on next. Any thread may submit; one thread takes the turns."""
 
 import threading
+import traceback
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -76,6 +77,8 @@ class Scheduler:
             with memory_errors_explained():
                 self._advance(line)
         except Exception as error:
+            # The frames of a traceback would keep the dropped batch's cache in memory.
+            traceback.clear_frames((error.__cause__ or error).__traceback__)
             if _is_lack_of_memory(error) and self.running() > 1:
                 self._shrink()
             else:

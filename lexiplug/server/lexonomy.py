@@ -8,13 +8,14 @@ import fastapi
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
+from pydantic import Field
 
 from ..corpus.store import Corpus
 from ..corpus.types import Line
 from ..drafting import Request
 from ..drafting.limits import MAX_HEADWORD
 from ..errors import LexiplugError
-from .questions import best_drafts, usages_asked
+from .questions import MAX_QUESTION, best_drafts, usages_asked
 from .service import Served, Service
 from .thesaurus import similar_words
 
@@ -27,6 +28,7 @@ _CQL_OPERATOR = re.compile(r"[.*+?^${}()|\[\]]")
 _NO_TAGS = str.maketrans("<>", "‹›")
 
 Json = dict[str, Any]
+Cql = Annotated[str, Field(max_length=MAX_QUESTION)]
 Word = Annotated[str, fastapi.Query(max_length=MAX_HEADWORD)]
 
 
@@ -68,7 +70,7 @@ def corpora(service: Served) -> Json:
 async def view(
     service: Served,
     http: fastapi.Request,
-    q: Annotated[list[str], fastapi.Query()],
+    q: Annotated[list[Cql], fastapi.Query()],
     corpname: str = "",
 ) -> Json:
     """Drafts for the query of "Find definitions"; examples for any other."""
@@ -87,7 +89,7 @@ async def view(
 
 
 @router.get(f"{_BASE}/first")
-def first(service: Served, corpname: str = "", iquery: str = "", cql: str = "") -> Json:
+def first(service: Served, corpname: str = "", iquery: str = "", cql: Cql = "") -> Json:
     """Examples for the classic editor."""
     lines = _examples(service, corpname, *(_read_cql(cql) if cql else (iquery, False)))
     parts = ((line.left, line.keyword, line.right) for line in lines)
@@ -96,7 +98,7 @@ def first(service: Served, corpname: str = "", iquery: str = "", cql: str = "") 
 
 @router.get(f"{_BASE}/thes")
 def thesaurus(service: Served, lemma: Word, corpname: str = "") -> Json:
-    """The dictionary's synonyms, then words that share collocates in the corpus."""
+    """The dictionary's synonyms, then words that the corpus uses alike."""
     words = similar_words(lemma.strip(), service.dictionary(corpname), _LIMIT)
     return {"Words": [{"word": w.translate(_NO_TAGS), "source": s} for w, s in words.items()]}
 

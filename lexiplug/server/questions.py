@@ -37,10 +37,14 @@ _ASKS = re.compile(
     re.IGNORECASE,
 )
 _LEADS_IN = re.compile(r" (?:mean )?(?:as (?:it is )?used )?(?:in|dans) ", re.IGNORECASE)
-_FORMS = (
-    "Write `Word: run` and, on the next line, `Sentence: She ran the shop.`; "
-    "or `run: She ran the shop.`"
-)
+_FORMS = "Ask like this: “run: She ran the shop.”"
+
+
+def load_word_lists(languages: Iterable[str]) -> None:
+    """Ahead of time, or each thread of a first burst of requests would load its own copy."""
+    detect_language("qzx wvk")  # unlisted words, so that the letter model is loaded too
+    for lang in languages:
+        find_spans("word", "words", lang)
 
 
 def usage_in(
@@ -65,7 +69,7 @@ def usages_asked(question: str, dictionaries: Iterable[Dictionary], model: Model
         for word, sentence in dict.fromkeys(readings)
         if 0 < len(word) <= MAX_HEADWORD and len(word.split()) <= _MOST_WORDS
     ]
-    faults = []
+    faults: list[str] = []
     for word, sentence in readings:
         try:
             # A word alone is looked up only if the question offers no sentence to go by.
@@ -87,7 +91,7 @@ def good_usages(word: str, dictionaries: Iterable[Dictionary], model: Model) -> 
         lines = corpus.search(word, order="good", limit=_LINES, lang=lang or None).lines
         found += [line.usage(word) for line in lines] or _examples(word, dictionary)
     if not found:
-        raise LexiplugError(f"The server has no sentence with “{word}”, so give one.")
+        raise LexiplugError(f"The server has no sentence with “{word}”.")
     usable = [usage for usage in found if usage.lang in model.languages]
     check_language((usable or found)[0].lang, model.id, model.languages)
     return usable[:_LINES]

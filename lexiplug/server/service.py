@@ -75,7 +75,7 @@ class Service:
         """By name, never by path. The only one needs no name."""
         if not name and len(self._dictionaries) == 1:
             [name] = self._dictionaries
-        if name in self._dictionaries:
+        if name and name in self._dictionaries:
             return self._dictionaries[name]
         advice = (
             f"Name one of its dictionaries: {', '.join(self._dictionaries)}."
@@ -88,15 +88,7 @@ class Service:
         return list(self._dictionaries.values())
 
     def describe_dictionaries(self) -> list[DictionaryInfo]:
-        return [
-            DictionaryInfo(
-                name=name,
-                title=each.settings.title or name,
-                lang=each.settings.lang,
-                tokens=sum(source.tokens for source in Corpus(each).sources()),
-            )
-            for name, each in self._dictionaries.items()
-        ]
+        return [_described(name, each) for name, each in self._dictionaries.items()]
 
     def submit(
         self,
@@ -132,6 +124,13 @@ class Service:
             raise Refusal(500, "model_failed", "The model failed; see the server's log.") from error
         self._finished += sum(bool(result.drafts) for result in results)
         return results
+
+
+def _described(name: str, dictionary: Dictionary) -> DictionaryInfo:
+    settings, sources = dictionary.settings, Corpus(dictionary).sources()
+    lang = settings.lang or next((source.lang for source in sources), "")
+    tokens = sum(source.tokens for source in sources)
+    return DictionaryInfo(name=name, title=settings.title or name, lang=lang, tokens=tokens)
 
 
 def _stopping() -> Refusal:

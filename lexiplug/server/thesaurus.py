@@ -1,21 +1,19 @@
-"""Words like a word: those the dictionary links to it, then those that keep the same company."""
+"""Words like a word: those the dictionary links to it, then those that the corpus uses alike."""
 
-from collections import Counter
+from sqlite3 import Connection
+from typing import cast
 
-from ..corpus.lemmas import readings
+from ..corpus.index import Index
 from ..corpus.store import Corpus
 from ..corpus.tokens import fold
 from ..dictionary import Dictionary
-
-_COLLOCATES = 12
-_THEIR_COLLOCATES = 150
-_LEAST_SHARED = 3
+from .similarity import words_in_same_places
 
 
 def similar_words(word: str, dictionary: Dictionary, limit: int) -> dict[str, str]:
     """Each word with where it comes from: "dictionary" or "corpus"."""
     found = dict.fromkeys(_linked(word, dictionary), "dictionary")
-    for other in _in_same_company(word, dictionary):
+    for other in _in_same_places(word, dictionary, limit):
         found.setdefault(other, "corpus")
     return dict([pair for pair in found.items() if fold(pair[0]) != fold(word)][:limit])
 
@@ -35,25 +33,10 @@ def _linked(word: str, dictionary: Dictionary) -> list[str]:
     return [each for each in words if each]
 
 
-def _in_same_company(word: str, dictionary: Dictionary) -> list[str]:
-    """Words of the same part of speech that share its strongest collocates."""
-    corpus, lang = Corpus(dictionary), dictionary.settings.lang or None
-    if not (lines := corpus.search(word, limit=1, lang=lang).lines):
+def _in_same_places(word: str, dictionary: Dictionary, limit: int) -> list[str]:
+    lines = Corpus(dictionary).search(word, limit=1, lang=dictionary.settings.lang or None).lines
+    if not lines:
         return []
-    lang = lines[0].lang
-    scores: Counter[str] = Counter()
-    shared: Counter[str] = Counter()
-    for near in corpus.collocates(word, lang=lang, window=2, limit=_COLLOCATES):
-        for other in corpus.collocates(near.word, lang=lang, window=2, limit=_THEIR_COLLOCATES):
-            scores[other.word] += round(100 * min(near.score, other.score))
-            shared[other.word] += 1
-    own = _parts_of_speech(word, lang)
-    return [
-        other
-        for other, _ in scores.most_common()
-        if shared[other] >= _LEAST_SHARED and own & _parts_of_speech(other, lang)
-    ]
-
-
-def _parts_of_speech(word: str, lang: str) -> set[str]:
-    return {pos for lemma, pos in readings(fold(word), lang) if lemma == fold(word)} or {""}
+    with dictionary.reading() as connection:
+        index = Index(cast(Connection, connection.connection.driver_connection), lines[0].lang)
+        return words_in_same_places(index, word, lines[0].lang, limit)
