@@ -1,6 +1,7 @@
 """Three-way merge of an entry: as last imported (base), as edited here (ours), as read (theirs)."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
@@ -41,9 +42,14 @@ def guid_in(name: str) -> str:
 
 def aligned(theirs: Entry, base: Entry, ours: Entry | None) -> Entry:
     """`theirs` with the ids of the entry and senses that it is a new reading of."""
-    # Ours come second, so that an edited sense is also known by its imported wording.
-    known = [*base.all_senses(), *(ours.all_senses() if ours else ())]
     unmatched = list(theirs.all_senses())
+    contents = Counter(map(_content, unmatched))
+    # The file descends from the last import or from an export: the closer one names senses first.
+    sides = sorted(
+        (list(side.all_senses()) for side in (base, ours) if side),
+        key=lambda senses: _distance(Counter(map(_content, senses)), contents),
+    )
+    known = [sense for side in sides for sense in side]
     ids: dict[str, str] = {}
 
     def pair(key: Callable[[Sense], Hashable], key_of_known: Callable[[Sense], Hashable]) -> None:
@@ -60,7 +66,7 @@ def aligned(theirs: Entry, base: Entry, ours: Entry | None) -> Entry:
 
     pair(_guid, lambda sense: sense.id)
     # Wording goes before a short id, because some files number their senses by position.
-    for key in (_guid, _id_and_wording, wording, outside_id):
+    for key in (_guid, _id_and_content, _id_and_wording, wording, outside_id):
         pair(key, key)
     taken = set(ids.values())
     left = [s for s in base.all_senses() if s.id not in taken and not outside_id(s)]
@@ -179,6 +185,18 @@ def wording(sense: Sense) -> str:
     translations = "; ".join(translation.text for translation in sense.translations)
     examples = "; ".join(example.text for example in sense.examples)
     return nfc(sense.definition or sense.gloss or translations or examples)
+
+
+def _content(sense: Sense) -> Hashable:
+    return sense.definition, sense.gloss, *(example.text for example in sense.examples)
+
+
+def _distance(first: Counter[Hashable], second: Counter[Hashable]) -> int:
+    return (first - second).total() + (second - first).total()
+
+
+def _id_and_content(sense: Sense) -> Hashable:
+    return outside_id(sense), _content(sense)
 
 
 def _id_and_wording(sense: Sense) -> Hashable:

@@ -214,3 +214,11 @@ def test_a_second_glossary_adds_where_a_renamed_version_replaces(d):
         glossary("money.csv", bank="a lender", loan="a debt")
         assert definitions(d)[0] == ["a shore", "a lender"]
     assert glossary("rivers2.csv", bank="a shore", ford="a crossing", weir="a dam").unchanged == 3
+
+
+@pytest.mark.parametrize("file", [("one", "two"), ("one",)], ids=["original", "export"])
+def test_wording_that_moved_between_senses_is_no_conflict(d, file):
+    take(d, read("w", "", "one", "two"))
+    entry = reword(d, "w", 1, "one")
+    d.save(editing.remove_sense(entry, entry.senses[0].id))
+    assert (take(d, read("w", "", *file)).conflicts, definitions(d)) == ([], [["one"]])
