@@ -1,6 +1,7 @@
 """The application: it owns the open dictionary and the model, and reports every failure."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from contextlib import suppress
 from typing import ClassVar
@@ -64,6 +65,11 @@ class LexiplugApp(App[None]):
         if not isinstance(first, Workbench):
             self.push_screen(Welcome())
         return first
+
+    def on_ready(self) -> None:
+        if not gc.isenabled():
+            gc.freeze()  # Or each full collection would search the modules while a key waits.
+            gc.enable()
 
     async def on_unmount(self) -> None:
         await self.assistant.close()

@@ -3,7 +3,7 @@
 import gc
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,9 +19,18 @@ if TYPE_CHECKING:
 
 
 def _app_options(command: Callable[..., None]) -> click.Command:
+    @wraps(command)
+    def starting(**arguments: Any) -> None:
+        gc.disable()  # Imports leave no garbage to find. The app turns it on at its first screen.
+        try:
+            command(**arguments)
+        finally:
+            gc.enable()
+
+    decorated: Callable[..., None] = starting
     for name in ("drafts", "device", "server", "model", "lang", "db"):
-        command = getattr(options, name)(command)
-    return click.command()(command)
+        decorated = getattr(options, name)(decorated)
+    return click.command()(decorated)
 
 
 def _run(
@@ -38,7 +47,6 @@ def _run(
     from .app import LexiplugApp
 
     app = LexiplugApp(partial(open_drafter, **drafter), start, lang=lang, count=count)
-    gc.freeze()  # Or each full collection would search the imported modules while a key waits.
     app.run()
     sys.exit(app.return_code)
 

@@ -1,5 +1,7 @@
 """What an editor does with the dictionary as a whole."""
 
+from collections.abc import Callable
+from concurrent.futures import wait
 from dataclasses import asdict, replace
 from datetime import datetime
 from typing import TYPE_CHECKING
@@ -8,7 +10,8 @@ from textual.content import Content
 
 from lexiplug.dictionary import STATUSES, Change, EditError, Status
 
-from .dialogs import Job, Notice, Picker
+from .background import in_background
+from .dialogs import Dialog, Job, Notice, Picker
 from .entry_forms import split
 from .fields import Field
 from .form import Form, Values
@@ -20,6 +23,9 @@ from .welcome import LANGUAGE, language_tag
 
 if TYPE_CHECKING:
     from .workbench import Workbench
+
+_PATIENCE = 2.0
+"""Seconds after which undoing, say, a large import shows that it is still at work."""
 
 
 def search(bench: "Workbench") -> None:
@@ -40,18 +46,25 @@ def clear_search(bench: "Workbench") -> None:
     bench.focus_lines()
 
 
-def _show_change(bench: "Workbench", verb: str, change: Change | None) -> None:
-    if change is None:
-        raise EditError(f"There is nothing to {verb.lower()}.")
-    bench.changed(f"{verb}: {change.label}", bench.dictionary.get(change.entry_id))
+def _travel(bench: "Workbench", verb: str, step: Callable[[], Change | None]) -> Dialog | None:
+    def show(change: Change | None) -> None:
+        if change is None:
+            raise EditError(f"There is nothing to {verb.lower()}.")
+        bench.changed(f"{verb}: {change.label}", bench.dictionary.get(change.entry_id))
+
+    future = in_background(step)
+    if not wait([future], _PATIENCE).done:
+        return Job(verb, lambda _: future.result(), show)
+    show(future.result())
+    return None
 
 
-def undo(bench: "Workbench") -> None:
-    _show_change(bench, "Undo", bench.dictionary.undo())
+def undo(bench: "Workbench") -> Dialog | None:
+    return _travel(bench, "Undo", bench.dictionary.undo)
 
 
-def redo(bench: "Workbench") -> None:
-    _show_change(bench, "Redo", bench.dictionary.redo())
+def redo(bench: "Workbench") -> Dialog | None:
+    return _travel(bench, "Redo", bench.dictionary.redo)
 
 
 def history(bench: "Workbench", *, of_entry: bool = False) -> Picker[str]:

@@ -1,7 +1,7 @@
 """The headword list, searched as you type."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
@@ -19,6 +19,7 @@ from .text import MUTED, joined, literal, spread, typed
 from .typesetting import status_mark
 
 
+@lru_cache(maxsize=1024)
 def caption(heading: Heading) -> Content:
     word = literal(titled(heading))
     return joined(word, literal(heading.pos, f"italic {MUTED}"))

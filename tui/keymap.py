@@ -17,6 +17,7 @@ from . import line_actions as line
 from . import transfers
 from .demo import open_demo
 from .dialogs import Notice, Picker
+from .listings import ReviewQueue
 from .lists import Block
 from .text import KEY, MUTED, joined, key_hints, literal, spread
 
@@ -38,11 +39,12 @@ _HINTS = {
     LINES: "←→ word,enter drafts,a accept,e edit,/ search,tab pane,x example,w write,"
     "v context,s sort,f filter,u undo,: commands",
     DRAFTS: "a accept,e edit,r reject,m more,w write,x example,esc back,u undo,: commands",
-    ENTRY: "e edit,a add sense,d delete,t status,u undo,tab pane,m merge,s split,x example,"
+    ENTRY: "e edit,a add,d delete,t status,/ search,tab pane,u undo,m merge,s split,x example,"
     "r refer,b subentry,: commands",
     ANYWHERE: "/ search,n new,p paste,C corpus,I import,: commands,W worklist,tab pane",
 }
 """The footer of each pane, most useful first."""
+_REVIEW_HINTS = "1-9 draft,a accept,e edit,r reject,D reject all,u undo,m more,esc back"
 _INTRODUCTION = (
     "Pick a line with ↑ ↓ and a word in it with ← →, or click. Drafts arrive below: Enter goes to "
     "them, a accepts one, e edits it first. Every change is saved at once, and u undoes it. "
@@ -89,6 +91,8 @@ def footer(bench: "Workbench", width: int) -> Content:
     scopes = _scopes(bench)
     idle = DESK in scopes and not bench.desk.selection
     hints = _HINTS[ANYWHERE if idle else scopes[0]].split(",")
+    if DESK in scopes and not idle and isinstance(bench.desk.listing, ReviewQueue):
+        hints = _REVIEW_HINTS.split(",")
     if DESK in scopes and bench.desk.is_drafting:
         hints = ["esc stop", *(hint for hint in hints if not hint.startswith("esc"))]
     always = ["ctrl+q quit", "f1 help"] if SEARCH in scopes else ["q quit", "? help"]

@@ -46,13 +46,13 @@ class CursorList(ScrollView, can_focus=True):
 
     def __init__(self, on_move: Callable[[], object] = lambda: None, **options: Any) -> None:
         super().__init__(**options)
-        self.cursor = self.total = 0
+        self.cursor = self.total = self.line_width = 0
         self.moved = on_move
         self.placeholder = Content()
 
-    @property
-    def line_width(self) -> int:
-        return self.scrollable_content_region.width
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self.line_width = self.scrollable_content_region.width
+        return super().render_lines(crop)
 
     def line(self, y: int) -> Content:
         raise NotImplementedError
@@ -133,7 +133,7 @@ class Blocks(CursorList, Generic[T]):
         self.on_resize()
 
     def on_resize(self) -> None:
-        width = self.line_width or 60
+        width = self.scrollable_content_region.width or 60
         wrapped = [self._wrap(block, width) for block in self.blocks]
         self._wrapped = [line for lines in wrapped for line in lines]
         self._starts = [0, *accumulate(map(len, wrapped))]

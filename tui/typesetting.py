@@ -126,7 +126,8 @@ def _references(dictionary: Dictionary, owner: Part, indent: int) -> Iterator[Bl
 
 def typeset(dictionary: Dictionary, entry: Entry, indent: int = 0) -> Iterator[Block[Part]]:
     etymology = literal(f"Origin: {entry.etymology}" if entry.etymology else "", MUTED)
-    body = joined(head(entry), etymology, *_notes(entry.notes), by="\n")
+    bare = literal("" if entry.senses or entry.references else "no senses yet", f"italic {MUTED}")
+    body = joined(head(entry), etymology, *_notes(entry.notes), bare, by="\n")
     yield Block(Part(entry), body, literal("▪ " if indent else "", "$primary"))
     for number, sense in entry.numbered_senses():
         part = Part(entry, sense, number)

@@ -151,6 +151,17 @@ async def test_a_file_that_is_no_dictionary_is_refused_untouched(launch, tmp_pat
     assert (tmp_path / "notes.db").read_text() == "my notes"
 
 
+async def test_another_dictionary_opens_without_a_restart(launch, db, tmp_path):
+    Dictionary.open(tmp_path / "other.db", create=True, title="Birds").close()
+    async with launch(db) as user:
+        await user.command("another dictionary")
+        await user.press("G", "enter", *"other.db", "enter")
+        await user.sees("lexiplug  Birds")
+        await user.command("another dictionary")
+        await user.press("j", "enter")
+        await user.sees("Corpus · bank")
+
+
 async def test_a_job_is_cancelled_at_its_next_report(launch):
     finished = []
 

@@ -97,6 +97,10 @@ async def test_the_mouse_selects_in_the_line_and_in_the_sentence(launch, db):
         await user.sees("third meaning of grey cloud")
         await user.pilot.click(offset=user.place_of("accept", below="Drafts ·"))
         await user.sees("Saved sense 1 of grey cloud")
+        await user.pilot.click(offset=user.place_of("help", below="Drafts ·"))
+        await user.sees("esc close")
+        await user.pilot.click(offset=user.place_of("esc close"))
+        await user.sees_no("esc close")
 
 
 async def test_the_model_completes_first_words_and_provenance_says_who_wrote(launch, db, stored):

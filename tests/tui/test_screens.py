@@ -96,9 +96,9 @@ def test_no_key_has_two_meanings_in_one_pane():
 @pytest.mark.parametrize(("seed", "size"), [(1, (80, 24)), (2, (30, 8))])
 async def test_random_keys_never_crash_the_app(launch, db, tmp_path, monkeypatch, seed, size):
     monkeypatch.chdir(tmp_path)
-    # Not the keys that quit, nor those that take a file name.
+    # Not the keys that quit, nor those that lead to a file name.
     keys = sorted(
-        {k for c in COMMANDS for k in c.keys.split()} - {"q", "ctrl+q", *"EIC/.:", "ctrl+p"}
+        {k for c in COMMANDS for k in c.keys.split()} - {"q", "ctrl+q", *"EIC:", "ctrl+p"}
     )
     keys += ["enter", "escape", "tab", "down"] * 8
     choose = partial(random.Random(seed).choices, keys)
