@@ -181,7 +181,8 @@ def run(name: str, count: int, folder: Path) -> Iterator[str]:
     if name == "wn-lmf":
         peer, peer_peak = measure("-c", WN_ADD, file, folder)
         yield f"{row} |"
-        yield f"| `wn.add` ({peer / seconds:.2f}x our time) | | {size} | {peer:.1f} | {peer_peak:.0f} | |"
+        label = f"`wn.add` ({peer / seconds:.2f}x our time)"
+        yield f"| {label} | | {size} | {peer:.1f} | {peer_peak:.0f} | |"
     else:
         yield f"{row} {measure('-m', 'lexiplug', 'export', out, *options)[0]:.1f} |"
 

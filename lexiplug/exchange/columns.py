@@ -1,12 +1,12 @@
 """The fields that a table's columns may hold, and how each is spelt in a cell."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..dictionary import STATUSES, Form, Reference, Translation
 from ..files import column_name, parse_span
-from .slots import whole_number
 
 Cells = dict[str, Any]
 """A row, by column name."""
@@ -25,6 +25,14 @@ def text_of(cell: Any) -> str:
 def _split(cell: Any, separator: str = ";") -> tuple[str, ...]:
     parts = cell if isinstance(cell, list) else text_of(cell).split(separator)
     return tuple(filter(None, map(text_of, parts)))
+
+
+def _homograph(cell: Any) -> int:
+    """Spreadsheets and data frames may write 2 as 2.0 or 2.00E+00."""
+    with suppress(ValueError):
+        if (number := float(text_of(cell).replace(",", ".") or 0)).is_integer() and number >= 0:
+            return int(number)
+    raise ValueError(f"the homograph number {cell!r} is not a whole number")
 
 
 def _status(cell: Any) -> str:
@@ -63,9 +71,7 @@ def _reference(text: str) -> Reference:
 
 COLUMNS = {
     "headword": Column("entry", "headword", "term word lemma lexeme entry mot terme vedette"),
-    "homograph": Column(
-        "entry", "homograph", "homograph_number", lambda cell: whole_number(text_of(cell)), int
-    ),
+    "homograph": Column("entry", "homograph", "homograph_number", _homograph, int),
     "pos": Column("entry", "pos", "part_of_speech partofspeech part-of-speech word_class"),
     "gender": Column("entry", "gender", "genre"),
     "definition": Column("sense", "definition", "definitions définition meaning description def"),
@@ -114,11 +120,11 @@ def find_columns(names: Iterable[str], chosen: Mapping[str, str]) -> dict[str, s
         if usual and field not in chosen:
             found[field] = free.pop(usual)
     if not found.keys() & {"headword", "entry_id", *chosen}:
-        found |= dict(
-            zip(("headword", "definition"), filter(is_language, free.values()), strict=False)
-        )
-        if "definition" not in found:
-            found.pop("headword", None)
+        languages = [name for name in free.values() if is_language(name)]
+        if len(languages) > 2 and column_name(languages[0]) in ("no", "nr"):  # a row number
+            del languages[0]
+        if len(languages) > 1:
+            found = {"headword": languages[0], "definition": languages[1]} | found
     has_senses = found.keys() & {*MEANINGS, "context", "entry_id"}
     if not has_senses and column_name(found.get("sense_id", "")) == "id":
         found["entry_id"] = found.pop("sense_id")

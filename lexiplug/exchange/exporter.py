@@ -16,7 +16,7 @@ from typing import IO, TYPE_CHECKING, Any
 from ..dictionary import Entry, Reference, Sense, Source, new_id
 from ..errors import InputError
 from . import unreviewed
-from .importer import PROGRESS_STEP
+from .importer import PROGRESS_STEP, rare_collections
 from .registry import format_to_write
 from .types import Progress, Report, Writing
 
@@ -29,6 +29,7 @@ _PACKERS: dict[str, Callable[..., Any]] = {
 }
 
 
+@rare_collections()
 def export_file(
     dictionary: "Dictionary",
     path: Path | str,
@@ -50,6 +51,12 @@ def export_file(
     report = Report(writer.title)
     entries, baselines = _snapshot(dictionary, report, drafts, in_file_order=bool(sources))
     written = count(1)
+    origins = {entry.origin.format for entry in entries if entry.origin and entry.origin.record}
+    if others := sorted(origins - {writer.name}):
+        report.warnings.append(
+            f"fields of the imported {' and '.join(others)} that lexiplug does not show are "
+            "written only to that format"
+        )
 
     def advance() -> None:
         done = next(written)
@@ -114,7 +121,8 @@ def _main_first(sources: Sequence[Source], entries: Sequence[Entry]) -> list[Sou
     """The newest file comes first, unless it is a small update to a much larger one."""
     sizes = Counter(entry.source_id for entry in entries)
     largest = max((sizes[source.id] for source in sources), default=0)
-    return sorted(sources[::-1], key=lambda source: 2 * sizes[source.id] < largest)
+    newest_first = sources[::-1]
+    return sorted(newest_first, key=lambda source: 2 * sizes[source.id] < largest)
 
 
 @contextmanager

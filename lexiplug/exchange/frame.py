@@ -30,7 +30,9 @@ class Frame:
     settings: dict[str, Any] = field(default_factory=dict)
 
     def add_gap(self, text: str) -> None:
-        self.gaps[-1] += text
+        gap = self.gaps.pop()  # with no other reference to it, a string grows without a copy
+        gap += text
+        self.gaps.append(gap)
 
     def add_slot(self, key: str) -> None:
         self.slots.append(_digest(key))

@@ -1,6 +1,8 @@
 """Runs a format's reader inside one transaction of the dictionary."""
 
-from collections.abc import Mapping
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -14,6 +16,17 @@ if TYPE_CHECKING:
     from ..dictionary import Dictionary
 
 PROGRESS_STEP = 200
+
+
+@contextmanager
+def rare_collections() -> Iterator[None]:
+    """Entries hold no cycles, and looking for some among millions of new objects is slow."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000, 100, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def import_file(
@@ -39,9 +52,11 @@ def import_file(
     reader.check_fields(job)
     prefer_file = on_conflict == "replace"
     nameless = 0
-    with dictionary.importing(
-        str(path.resolve()), reader.name, dry_run=dry_run, prefer_file=prefer_file
-    ) as run:
+    name = str(path.resolve())
+    with (
+        rare_collections(),
+        dictionary.importing(name, reader.name, dry_run=dry_run, prefer_file=prefer_file) as run,
+    ):
         for entry in reader.read(job):
             report.count(entry)
             nameless += entry.headword == NO_HEADWORD

@@ -56,7 +56,8 @@ class JsonNode(Node):
         return self.record or dumps(self.original)
 
     def value(self) -> str:
-        return self.text if self.text.strip() else ""
+        """Markers count their offsets in a `text` as it stands, spaces included."""
+        return self.text.strip() and (self.text if self.name == "text" else self.text.strip())
 
 
 def _text(value: Any) -> str:

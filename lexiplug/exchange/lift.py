@@ -4,7 +4,7 @@ import re
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from uuid import UUID
@@ -46,6 +46,9 @@ class _Guid(Text):
     def read(self, node: Node) -> str:
         found = _GUID_END.search(value := super().read(node))
         return found[1] if found else value
+
+
+_ENTRY_ID = _Guid("@guid", "@id")
 
 
 class _Headword(Text):
@@ -125,9 +128,12 @@ class Lift(XmlFormat):
             or frame.settings["vernacular"]
         )
 
-    def skips(self, job: Reading, node: Node) -> bool:
-        job.report.skipped["entries marked as deleted"] += "dateDeleted" in node.attrs
-        return "dateDeleted" in node.attrs
+    def skips(self, job: Reading, frame: Frame, node: Node) -> bool:
+        if "dateDeleted" not in node.attrs:
+            return False
+        job.report.skipped["entries marked as deleted"] += 1
+        frame.settings.setdefault("deleted", {})[_ENTRY_ID.read(node)] = node.source()
+        return True
 
     def layout(self, frame: Frame) -> Layout:
         vernacular, analysis = frame.settings["vernacular"], frame.settings["analysis"]
@@ -180,7 +186,7 @@ class Lift(XmlFormat):
                     lang=Language("@lang"),
                 ),
             },
-            entry_id=_Guid("@guid", "@id"),
+            entry_id=_ENTRY_ID,
             sense_id=_Guid("@id"),
             attributes=_attributes,
             link=Text("@id", "@guid"),
@@ -200,8 +206,16 @@ class Lift(XmlFormat):
                 entry = replace(entry, references=(*entry.references, link), parent_id="")
             yield entry
 
-    def finish(self, frame: Frame, node: Node) -> None:
+    def finish(self, frame: Frame, layout: Layout, node: Node) -> None:
         node.attrs["dateModified"] = _now()
+
+    def save(self, job: Writing, frame: Frame, pieces: Iterable[str]) -> None:
+        """An entry that is still here replaces its deletion mark, or its GUID would come twice."""
+        text, marks = "".join(pieces), frame.settings.get("deleted", {})
+        for entry in job.entries:
+            if entry.origin and entry.origin.id and entry.origin.id in marks:
+                text = text.replace(marks[entry.origin.id], "")
+        super().save(job, frame, [text])
 
     def blank(self, job: Writing, frame: Frame) -> str:
         frame.settings |= {"vernacular": job.lang, "analysis": job.lang}

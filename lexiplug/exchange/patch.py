@@ -133,6 +133,8 @@ class Patcher:
             return senses
         examples = first.examples if first else ()
         staying = [each for each in examples if self.format.record_of(each) in beside]
+        if staying and all(each in staying or not self.format.record_of(each) for each in examples):
+            staying = list(examples)  # new ones join the others
         self._examples(node, staying)
         inside = tuple(each for each in examples if each not in staying)
         return [replace(first, examples=inside), *senses[1:]] if first else []

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable
+from functools import cache
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -13,6 +14,7 @@ _GROUP = "lexiplug.formats"
 _SNIFFED_BYTES = 1 << 16
 
 
+@cache
 def formats() -> dict[str, Format]:
     """Every installed format, by name."""
     found = {}

@@ -72,6 +72,11 @@ class RowPatcher:
             self.job.leave_out("levels of subsenses", bool(sense.subsenses))
         for row in spare:
             self._update(row, "entry", entry, baseline if row.record else None)
+        for row in (row for group in rows for row in group) if baseline else ():
+            # What came from a separate table of entries needs no column here until it changes.
+            for name in {"headword", "pos"} - self.columns.keys():
+                if getattr(entry, name) == getattr(baseline, name):
+                    row.changes.pop(name, None)
         self._absorb(next(row for group in rows for row in group), entry)
         self.job.leave_out("links from subentries to their entries", bool(entry.parent_id))
         return rows

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..dictionary import Entry, Example, Origin, Sense
-from ..dictionary.text import nfc
+from ..dictionary.text import fold, nfc
 from .columns import COLUMNS, Cells
 
 Values = dict[str, Any]
@@ -50,7 +50,7 @@ class Gatherer:
         if "headword" not in own:
             return False
         # A row copied to start a new entry still has the old id, so the headword counts too.
-        key = nfc(own["headword"]), entry_id or (own.get("homograph"), own.get("pos"))
+        key = nfc(own["headword"]), entry_id or (own.get("homograph"), fold(own.get("pos", "")))
         if entry := self._entries.get(key):
             entry.values = own | entry.values
         else:
@@ -71,7 +71,9 @@ class Gatherer:
     def _add_sense(
         self, entry: _OpenEntry, sense_id: str, values: Values, example: Example | None, record: str
     ) -> None:
-        meaning = values.get("definition") or values.get("gloss") or values.get("translations")
+        meaning = nfc(values.get("definition") or values.get("gloss", "")) or values.get(
+            "translations"
+        )
         key = id(entry), sense_id, meaning
         sense = self._senses.get(key) if sense_id or meaning else None
         if sense and (example or not sense.has_own_row):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 from ..dictionary import Form, Reference, Translation
 from ..errors import InputError
@@ -34,7 +34,7 @@ MARKERS = {
 }
 """For each field, MDF's marker and then others in use. The first that the file has is taken."""
 
-_FIELD = re.compile(r"\\(\S+)(.*)", re.DOTALL)
+_MARKER = re.compile(r"\\(?<![^\r\n]\\)(\S+)")
 _MEANINGS = ("dv", "dn", "dr", "gv", "gn", "gr")
 _CLOSING = ("dt", "bw", "et", "eg", "es", "ec", "pd", "sg", "pl", "st")
 """What MDF puts after an entry's senses."""
@@ -43,18 +43,13 @@ _CLOSING = ("dt", "bw", "et", "eg", "es", "ec", "pd", "sg", "pl", "st")
 _SENSE, _EXAMPLE = "a sense", "an example"
 
 
-def _fields(lines: Sequence[str]) -> Iterator[LineNode]:
+def _fields(text: str) -> Iterator[LineNode]:
     """A field runs until the next marker. Text before the first is a field without a name."""
-    name, text, source = "", "", ""
-    for line in lines:
-        if found := _FIELD.match(line):
-            if source:
-                yield LineNode(name, text, source)
-            name, text, source = found[1], found[2], line
-        else:
-            text, source = text + line, source + line
-    if source:
-        yield LineNode(name, text, source)
+    starts = [0, *(found.start() for found in _MARKER.finditer(text) if found.start()), len(text)]
+    for start, end in pairwise(starts):
+        found = _MARKER.match(text, start)
+        name, value = (found[1], text[found.end() : end]) if found else ("", "")
+        yield LineNode(name, value, text[start:end])
 
 
 class _Grouper:
@@ -131,8 +126,8 @@ class Sfm(LineFormat):
         return bool(re.match(r"\s*\\\w", start)) or start.count("\n\\lx ") > 1
 
     def split(self, job: Reading, frame: Frame) -> Iterator[str | Node]:
-        lines = lines_of(self.load(job, frame))
-        used = Counter(found[1] for found in map(_FIELD.match, lines) if found)
+        text = self.load(job, frame)
+        used = Counter(_MARKER.findall(text))
         markers = {field: marker.lstrip("\\") for field, marker in job.fields.items()}
         for field, usual in MARKERS.items():
             free = [marker for marker in usual if marker not in markers.values()] or [field]
@@ -142,11 +137,11 @@ class Sfm(LineFormat):
             cause = f"no record starts with \\{markers['headword']} (its markers: {seen})"
             raise InputError(job.path, f"{cause}; name the right one with --map headword=MARKER")
         frame.settings["markers"] = markers
-        return self._pieces(lines, markers)
+        return self._pieces(text, markers)
 
-    def _pieces(self, lines: Sequence[str], markers: Mapping[str, str]) -> Iterator[str | Node]:
+    def _pieces(self, text: str, markers: Mapping[str, str]) -> Iterator[str | Node]:
         grouper, record = _Grouper(markers), list[LineNode]()
-        for field in chain(_fields(lines), [LineNode(markers["headword"])]):
+        for field in chain(_fields(text), [LineNode(markers["headword"])]):
             if field.name == markers["headword"] and record:
                 entry = grouper.entry(record)
                 yield entry
@@ -208,14 +203,14 @@ class Sfm(LineFormat):
         )
 
     def parse(self, frame: Frame, record: str, kind: str) -> Node:
-        grouper, fields = _Grouper(frame.settings["markers"]), list(_fields(lines_of(record)))
+        grouper, fields = _Grouper(frame.settings["markers"]), list(_fields(record))
         node = grouper.entry(fields) if kind == "entry" else grouper.sense(fields)
         node.remember()
         return node.children[0] if kind == "example" else node
 
-    def finish(self, frame: Frame, node: Node) -> None:
+    def finish(self, frame: Frame, layout: Layout, node: Node) -> None:
         """In a flat file, only a number or a part of speech keeps a sense from the one before."""
-        layout, senses = self.layout(frame), node.named(_SENSE)
+        senses = node.named(_SENSE)
         pos_marker, number_marker = (frame.settings["markers"][key] for key in ("pos", "sense"))
         in_force = entry_pos = layout.entry["pos"].read(node)
         for sense in senses:

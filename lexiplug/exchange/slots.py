@@ -30,9 +30,12 @@ class _Step:
         return True
 
     def find(self, parents: Iterable[Node]) -> list[Node]:
-        name = self.name
-        found = [child for parent in parents for child in parent.children if child.name == name]
-        return list(filter(self.fits, found)) if found and self.tests else found
+        name, found = self.name, []
+        for parent in parents:  # the hottest loop of an import; a comprehension is slower
+            for child in parent.children:
+                if child.name == name and (not self.tests or self.fits(child)):
+                    found.append(child)
+        return found
 
     def new(self) -> Node:
         return Node(self.name, dict(self.attrs))
@@ -102,7 +105,11 @@ class Text:
         self.starts = frozenset(path.first for path in self.paths)
 
     def read(self, node: Node) -> Any:
-        for path in self.paths:
+        paths = self.paths
+        if len(paths) > 4:
+            present = {"", *(child.name for child in node.children)}
+            paths = [path for path in paths if path.first in present]
+        for path in paths:
             found = ""
             for match in path.nodes(node):
                 if value := path.value(match):

@@ -110,13 +110,18 @@ class TableFormat(Format):
         else:
             home = Frame(settings={"columns": {name: name for name in _ALWAYS}, "names": []})
         assembly, placed = Assembly(home), list[Placed]()
+        unnamed: list[tuple[Row, str]] = []
         for entry in job.entries:
             columns = frames.get(entry.source_id, home).settings["columns"]
             groups = RowPatcher(self, job, dict(columns)).rows(entry)
             is_untouched = job.is_untouched(entry)
             placed += self._place(assembly, [group for group in groups if group], is_untouched)
+            if "headword" not in columns:
+                unnamed += ((row, entry.headword) for group in groups for row in group)
             job.advance()
         self._add_columns(job, home, [row for _, row in placed])
+        for row, headword in unnamed:  # only written if some other row has called for the column
+            row.changes["headword"] = headword
         self.save(job, assembly, placed)
 
     def _place(

@@ -36,6 +36,10 @@ def _unique(header: Sequence[str]) -> list[str]:
     ]
 
 
+def _width(row: files.Row) -> int:
+    return sum(bool(cell.strip()) for cell in row[1])
+
+
 def _as_text(cell: Any) -> str:
     return "" if cell is None else str(cell)
 
@@ -47,12 +51,15 @@ class _Grid(TableFormat):
         for number, rows in enumerate(files.sheets(job.path)):
             top = list(islice(rows, files.TITLE_ROWS))
             fitting = [row for row in top if self.is_header(job, _unique(row[1]))]
-            if header := next((row for row in fitting if sum(map(bool, row[1])) > 1), None) or next(
-                iter(fitting), None
-            ):
+            # A title such as "Term" is not the header if a fuller row is one too.
+            if header := max(fitting, key=lambda row: _width(row) > 1, default=None):
+                place = top.index(header)
+                job.report.skipped["rows above the header"] += sum(
+                    map(bool, map(_width, top[:place]))
+                )
                 self.note_columns(job, frame, _unique(header[1]))
-                return number, header, chain(top[top.index(header) + 1 :], rows)
-            widest = max([widest, *top], key=lambda row: sum(map(bool, row[1])))
+                return number, header, chain(top[place + 1 :], rows)
+            widest = max([widest, *top], key=_width)
         raise self.no_header(job, widest[1], widest[0])
 
     def all_names(self, frame: Frame, rows: Iterable[Row]) -> list[str]:
@@ -117,10 +124,10 @@ class Delimited(_Grid):
         texts = [_as_text(cells.get(name)) for name in names]
         spelling = row.cells.get(_SPELLING, "")
         is_kept = [text == row.cells.get(name, "") for name, text in zip(names, texts, strict=True)]
-        if spelling and row.slot is not None and all(is_kept) and names == old:
-            written = next(csv.reader(lines_of(spelling), **dialect))
+        if row.slot is not None and all(is_kept) and names == old:
+            written = next(csv.reader(lines_of(spelling), **dialect)) if spelling else texts
             if not any(map(_LIVE_FORMULA.match, written)):
-                return spelling
+                return spelling or dialect["delimiter"].join(texts)
         safe = [
             text
             if kept and not _LIVE_FORMULA.match(text) and text[:1] != "'"
@@ -187,6 +194,10 @@ class Workbook(_Grid):
         if is_intact:
             job.out.write(original)
             return None
+        if b"xl/drawings/drawing" in original:
+            job.report.warnings.append(
+                "the workbook's charts, shapes and images may not all survive"
+            )
         workbook = openpyxl.load_workbook(io.BytesIO(original), rich_text=True)
         self._patch(workbook.worksheets[frame.settings["sheet"]], frame, rows, names)
         return workbook.save(job.out)

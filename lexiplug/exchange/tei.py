@@ -88,7 +88,7 @@ class _Relation(Text):
 def _grammar(lex0: tuple[str, ...], classic: str, is_lex0: bool) -> Text:
     names = [*(f"gram[type={kind}]" for kind in lex0), classic]
     names = names if is_lex0 else names[::-1]
-    homes = ("gramGrp/", "form[type=lemma]/gramGrp/", "form[type=]/gramGrp/", "")
+    homes = ("gramGrp/", "form[type!=inflected][type!=variant]/gramGrp/", "")
     return Text(*(home + name for home in homes for name in names))
 
 
@@ -173,7 +173,7 @@ class Tei(XmlFormat):
             subsenses=Items("sense"),
             subentry_name="entry",
             sense={
-                "definition": Text("def[xml:lang=]+", "def"),
+                "definition": Text("def[xml:lang=]+", "def", "cit[type=trans]/def"),
                 "gloss": Text("gloss" if is_lex0 else "note[type=gloss]"),
                 "construction": Text("gramGrp/gram[type=construction]"),
                 "translations": translations(

@@ -10,13 +10,12 @@ Span = tuple[int, int]
 Order = Mapping[str, Sequence[str]]
 """By a node's name, the order in which a format wants its children."""
 
-_BLANKS = " \t\r\n"
-_RUNS = re.compile(f"[{_BLANKS}]+")
+_RUNS = re.compile(r"[ \t\r\n]+")
 
 
 def collapse(text: str) -> str:
-    """One line with single spaces. No-break spaces are text, and stay."""
-    text = text.strip(_BLANKS)
+    """One line with single spaces. No-break spaces inside it are text, and stay."""
+    text = text.strip()
     is_tidy = "  " not in text and "\n" not in text and "\t" not in text and "\r" not in text
     return text if is_tidy else _RUNS.sub(" ", text)
 

@@ -47,7 +47,7 @@ class TreeFormat(Format):
         """The entries to write, each the same object unless the format must reshape it."""
         return job.entries
 
-    def finish(self, frame: Frame, node: Node) -> None:
+    def finish(self, frame: Frame, layout: Layout, node: Node) -> None:
         """Called on an entry's tree if patching changed it."""
 
     def adopt(self, frame: Frame, record: str, home: Frame) -> str:
@@ -90,7 +90,12 @@ class TreeFormat(Format):
         assembly = Assembly(home)
         # The main file's entries claim their slots first; another file may use the same ids.
         for entry in sorted(records.top, key=lambda entry: frames.get(entry.source_id) is not home):
-            assembly.put(assembly.claim(self._key(entry)), records.text(entry))
+            slot = assembly.claim(self._key(entry))
+            assembly.put(slot, records.text(entry))
+            if slot is None and job.is_untouched(entry) and frames.get(entry.source_id) is home:
+                job.report.warnings.append(
+                    f"“{entry.headword}” was not in the file as last imported, and is back in it"
+                )
         self.save(job, home, assembly.pieces(self.separator(home)))
 
 
@@ -133,7 +138,7 @@ class _Records:
             self._nest(layout, node, self.subentries.get(entry.id, []))
         if record and self.format.render(frame, node) == record:
             return record
-        self.format.finish(frame, node)
+        self.format.finish(frame, layout, node)
         return self.format.render(frame, node)
 
     def _nest(self, layout: Layout, node: Node, subentries: list[Entry]) -> None:

@@ -15,15 +15,18 @@ from .xml_syntax import Renderer, XmlFile, XmlNode, quoted
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
-_PROLOG = re.compile(r"<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.DOTALL)
-_ROOT = re.compile(r"\ufeff?\s*<(?:[\w.-]+:)?([\w.-]+)([^>]*)")
+_PROLOG = re.compile(
+    r"(?:[\ufeff\s]|<!--.*?-->|<\?.*?\?>|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+", re.DOTALL
+)
+_ROOT = re.compile(r"<(?:[\w.-]+:)?([\w.-]+)([^>]*)")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SAMPLE_BYTES = 1 << 16
 
 
 def root_of(start: str) -> tuple[str, dict[str, str]]:
     """The local name and the attributes of the root, from the start of a file."""
-    found = _ROOT.match(_PROLOG.sub("", start)) if "<" in start[:1000] else None
+    prolog = _PROLOG.match(start)
+    found = _ROOT.match(start, prolog.end() if prolog else 0)
     if not found:
         return "", {}
     pairs = re.findall(r"""([\w:.-]+)\s*=\s*(["'])(.*?)\2""", found[2], re.DOTALL)
@@ -53,7 +56,7 @@ class XmlFormat(TreeFormat):
     def inspect(self, job: Reading, file: XmlFile, frame: Frame) -> None:
         """Note the file's language and title on the job, and what `layout` needs on the frame."""
 
-    def skips(self, job: Reading, node: Node) -> bool:
+    def skips(self, job: Reading, frame: Frame, node: Node) -> bool:
         """Whether an entry stays in the file without being imported."""
         return False
 
@@ -79,7 +82,7 @@ class XmlFormat(TreeFormat):
             if isinstance(piece, XmlNode):
                 if not frame.slots:
                     frame.settings |= _style(frame.gaps[-1], piece)
-                if self.skips(job, piece):
+                if self.skips(job, frame, piece):
                     piece = piece.source()
             yield piece
         frame.settings |= {"entities": file.entities, "namespaces": file.namespaces}

@@ -219,7 +219,7 @@ class Renderer:
         inner = indent + self.step if is_laid_out else ""
         if shown:
             inner = _last_line(getattr(shown[0], "spelling", shown[0]))
-        parts, text = [], _escaped(node.text)
+        parts, text = list[str](), _escaped(node.text)
         for child in node.children:
             if child.lead is not None:
                 lead = _escaped(child.lead)
