@@ -38,7 +38,7 @@ def _run(
     *,
     lang: str | None,
     count: int,
-    **drafter: str | None,
+    **drafter: Any,
 ) -> None:
     if not sys.stdin.isatty():
         raise LexiplugError("The app needs a terminal. See “lexiplug --help” for other commands.")

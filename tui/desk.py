@@ -14,7 +14,7 @@ from .concordance import ConcordanceLines
 from .drafts import DraftsPane
 from .listings import Concordance, Listing
 from .proposals import Citation, Proposals
-from .text import MUTED, literal
+from .text import MUTED, entitle, literal
 from .worker import Failure, Loading
 
 _DWELL = 0.3
@@ -63,8 +63,7 @@ class Desk(Vertical):
         self.show(self.listing, self.lines.cursor)
 
     def _selected(self) -> None:
-        self.lines.border_title = literal(self.listing.title(self.lines.total))
-        self.lines.border_subtitle = literal(self.listing.caption())
+        entitle(self.lines, self.listing.title(self.lines.total), self.listing.caption())
         self.drafts.stopped = self.model_off
         self.drafts.show_selection()
         self.prepare_soon()

@@ -17,7 +17,7 @@ from lexiplug.terminal import printable
 from .concordance import KEYWORD, ConcordanceLines
 from .lists import Block, Blocks
 from .proposals import Citation, Proposals
-from .text import MUTED, inert, joined, literal
+from .text import MUTED, entitle, inert, joined, literal
 from .worker import Failure, Loading
 
 _BAR_CELLS = 30
@@ -99,8 +99,10 @@ class DraftsPane(Vertical):
 
     def show_selection(self) -> None:
         citation = self.lines.selection
-        self.border_title = literal(f"Drafts · {citation.headword}" if citation else "Drafts")
-        self.border_subtitle = literal(showing.citation(citation.line) if citation else "")
+        if citation:
+            entitle(self, f"Drafts · {citation.headword}", showing.citation(citation.line))
+        else:
+            entitle(self, "Drafts")
         self.sentence.refresh(layout=True)
         self.list.cursor = 0
         self.show_drafts()
@@ -130,8 +132,8 @@ class DraftsPane(Vertical):
             advice = "" if has_drafts else "Press m for more drafts, or w to write your own."
             return joined(literal(note, "$warning"), literal(advice, MUTED))
         if isinstance(state, Failure):
-            advice = literal("Press m to try again, or w to write your own.", MUTED)
-            return joined(Content.styled(inert(state.text), "$error"), advice)
+            advice = "Press m to try again, or w to write your own."
+            return joined(Content.styled(inert(state.text), "$error"), literal(advice, MUTED))
         if self.stopped:
             return literal("Stopped. Press m for drafts, or w to write your own.", MUTED)
         return progress(state) if isinstance(state, Loading) else literal("Drafting…", MUTED)

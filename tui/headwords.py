@@ -15,7 +15,7 @@ from lexiplug.dictionary import Dictionary, Heading, Status
 from lexiplug.dictionary.showing import titled
 
 from .lists import Rows
-from .text import MUTED, joined, literal, spread, typed
+from .text import MUTED, entitle, joined, literal, spread, typed
 from .typesetting import status_mark
 
 
@@ -138,8 +138,8 @@ class HeadwordsPane(Vertical):
         return first + found, self.dictionary.count(query, status=status) + len(extra)
 
     def _count(self) -> None:
-        self.border_title = f"Headwords · {self.status}" if self.status else "Headwords"
-        self.border_subtitle = f"{max(self.rows.total - self._extra, 0):,}"
+        title = f"Headwords · {self.status}" if self.status else "Headwords"
+        entitle(self, title, f"{max(self.rows.total - self._extra, 0):,}")
 
     def _moved(self) -> None:
         self._count()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from lexiplug.dictionary import editing
+from lexiplug.dictionary import Entry, editing
 
 from . import corpus_actions as corpus
 from . import dictionary_actions as dictionary
@@ -146,7 +146,7 @@ def _word(step: int, *, extend: bool = False) -> Callable[["Workbench"], object]
     return lambda bench: bench.desk.lines.step_word(step, extend=extend)
 
 
-def _sense(label: str, change: Callable[..., object], **options: int) -> Callable[..., object]:
+def _sense(label: str, change: Callable[..., Entry], **options: int) -> Callable[..., object]:
     return partial(entry.rearrange, label=label, change=partial(change, **options))
 
 

@@ -3,7 +3,7 @@
 import json
 from typing import TYPE_CHECKING, Any
 
-from lexiplug.dictionary import EditError, Example, StoredDraft
+from lexiplug.dictionary import EditError, StoredDraft
 from lexiplug.dictionary.documents import load
 
 from .definition import DefinitionForm
@@ -19,9 +19,8 @@ if TYPE_CHECKING:
 def _definition_form(
     bench: "Workbench", citation: dict[str, Any], draft: dict[str, Any] | None
 ) -> Form:
-    line = load(Example, json.dumps(citation["line"]))
     stored = load(StoredDraft, json.dumps(draft)) if draft else None
-    return DefinitionForm(bench, Citation(**citation | {"line": line}), stored)
+    return DefinitionForm(bench, load(Citation, json.dumps(citation)), stored)
 
 
 _FORMS: dict[str, Any] = {

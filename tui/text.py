@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from textual.content import Content
 from textual.style import Style
+from textual.widget import Widget
 
 from lexiplug.terminal import printable
 
@@ -25,6 +26,13 @@ def inert(text: str) -> str:
 def typed(text: str) -> str:
     """Dead keys and pasted text may give a letter and its accent apart."""
     return unicodedata.normalize("NFC", text).strip()
+
+
+def entitle(pane: Widget, title: str, subtitle: str = "") -> None:
+    """Set a pane's captions only if they differ, as setting one redraws the whole pane."""
+    for name, text in (("border_title", title), ("border_subtitle", subtitle)):
+        if (getattr(pane, name) or "") != (caption := literal(text)).markup:
+            setattr(pane, name, caption if text else None)
 
 
 def joined(*parts: Content, by: str = " ") -> Content:

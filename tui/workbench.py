@@ -40,6 +40,9 @@ _MESSAGE_SECONDS = 6.0
 class Workbench(Screen[None]):
     app: "LexiplugApp"
     BINDINGS: ClassVar[list[BindingType]] = keymap.bindings()
+    words: HeadwordsPane
+    entry: EntryPane
+    desk: Desk
     AUTO_FOCUS = ""
 
     def __init__(self, dictionary: Dictionary, proposals: Proposals, first_entry: str) -> None:
