@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import importlib
 import os
 import shutil
@@ -68,6 +69,14 @@ class User:
         first = next(y for y, line in enumerate(lines) if below in line) + bool(below)
         y = next(y for y in range(first, len(lines)) if text in lines[y])
         return lines[y].index(text), y
+
+
+@pytest.fixture(autouse=True)
+def quick_collections():
+    """Searching spaCy's and torch's objects for garbage would take a third of each test."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture
