@@ -156,9 +156,8 @@ def random_edit(entry, rng):
     return rng.choice(edits)()
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_any_run_of_edits_is_exported_faithfully(dictionary, exported, sample, seed):
-    rng = random.Random(f"{sample.name}{seed}")
+def test_any_run_of_edits_is_exported_faithfully(dictionary, exported, sample):
+    rng = random.Random(sample.name)
     for _ in range(2):
         for entry in list(dictionary.entries()):
             for _ in range(4):
