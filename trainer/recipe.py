@@ -28,20 +28,20 @@ class Source(Settings):
 
 class Training(Settings):
     seed: int = 0
-    epochs: int = Field(1, gt=0)
-    minutes: float | None = Field(None, gt=0)
+    epochs: int = Field(default=1, gt=0)
+    minutes: float | None = Field(default=None, gt=0)
     """The run ends at this time or after its epochs, and the schedules follow the nearer end."""
-    rows_a_step: int = Field(8, gt=0)
-    adapter_rate: float = Field(3e-4, gt=0)
-    latent_rate: float = Field(1e-3, gt=0)
-    warm_up: float = Field(0.03, gt=0, lt=1)
+    rows_a_step: int = Field(default=8, gt=0)
+    adapter_rate: float = Field(default=3e-4, gt=0)
+    latent_rate: float = Field(default=1e-3, gt=0)
+    warm_up: float = Field(default=0.03, gt=0, lt=1)
     """Share of the run."""
-    free_nats: float = Field(4.0, ge=0)
+    free_nats: float = Field(default=4.0, ge=0)
     """KL that costs nothing, summed over the latent's dimensions."""
-    meaning_weight: float = Field(20.0, ge=0)
+    meaning_weight: float = Field(default=20.0, ge=0)
     """Of the loss that makes z predict the definition's vector, against the latent's collapse."""
-    checkpoint_steps: int = Field(50, gt=0)
-    reserved_buckets: int = Field(0, ge=0, le=100)
+    checkpoint_steps: int = Field(default=50, gt=0)
+    reserved_buckets: int = Field(default=0, ge=0, le=100)
     """Headwords whose bucket is below this are never trained on."""
     definition_words: tuple[int, int] = (5, 22)
 

@@ -29,7 +29,7 @@ class ModelConfig(Settings):
     encoder_layers: int = Field(gt=0)
     """How many of the encoder's lower layers are run."""
     decoder: str
-    latent_size: int = Field(83, gt=0)
+    latent_size: int = Field(default=83, gt=0)
     adapter_rank: int = Field(gt=0)
     adapter_layers: int = Field(gt=0)
     """How many of the decoder's upper layers are adapted."""

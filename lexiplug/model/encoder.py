@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -24,13 +25,14 @@ class Encoder:
         self._tokenizer = AutoTokenizer.from_pretrained(
             folder, local_files_only=True, trust_remote_code=False
         )
+        depth: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
         network = AutoModel.from_pretrained(
             folder,
             local_files_only=True,
             trust_remote_code=False,
             use_safetensors=True,
             dtype=torch.float32,
-            **({"num_hidden_layers": layers} if layers else {}),
+            **depth,
         )
         self._network = network.requires_grad_(False).to(device)
         if device.type == "cpu" and not exact:

@@ -143,5 +143,5 @@ class _ThroughFrozen(torch.autograd.Function):
         return layer.forward(inputs)
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:  # type: ignore[override]
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
         return ctx.layer.transposed(gradient), None
