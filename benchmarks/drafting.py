@@ -10,9 +10,9 @@ from pathlib import Path
 from statistics import median
 
 import click
+from lexiplug.trainer.rows import read_rows
 
 from lexiplug.drafting import Request, open_drafter
-from lexiplug.trainer.rows import read_rows
 
 _LONE_USAGES = 8
 

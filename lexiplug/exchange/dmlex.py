@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..dictionary import Entry, Reference, Sense
+from ..dictionary import Entry, Example, Reference, Sense
 from .frame import Frame
 from .tree_format import TreeFormat
 from .types import Reading, Writing, absorbed
@@ -21,6 +21,10 @@ class Relation(NamedTuple):
 
 def made_id(item: Entry | Sense) -> str:
     return f"{'e' if isinstance(item, Entry) else 's'}-{item.id}"
+
+
+def _with_senses(entry: Entry) -> list[Entry | Sense]:
+    return [entry, *entry.all_senses()]
 
 
 def redirected(
@@ -47,7 +51,7 @@ class Dmlex(TreeFormat):
     def read(self, job: Reading) -> Iterator[Entry]:
         ids: set[str] = set()
         for entry in super().read(job):
-            ids.update(self._id(item) for item in (entry, *entry.all_senses()))
+            ids.update(self._id(item) for item in _with_senses(entry))
             yield entry
         frame = Frame.loads(job.header)
         refs = {ref for gap in frame.gaps for _, ref in _MEMBER_REF.findall(gap)}
@@ -86,7 +90,7 @@ class Dmlex(TreeFormat):
             if entry.parent_id:
                 container = target(Reference(entry.parent_id)), "container"
                 yield Relation("subentrying", (container, (self._id(entry), "subentry")))
-            for item in (entry, *entry.all_senses()):
+            for item in _with_senses(entry):
                 for reference in item.references:
                     members = (self._id(item), "from"), (target(reference), "to")
                     yield Relation(reference.kind or "see", members)
@@ -97,7 +101,7 @@ class Dmlex(TreeFormat):
     def completed(self, job: Writing, frame: Frame, pieces: Iterable[str]) -> str:
         """The file's text, with its relations and translation languages brought up to date."""
         text = "".join(pieces)
-        items = [item for entry in job.entries for item in (entry, *entry.all_senses())]
+        items = [item for entry in job.entries for item in _with_senses(entry)]
         heirs = {self._id(other): self._id(item) for item in items for other in absorbed(item)}
         present = set(map(self._id, items))
         linked = frame.settings.get("linked", ())
@@ -109,7 +113,7 @@ class Dmlex(TreeFormat):
         if moved or added:
             text = self.relink(frame, text, moved, added)
         senses = [item for item in items if isinstance(item, Sense)]
-        translated = [*senses, *(example for sense in senses for example in sense.examples)]
+        translated: list[Sense | Example] = [*senses, *(e for s in senses for e in s.examples)]
         languages = sorted(
             {each.lang or "und" for item in translated for each in item.translations}
         )

@@ -138,7 +138,7 @@ class DmlexJson(Dmlex):
 
     def layout(self, frame: Frame) -> Layout:
         labels, text = Each("labels"), _Marked("text")
-        translation = {"text": text, "lang": Language("langCode"), "labels": labels}
+        translation: dict[str, Any] = {"text": text, "lang": Language("langCode"), "labels": labels}
         return Layout(
             entry={
                 "headword": _Marked("headword"),

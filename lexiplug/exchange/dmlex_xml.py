@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from ..dictionary import Form, Translation
 from .dmlex import Dmlex, Relation, made_id, redirected
@@ -64,7 +65,11 @@ class DmlexXml(Dmlex, XmlFormat):
 
     def layout(self, frame: Frame) -> Layout:
         labels, text = Each("label", text="@tag"), Text("text")
-        translation = {"text": text, "lang": Language("@langCode"), "labels": labels}
+        translation: dict[str, Any] = {
+            "text": text,
+            "lang": Language("@langCode"),
+            "labels": labels,
+        }
         return Layout(
             entry={
                 "headword": Text("headword"),

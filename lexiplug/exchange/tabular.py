@@ -215,9 +215,9 @@ class Workbook(_Grid):
             for cell in sheet[lines[slot]]:
                 cell.value = None
         last = settings.get("last", settings["header"])
-        for slot, row in rows:
-            last += slot is None
-            line = last if slot is None else lines[slot]
+        for target, row in rows:
+            last += target is None
+            line = last if target is None else lines[target]
             for place, value, kind in left.get(row.slot, ()) if row.slot is not None else ():
                 sheet.cell(line, place, value).data_type = kind
             for name, value in self.cells(row, settings["columns"]).items():

@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape
 
 from ..dictionary import Entry, Form, Reference, Sense, Translation
 from .frame import ROOM, Frame
-from .layout import Layout
+from .layout import Layout, Slots
 from .slots import Each, Items, Marker, Number, Text
 from .tree import Node, Order, collapse
 from .types import Reading, Writing
@@ -137,7 +137,7 @@ class Tei(XmlFormat):
         lemmas = ("form[type=lemma]", "form[type=]")[:: 1 if is_lex0 else -1]
         equivalent = Text(*("form/orth", "quote")[:: 1 if is_lex0 else -1])
         pos = _grammar(("pos",), "pos", is_lex0)
-        shared = {
+        shared: Slots = {
             "pos": pos,
             "labels": Each("usg[type~hint]"),
             "notes": Each("note"),

@@ -77,7 +77,7 @@ async def test_wider_context_collocates_and_worklist(launch, db, tmp_path):
         await user.sees("In context")
         assert user.screen.split("In context")[1].split("esc close")[0].count("otters") >= 4
         await user.press("escape", "W")
-        await user.sees("otter")
+        await user.sees("9  otter")
         await user.press("enter")
         await user.sees("No entry yet")
         await user.press("C", "G", "enter", "enter")
