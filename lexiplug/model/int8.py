@@ -7,6 +7,7 @@ keeps the product. Each token has its own scale, so a result does not depend on 
 
 import math
 import platform
+import warnings
 from functools import cache, cached_property
 from typing import Any
 
@@ -58,31 +59,54 @@ def quantise(weight: Tensor) -> tuple[Tensor, Tensor]:
     return values, scales
 
 
-class _IntegerProduct:
-    """int8 weights by int8 activations, through oneDNN on x86."""
+class _OneDnnProduct:
+    """int8 weights by 8-bit activations, for x86 processors with VNNI."""
+
+    levels = 127
 
     def __init__(self, values: Tensor, scales: Tensor) -> None:
         self._packed = torch.ops.onednn.qlinear_prepack(values, [16, values.shape[1]])
         self._scales = scales.clone()
         self._zeros = torch.zeros(len(scales), dtype=torch.long)
 
-    def __call__(self, rows: Tensor, levels: int) -> Tensor:
-        scale = _row_scales(rows, levels)
-        codes = rows.div_(scale).add_(levels + 1.5).short().byte()  # quicker in two casts
+    def __call__(self, rows: Tensor) -> Tensor:
+        codes = rows.add_(self.levels + 1.5).short().byte()  # quicker in two casts
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
-            *(codes, 1.0, levels + 1),
+            *(codes, 1.0, self.levels + 1),
             *(self._packed, self._scales, self._zeros, None),
             *(1.0, 0, torch.float32, "none", [], ""),
         )
-        return product.mul_(scale)
+        return product
+
+
+class _FbgemmProduct:
+    """For other x86 processors, where oneDNN packs the weights anew at every call."""
+
+    levels = 63
+    """Without VNNI, pairs of products are summed in 16 bits, which leaves seven to activations."""
+
+    def __init__(self, values: Tensor, scales: Tensor) -> None:
+        zeros = torch.zeros(len(scales), dtype=torch.long)
+        with warnings.catch_warnings(action="ignore"):  # quantised tensors are deprecated
+            weight = torch._make_per_channel_quantized_tensor(values, scales.double(), zeros, 0)
+        self._packed = torch.ops.quantized.linear_prepack(weight, None)
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        product: Tensor = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(
+            rows, 1.0, self.levels + 1, self._packed
+        )
+        return product
 
 
 @cache
-def _activation_levels() -> int:
-    """127 where the processor sums products exactly. Without VNNI, pairs saturate at 16 bits."""
-    ones = torch.ones(16, 64)
-    product = _IntegerProduct((ones * 127).to(torch.int8), torch.ones(16))(ones.clone(), 127)
-    return 127 if torch.allclose(product, torch.tensor(127.0 * 64)) else 63
+def _integer_product() -> type[_OneDnnProduct | _FbgemmProduct] | None:
+    if not _has_onednn():
+        return None
+    largest = torch.full((16, 64), 127.0)
+    product = _OneDnnProduct(largest.to(torch.int8), torch.ones(16))(largest.clone())
+    if torch.equal(product, largest @ largest.T):
+        return _OneDnnProduct
+    return _FbgemmProduct if torch.backends.quantized.engine in ("x86", "fbgemm") else None
 
 
 @cache
@@ -97,7 +121,8 @@ class Int8Linear(nn.Module):
 
     def __init__(self, values: Tensor, scales: Tensor, *, trainable_input: bool = False) -> None:
         super().__init__()
-        self._integer = _IntegerProduct(values, scales) if _has_onednn() else None
+        product = _integer_product()
+        self._integer = product(values, scales) if product else None
         self._weight = (values, scales) if trainable_input or not self._integer else None
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -105,7 +130,9 @@ class Int8Linear(nn.Module):
             output: Tensor = _ThroughFrozen.apply(inputs, self)
             return output
         if self._integer:
-            return self._integer(_rotate(inputs), _activation_levels())
+            rows = _rotate(inputs)
+            scale = _row_scales(rows, self._integer.levels)
+            return self._integer(rows.div_(scale)).mul_(scale)
         assert self._weight
         return torch._weight_int8pack_mm(_rotate(inputs), *self._weight)
 

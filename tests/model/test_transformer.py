@@ -75,6 +75,7 @@ def relative_error(value, exact):
 def test_int8_keeps_outputs_and_gradients_despite_a_huge_channel(monkeypatch, x86):
     if not x86:
         monkeypatch.setattr(int8, "_has_onednn", lambda: False)
+        monkeypatch.setattr(int8, "_integer_product", lambda: None)
     torch.manual_seed(0)
     weight, inputs, gradient = torch.randn(128, 256), torch.randn(5, 256), torch.randn(5, 128)
     inputs[:, 7], weight[:, 7] = 100, 0
