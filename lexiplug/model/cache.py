@@ -20,6 +20,12 @@ class Cache:
         for layer, stored in zip(self.layers, prefix.layers, strict=True):
             layer[row, :, : stored.shape[2]] = stored[0]
 
+    def grow(self, rows: int, slots: int) -> None:
+        """A layer at a time, so that the old and the new cache are never both in memory."""
+        for index, old in enumerate(self.layers):
+            self.layers[index] = old.new_zeros(rows, old.shape[1], slots, old.shape[3])
+            self.layers[index][: len(old), :, : old.shape[2]] = old
+
 
 @dataclass
 class Pass:

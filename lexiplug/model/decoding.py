@@ -12,7 +12,7 @@ from .prompts import PromptTokens
 from .search import CHOICES, Node, Search
 from .transformer import Transformer
 
-_FIRST_SLOTS = 192
+_SPARE_SLOTS = 96
 
 
 @dataclass(eq=False)
@@ -121,8 +121,9 @@ class Batch:
         had_rows, _, had_slots, _ = self._cache.layers[0].shape if self._cache.layers else (0,) * 4
         if rows <= had_rows and slots <= had_slots:
             return
-        slots = had_slots if slots <= had_slots else max(slots + 64, _FIRST_SLOTS)
-        larger = self._decoder.new_cache(max(rows, had_rows), slots)
-        for new, old in zip(larger.layers, self._cache.layers, strict=False):
-            new[:had_rows, :, :had_slots] = old
-        self._cache = larger
+        slots = had_slots if slots <= had_slots else slots + _SPARE_SLOTS
+        rows = had_rows if rows <= had_rows else max(rows, min(2 * had_rows, had_rows + 8))
+        if self._cache.layers:
+            self._cache.grow(rows, slots)
+        else:
+            self._cache = self._decoder.new_cache(rows, slots)
