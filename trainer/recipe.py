@@ -40,10 +40,15 @@ class Training(Settings):
     """KL that costs nothing, summed over the latent's dimensions."""
     meaning_weight: float = Field(default=20.0, ge=0)
     """Of the loss that makes z predict the definition's vector, against the latent's collapse."""
+    adapter_strength: float = Field(default=1.0, gt=0, le=1)
+    """The trained adapter is scaled by this, which keeps more of the backbone's own knowledge."""
     checkpoint_steps: int = Field(default=50, gt=0)
     reserved_buckets: int = Field(default=0, ge=0, le=100)
     """Headwords whose bucket is below this are never trained on."""
+    sentence_words: tuple[int, int] = (4, 35)
     definition_words: tuple[int, int] = (5, 22)
+    telling_words: int = Field(default=0, ge=0)
+    """The fewest content words in a definition, not counting those built on the headword."""
 
 
 class Recipe(Settings):

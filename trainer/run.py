@@ -54,6 +54,7 @@ def run_recipe(
         trainer.calibrate()
     trainer.train(on_step)
 
+    model.adapter.scale(settings.adapter_strength)
     model.save(out)
     checkpoint.unlink(missing_ok=True)
     on_status("Validating", None)

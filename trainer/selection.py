@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from lexiplug.drafting.checks import telling_words
 from lexiplug.errors import InputError
 from lexiplug.model.prompts import POS_WORDS
 
@@ -15,7 +16,6 @@ from .rows import Row, bucket, read_rows, records
 from .targets import target
 
 _SENSES_A_HEADWORD = 3
-_SENTENCE_WORDS = range(4, 36)
 _POLYSEMY_WEIGHT = 2.0
 
 
@@ -38,10 +38,11 @@ def select_rows(
         chosen.append(_best(rows, source.rows, training, taken))
         if not chosen[-1]:
             fewest, most = training.definition_words
+            shortest, longest = training.sentence_words
             raise InputError(
                 folder / source.file,
                 f"no usable rows. A row needs a pos ({', '.join(POS_WORDS)}), a sentence of "
-                f"{_SENTENCE_WORDS[0]} to {_SENTENCE_WORDS[-1]} words, and a definition of "
+                f"{shortest} to {longest} words, and a definition of "
                 f"{fewest} to {most} words that is not circular.",
             )
     return chosen
@@ -60,6 +61,7 @@ def _best(
         # Words with several senses teach the decoder to read the sentence.
         return rng.expovariate(_POLYSEMY_WEIGHT if senses[row.usage.headword] > 1 else 1)
 
+    shortest, longest = training.sentence_words
     best: list[Row] = []
     used: Counter[str] = Counter()
     for row in sorted(rows, key=draw):
@@ -67,11 +69,15 @@ def _best(
         if (
             row.pos not in POS_WORDS
             or used[word] == _SENSES_A_HEADWORD
-            or len(row.usage.context.split()) not in _SENTENCE_WORDS
+            or not shortest <= len(row.usage.context.split()) <= longest
         ):
             continue
         text = target(row.definition, word, row.pos, lang, training.definition_words)
-        if text and (lang, text) not in taken:
+        if (
+            text
+            and (lang, text) not in taken
+            and len(telling_words(text, word, lang)) >= training.telling_words
+        ):
             taken.add((lang, text))
             used[word] += 1
             best.append(replace(row, definition=text))

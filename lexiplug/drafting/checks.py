@@ -76,6 +76,11 @@ def uses_relative(text: str, headword: str, lang: str) -> bool:
     )
 
 
+def telling_words(text: str, headword: str, lang: str) -> list[str]:
+    """The content words that say something which the headword does not."""
+    return [word for word in content_words(text, lang) if not uses_relative(word, headword, lang)]
+
+
 def stutters(text: str, lang: str) -> bool:
     """Whether a content word comes twice, or any word twice running."""
     content = [word for word in content_words(text, lang) if not word.isdigit()]

@@ -20,6 +20,11 @@ class Adapter(nn.Module):
                 self.down[f"{name}_{layer}"] = torch.randn(rank, inputs) / inputs**0.5
                 self.up[f"{name}_{layer}"] = torch.zeros(rank, outputs)
 
+    @torch.no_grad()
+    def scale(self, strength: float) -> None:
+        for weight in self.up.values():
+            weight.mul_(strength)
+
     def adapt(self, layer: int, name: str, inputs: Tensor, outputs: Tensor, plain: int) -> Tensor:
         """Add the adapter's share to `outputs`, in place, after the first `plain` tokens."""
         key = f"{name}_{layer}"
