@@ -23,10 +23,6 @@ def made_id(item: Entry | Sense) -> str:
     return f"{'e' if isinstance(item, Entry) else 's'}-{item.id}"
 
 
-def _with_senses(entry: Entry) -> list[Entry | Sense]:
-    return [entry, *entry.all_senses()]
-
-
 def redirected(
     members: Iterable[tuple[str, str]], moved: Mapping[str, str]
 ) -> list[tuple[str, str] | None]:
@@ -51,7 +47,7 @@ class Dmlex(TreeFormat):
     def read(self, job: Reading) -> Iterator[Entry]:
         ids: set[str] = set()
         for entry in super().read(job):
-            ids.update(self._id(item) for item in _with_senses(entry))
+            ids.update(self._id(item) for item in entry.with_senses())
             yield entry
         frame = Frame.loads(job.header)
         refs = {ref for gap in frame.gaps for _, ref in _MEMBER_REF.findall(gap)}
@@ -90,7 +86,7 @@ class Dmlex(TreeFormat):
             if entry.parent_id:
                 container = target(Reference(entry.parent_id)), "container"
                 yield Relation("subentrying", (container, (self._id(entry), "subentry")))
-            for item in _with_senses(entry):
+            for item in entry.with_senses():
                 for reference in item.references:
                     members = (self._id(item), "from"), (target(reference), "to")
                     yield Relation(reference.kind or "see", members)
@@ -101,7 +97,7 @@ class Dmlex(TreeFormat):
     def completed(self, job: Writing, frame: Frame, pieces: Iterable[str]) -> str:
         """The file's text, with its relations and translation languages brought up to date."""
         text = "".join(pieces)
-        items = [item for entry in job.entries for item in _with_senses(entry)]
+        items = [item for entry in job.entries for item in entry.with_senses()]
         heirs = {self._id(other): self._id(item) for item in items for other in absorbed(item)}
         present = set(map(self._id, items))
         linked = frame.settings.get("linked", ())
