@@ -1,6 +1,7 @@
 """The commands that open the app."""
 
 import gc
+import os
 import sys
 from collections.abc import Callable
 from functools import partial, wraps
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 def _app_options(command: Callable[..., None]) -> click.Command:
     @wraps(command)
     def starting(**arguments: Any) -> None:
+        # Read when Textual is imported. At its usual 60, a key can wait out two frames.
+        os.environ.setdefault("TEXTUAL_FPS", "240")
         gc.disable()  # Imports leave no garbage to find. The app turns it on at its first screen.
         try:
             command(**arguments)

@@ -49,6 +49,7 @@ class CursorList(ScrollView, can_focus=True):
         self.cursor = self.total = self.line_width = 0
         self.moved = on_move
         self.placeholder = Content()
+        self.auto_links = False
 
     def render_lines(self, crop: Region) -> list[Strip]:
         self.line_width = self.scrollable_content_region.width
@@ -71,11 +72,14 @@ class CursorList(ScrollView, can_focus=True):
             self.moved()
 
     def reveal_cursor(self) -> None:
+        self._scroll_to_cursor()
+        self.refresh()
+
+    def _scroll_to_cursor(self) -> None:
         if self.total and self.size.height:
             lines = self.lines_of(self.cursor)
             region = Region(0, lines.start, 1, min(len(lines), self.size.height))
             self.scroll_to_region(region, animate=False, force=True, immediate=True)
-        self.refresh()
 
     def action_step(self, step: int) -> None:
         self.go_to(self.cursor + step)
@@ -188,7 +192,7 @@ class Rows(CursorList, Generic[T]):
         self.placeholder = literal("Searching…", MUTED)
         self._load(cursor // _PAGE)
         self.reveal_cursor()
-        self.call_after_refresh(self.reveal_cursor)  # The scroll range follows the next layout.
+        self.call_after_refresh(self._scroll_to_cursor)  # The range follows the next layout.
 
     def _load(self, number: int) -> None:
         if self.loading_page:
