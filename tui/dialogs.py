@@ -66,8 +66,11 @@ class Dialog(ModalScreen[None]):
             self.keys.update(key_hints(self.hints()))
             yield self.keys
 
+    def first_focus(self) -> Widget | None:
+        return next((each for each in self.query("*") if each.focusable), None)
+
     def on_mount(self) -> None:
-        self.set_focus(next((each for each in self.query("*") if each.focusable), None))
+        self.set_focus(self.first_focus())
 
     def leave(self, then: Step | None = None) -> None:
         if self.app.screen is self:

@@ -45,7 +45,7 @@ class EntryPane(Blocks[Part]):
     def _invitation(self) -> Content:
         if not self.word:
             return literal("Press n for a new entry, or I to import a dictionary.", MUTED)
-        advice = "No entry yet. Accepting a draft starts one, and so does n."
+        advice = "No entry yet. Accept a draft to start one, or press n."
         return joined(literal(self.word, "bold $primary"), literal(advice, MUTED), by="\n")
 
     def _caption(self) -> None:

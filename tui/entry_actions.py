@@ -137,7 +137,9 @@ def merge(bench: "Workbench") -> Dialog:
     def take_sense(other: Part) -> None:
         assert part.sense and other.sense
         entry = editing.merge_senses(part.entry, part.sense.id, other.sense.id)
-        bench.save(entry, f"Merge sense {other.number} into {part.name}", part.sense.id)
+        left = {sense.id for sense in entry.all_senses()}
+        survivor = part.sense if part.sense.id in left else other.sense
+        bench.save(entry, f"Merge sense {other.number} into {part.name}", survivor.id)
 
     if not part.sense:
         return _find_entry(bench, f"Merge which entry into {part.name}?", take_entry)

@@ -200,7 +200,7 @@ def split_form(bench: "Workbench", entry_id: str, sense_id: str) -> Form:
     ]
     heading = f"Split {sense_name(entry, sense_id)}"
     memory = bench.dictionary, json.dumps(["split", entry_id, sense_id])
-    return Form(heading, fields, save, read=read, verb="split", memory=memory)
+    return Form(heading, fields, save, read=read, verb="split", memory=memory, first="second")
 
 
 def example_form(bench: "Workbench", entry_id: str, sense_id: str, text: str = "") -> Form:

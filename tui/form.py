@@ -57,13 +57,14 @@ class Form(Dialog):
         verb: str = "save",
         preface: Content | None = None,
         memory: tuple[Dictionary, str] | None = None,
+        first: str = "",
     ) -> None:
         super().__init__(heading, verb)
         self.fields = {each.name: each for each in fields}
         self.save, self.read, self.preface, self.memory = save, read, preface, memory
         self.editors = {each.name: each.widget() for each in fields}
         self.message = Static(classes="message")
-        self._stored = read()
+        self._first, self._stored = first, read()
         self._shown: Values = {}
         self._warned_of: Values | None = None
         self._alert = False
@@ -86,6 +87,9 @@ class Form(Dialog):
         if any(each.kind == "prose" for each in self.fields.values()):
             hints.append(("ctrl+g", "$EDITOR", "screen.external_editor"))
         return hints
+
+    def first_focus(self) -> Widget | None:
+        return self.editors[self._first] if self._first else super().first_focus()
 
     def on_mount(self) -> None:
         for name, editor in self.editors.items():

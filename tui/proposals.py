@@ -47,10 +47,15 @@ class Proposals:
     def __init__(self, dictionary: Dictionary, assistant: Assistant, count: int) -> None:
         self.dictionary, self.assistant, self.count = dictionary, assistant, count
         self._requests: dict[Usage, list[Request]] = {}
+        self._automatic: set[Request] = set()
         self._stored: dict[str, list[StoredDraft]] = {}
 
     def reload(self) -> None:
         self._stored.clear()
+        # An undo may have brought back the drafts whose absence prompted a request.
+        for request in self._automatic - self.assistant.results.keys():
+            if self._requests.get(request.usage) == [request]:
+                del self._requests[request.usage]
 
     def _stored_for(self, citation: Citation) -> list[StoredDraft]:
         if citation.headword not in self._stored:
@@ -70,6 +75,7 @@ class Proposals:
             if all(draft.state == "rejected" for draft in stored):
                 avoid = tuple(draft.text for draft in stored)
                 self._requests[usage] = [Request(usage, self.count, avoid=avoid)]
+                self._automatic.update(self._requests[usage])
         return self._requests.get(usage, [])
 
     def unanswered(self, citation: Citation) -> list[Request]:

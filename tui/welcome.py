@@ -57,13 +57,14 @@ def _dictionary_path(text: str) -> Path:
 
 def new_dictionary(app: "LexiplugApp", path: Path | None = None) -> Form:
     """`path` is one that the user named, and that does not exist."""
-    start = {"path": str(path or "dictionary.db"), "lang": app.lang}
+    start = {"path": str(path or ""), "lang": app.lang}
 
     def create(values: Values) -> object:
-        chosen = path if path and values["path"] == str(path) else _dictionary_path(values["path"])
+        name = values["path"] or "dictionary.db"
+        chosen = path if path and name == str(path) else _dictionary_path(name)
         return app.open(_create(chosen, values["lang"], values["title"]))
 
-    where = Field("path", "File", f"Relative to {Path.cwd()}", "path")
+    where = Field("path", "File", f"dictionary.db if empty. Relative to {Path.cwd()}", "path")
     return Form(
         "New dictionary",
         [where, LANGUAGE, Field("title", "Title")],

@@ -42,8 +42,16 @@ def _opened(db: Path | None, *, create: bool = False) -> Iterator[tuple["Diction
 
     if db is None:
         raise click.UsageError("Name the dictionary with --db FILE, or set LEXIPLUG_DB.")
+    is_new = not db.exists()
     with Dictionary.open(db, create=create) as dictionary:
-        yield dictionary, Corpus(dictionary)
+        store = Corpus(dictionary)
+        try:
+            yield dictionary, store
+        except BaseException:
+            if is_new and not store.sources() and not dictionary.history(limit=1):
+                dictionary.close()
+                db.unlink()
+            raise
 
 
 @contextmanager
@@ -212,9 +220,8 @@ def search(
                     around = store.context(line.sentence_id, before=context, after=context)
                     record["before"], record["after"] = map(" ".join, around)
                 out.write(record, rich=partial(_passage if context else _aligned, line, record))
-    _say(
-        f"{len(page.lines):,} of {page.total:,} lines." if page.total else f"No line has “{word}”."
-    )
+    counted = f"{len(page.lines):,} of {page.total:,} {'sampled ' * bool(query['sample'])}lines."
+    _say(counted if page.total else f"No line has “{word}”.")
 
 
 def _aligned(line: Line, record: dict[str, Any]) -> "RenderableType":

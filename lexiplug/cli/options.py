@@ -7,10 +7,20 @@ import click
 from ..drafting import MAX_DRAFTS
 
 FORMATS = ("table", "jsonl", "csv", "xlsx")
+_LANGUAGE_NAMES = {"english": "en", "anglais": "en", "french": "fr", "français": "fr"}
 
 
 def _language(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
-    return value.lower().replace("_", "-").partition("-")[0] if value else None
+    code = value.strip().lower().replace("_", "-").partition("-")[0] if value else None
+    if not code or code in ("en", "fr"):
+        return code
+    if code in _LANGUAGE_NAMES:
+        return _LANGUAGE_NAMES[code]
+    from langcodes import standardize_tag, tag_is_valid
+
+    if len(code) > 3 or not tag_is_valid(code):
+        raise click.BadParameter(f"{value!r} is not a language code. Give one such as en or fr.")
+    return standardize_tag(code).partition("-")[0]  # eng is en
 
 
 db = click.option(
@@ -24,7 +34,7 @@ model = click.option(
     "--model",
     metavar="NAME|DIR",
     envvar="LEXIPLUG_MODEL",
-    help="standard (the default), compact, or a model folder.",
+    help="standard, compact or a model folder; by default the dictionary's own, else standard.",
 )
 device = click.option(
     "--device", metavar="NAME", help="cuda, cuda:N, mps or cpu; by default the first that works."

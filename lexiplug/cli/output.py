@@ -185,6 +185,8 @@ def _check_target(output: Path, protect: Iterable[Path | None]) -> None:
         with output.open("r+b") as file:  # also shows, before any work, that it can be written
             if file.read(len(_DATABASE_MAGIC)) == _DATABASE_MAGIC:
                 raise InputError(output, "that file is a database. Give -o another name.")
+        if output.stat().st_size and sys.stdin.isatty():  # a script means what it says
+            click.confirm(printable(f"{output} exists. Replace it?"), abort=True, err=True)
     elif not output.parent.is_dir():
         raise InputError(output, "its folder does not exist.")
 

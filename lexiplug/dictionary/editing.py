@@ -90,14 +90,18 @@ def merge_senses(entry: Entry, keep_id: str, other_id: str) -> Entry:
     if all(sense.id != keep_id for sense in rest.all_senses()):  # `keep` is under `other`
         rest, other = remove_sense(entry, other_id), replace(other, subsenses=())
     keep = find_sense(rest, keep_id)
+    # The sense that an outside tool knows lends its identity, or that tool would see a new one.
+    heir, husk = (other, keep) if other.origin and not keep.origin else (keep, other)
     return update_sense(
         rest,
         keep_id,
         **_combined(keep, other, "definition gloss construction"),
         **_combined(keep, other, "labels notes examples translations references subsenses"),
+        id=heir.id,
+        origin=heir.origin,
         pos=keep.pos or other.pos,
         provenance=keep.provenance or other.provenance,
-        merged=(*keep.merged, *other.merged, replace(other, subsenses=(), merged=())),
+        merged=(*keep.merged, *other.merged, replace(husk, subsenses=(), merged=())),
     )
 
 

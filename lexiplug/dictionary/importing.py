@@ -44,6 +44,7 @@ class Import:
         self._source_id = next((key for key in names if names[key] == name), None) or new_id()
         self._matcher = Matcher(work, self._source_id, self._same_format)
         self._provenance = Provenance("imported", work.author, work.at, PurePath(name).name)
+        self._is_first = not work.connection.scalar(select(schema.entry.c.number).limit(1))
         self._origin = Origin(format)
         self._waiting: list[tuple[Entry, int, str | None]] = []
         self._doubtful: list[tuple[Entry, int, str | None]] = []
@@ -81,7 +82,7 @@ class Import:
         # Writing it whenever an entry changed stops an earlier import from being undone under us.
         if work.wrote or not stored or stored["header"] != self.header:
             work.put(schema.source, [source])
-        work.settings = work.settings.filled(self.lang, self.title)
+        work.settings = work.settings.filled(self.lang, self.title if self._is_first else "")
         if self._repeats > MAX_WARNINGS:
             warnings.append(f"{self._repeats - MAX_WARNINGS} more ids are repeated.")
         if left_over := self._matcher.left_over():

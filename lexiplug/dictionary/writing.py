@@ -16,6 +16,7 @@ from .types import STATUSES, Entry, Provenance, Sense, Settings
 MAX_HOMOGRAPH = 2**31 - 1
 MAX_DEPTH = 20
 MAX_SENSES = 10_000
+_IDENTITY = ("id", "origin", "version", "source_id")
 
 
 class Writer(Reader):
@@ -43,12 +44,20 @@ class Writer(Reader):
             _remove(work, entry, heir="")
 
     def merge_entries(self, keep: Entry, other: Entry) -> Entry:
+        """The result keeps the identity of `keep`, unless only `other` came from a file."""
         merged = editing.merge_entries(keep, other)
+        if other.origin and not keep.origin:  # or the file's own tool would see a new entry
+            husks = (*keep.merged, *other.merged, replace(keep, senses=(), merged=(), version=0))
+            identity = {name: getattr(other, name) for name in _IDENTITY}
+            merged = replace(merged, merged=husks, **identity)
+        heir, gone = (keep, other) if merged.id == keep.id else (other, keep)
         with self._changing(f"Merge “{other.headword}” into “{keep.headword}”") as work:
-            if other.id in _ancestors(work, merged):
+            if heir is other:  # it stays where the file has it
                 merged = replace(merged, parent_id=other.parent_id)
+            if gone.id in _ancestors(work, merged):
+                merged = replace(merged, parent_id=gone.parent_id)
             merged = store(work, merged)
-            _remove(work, other, heir=keep.id)
+            _remove(work, gone, heir=heir.id)
             return merged
 
     def split_entry(self, entry: Entry, sense_ids: Collection[str]) -> tuple[Entry, Entry]:

@@ -82,8 +82,8 @@ def telling_words(text: str, headword: str, lang: str) -> list[str]:
 
 
 def stutters(text: str, lang: str) -> bool:
-    """Whether a content word comes twice, or any word twice running."""
-    content = [word for word in content_words(text, lang) if not word.isdigit()]
+    """Whether a content word comes twice, singular or plural, or any word twice running."""
+    content = [w.removesuffix("s") for w in content_words(text, lang) if not w.isdigit()]
     return len(set(content)) < len(content) or any(a == b for a, b in pairwise(words(text)))
 
 

@@ -95,6 +95,8 @@ def _check_target(path: Path, database: Path, overwrite: bool) -> None:
         raise InputError(path, "this is the dictionary itself; export to another name")
     if not path.is_file():
         raise InputError(path, "this is a folder or a device; name an ordinary file")
+    if not os.access(path, os.W_OK):  # replacing it would need only the folder's permission
+        raise InputError(path, "this file is read-only; export to another name")
     if not overwrite:
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path))
 

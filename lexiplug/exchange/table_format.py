@@ -47,6 +47,8 @@ class TableFormat(Format):
         wanted = job.fields.get("headword", "headword")
         seen = ", ".join(repr(name[:30]) for name in list(names)[:12] if name) or "none"
         cause = f"there is no {wanted!r} column (found: {seen}); name it with --map headword=COLUMN"
+        if job.path.suffix.lower() == ".txt":
+            cause += ". If this is running text, use `lexiplug corpus add`"
         return InputError(job.path, cause, line)
 
     def read(self, job: Reading) -> Iterator[Entry]:

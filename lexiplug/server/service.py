@@ -82,7 +82,8 @@ class Service:
             if self._dictionaries
             else "Start it with --db FILE."
         )
-        raise Refusal(404, "dictionary_not_found", f"The server has no such dictionary. {advice}")
+        cause = "The server has no such dictionary." if name else "No dictionary was chosen."
+        raise Refusal(404, "dictionary_not_found", f"{cause} {advice}")
 
     def all_dictionaries(self) -> list[Dictionary]:
         return list(self._dictionaries.values())

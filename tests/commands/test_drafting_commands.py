@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -109,7 +110,7 @@ def test_ctrl_c_keeps_what_was_written(tmp_path):
 
 def test_save_fills_the_review_queue_once(cli, story, tmp_path):
     db = tmp_path / "new.db"
-    for added in (3, 0):
+    for added in (1, 0):
         result = cli("suggest", story, "-w", "kettle", "--db", db, "--save", *JSONL)
         assert result.stderr.endswith(f": {added}\n")
     with Dictionary.open(db) as dictionary:
@@ -186,3 +187,35 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in output.stderr.splitlines()}
     assert "click" in imported
     assert not imported & {"torch", "spacy", "sqlalchemy", "textual", "numpy", "pydantic"}
+
+
+@pytest.mark.parametrize("lang", ["English", "EN_gb", "eng"])
+def test_a_language_is_taken_as_people_type_it(cli, story, tmp_path, lang):
+    added = cli("corpus", "add", story, "--db", tmp_path / "d.db", "--lang", lang)
+    assert "language en." in added.stdout
+
+
+def test_a_wrong_language_or_corpus_creates_nothing(cli, story, tmp_path):
+    add = ("corpus", "add", "--db", tmp_path / "d.db")
+    assert "not a language code" in cli(*add, story, "--lang", "german").stderr
+    (tmp_path / "a.bin").write_bytes(bytes(range(256)))
+    assert cli(*add, tmp_path / "a.bin").exit_code == 1
+    assert not list(tmp_path.glob("d.db*"))
+
+
+def test_with_nothing_else_to_do_suggest_takes_the_stored_corpus(cli, tmp_path):
+    (tmp_path / "t.txt").write_text("It is an otter. " * 5 + "That otter was there. " * 5)
+    cli("corpus", "add", tmp_path / "t.txt", "--db", db := tmp_path / "d.db", "--lang", "en")
+    assert [row["headword"] for row in rows(cli("suggest", "--db", db, "--limit=1", *JSONL))] == [
+        "otter"
+    ]
+
+
+def test_a_person_is_asked_before_a_file_is_replaced(tmp_path):
+    (sheet := tmp_path / "mine.csv").write_text("my notes")
+    ours, theirs = os.openpty()
+    os.write(ours, b"n\n")
+    command = [sys.executable, "-m", "lexiplug", "models", "-o", sheet]
+    asked = subprocess.run(command, stdin=theirs, capture_output=True, text=True)
+    os.close(ours), os.close(theirs)
+    assert "Replace it?" in asked.stderr and sheet.read_text() == "my notes"

@@ -38,6 +38,7 @@ def test_a_misspelt_headword_is_caught_but_a_real_neighbour_is_not():
     [
         ("a good deal; a favorable deal", True),
         ("part of of a plant", True),
+        ("a feeling of good feelings", True),
         ("the top of a hill or of a tree", False),
     ],
 )

@@ -8,6 +8,7 @@ from exchange.support import SAMPLES, content, define, entry_of, validate
 from lxml import etree
 
 from lexiplug.dictionary import Entry, Example, Sense, StoredDraft, editing
+from lexiplug.errors import InputError
 from lexiplug.exchange import export_file, import_file
 
 LIFT = """<lift version="0.13"><entry><lexical-unit><form lang="{}"><text>loka</text></form>
@@ -179,3 +180,40 @@ def test_an_entry_deleted_only_in_the_file_is_exported_once_with_a_warning(
     (shore,) = etree.parse(tmp_path / "out.lift").xpath("//entry[starts-with(@id, 'shore')]")
     assert shore.get("dateDeleted") is None
     assert "“shore” was not in the file" in report.warnings[0]
+
+
+LIFT_PAIR = (
+    '<lift version="0.13"><entry id="E1"><lexical-unit><form lang="en"><text>ash</text></form>'
+    '</lexical-unit><sense id="S1"><definition><form lang="en"><text>a tree</text></form>'
+    "</definition></sense></entry></lift>"
+)
+
+
+@pytest.mark.parametrize("level", ["sense", "entry"])
+def test_an_imported_item_merged_into_a_new_one_keeps_its_id(dictionary, load, export, level):
+    load("a.lift", LIFT_PAIR)
+    ash = entry_of(dictionary, "ash")
+    if level == "sense":
+        both = editing.add_sense(ash, new := Sense("tall"))
+        dictionary.save(editing.merge_senses(both, new.id, ash.senses[0].id))
+    else:
+        dictionary.merge_entries(dictionary.save(Entry("ash", senses=(Sense("tall"),))), ash)
+    text = export(".lift").read_text()
+    assert (text.count("<entry "), text.count('id="E1"'), text.count('id="S1"')) == (1, 1, 1)
+    assert "tall" in text and "a tree" in text
+    assert not load("a.lift", LIFT_PAIR).conflicts
+    assert dictionary.stats().senses == (1 if level == "sense" else 2)
+
+
+def test_a_second_file_does_not_name_the_dictionary(dictionary, load):
+    load("a.lift", LIFT_PAIR)
+    import_file(dictionary, SAMPLES / "words-dmlex.xml")
+    assert dictionary.settings.title == ""
+
+
+def test_a_read_only_file_is_not_replaced(dictionary, tmp_path, monkeypatch):
+    (master := tmp_path / "master.lift").write_text(LIFT_PAIR)
+    monkeypatch.setattr("os.access", lambda path, mode: False)  # root may write to any file
+    with pytest.raises(InputError, match="read-only"):
+        export_file(dictionary, master, overwrite=True)
+    assert master.read_text() == LIFT_PAIR

@@ -207,3 +207,15 @@ async def test_a_download_shows_its_size_and_ends_with_esc_or_quitting(launch, d
         (child,) = set(psutil.Process().children()) - before
         await user.press("q")
     assert not psutil.wait_procs([child], timeout=10)[1]
+
+
+async def test_undoing_a_rejection_asks_the_model_for_nothing(launch, db, stored):
+    stored.save_drafts([StoredDraft("ash", "a tree", Example("An ash here.", (3, 6)), "m")])
+    async with launch(db) as user:
+        await user.press("R")
+        await user.sees("a tree")
+        await user.press("D")
+        await user.sees("Nothing to review")
+        await user.press("u")
+        await user.sees("a tree")
+        assert not user.app.bench.desk.is_drafting

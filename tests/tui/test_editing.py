@@ -57,7 +57,7 @@ async def test_senses_are_added_moved_nested_merged_split_and_deleted(in_entry, 
         assert list(outline(stored, "zed")) == ["1", "1.1", "1.2", "2", "3"]
         await user.press("d", "G", "m", "G", "enter")
         assert outline(stored, "zed") == {"1": "three", "1.1": "four", "2": "two; one"}
-        await user.press("s", "tab", "tab", "tab", "right", "enter")
+        await user.press("s", "tab", "tab", "right", "enter")
         assert [
             (sense.definition, [each.text for each in sense.examples])
             for sense in entry(stored, "zed").senses[1:]
