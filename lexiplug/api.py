@@ -15,6 +15,7 @@ StrPath = str | os.PathLike[str]
 def open_drafter(
     model: StrPath | None = None,
     *,
+    db: StrPath | None = None,
     device: str | None = None,
     lang: str | None = None,
     server: str | None = None,
@@ -25,10 +26,19 @@ def open_drafter(
     It uses a running server of the user's that has this very model, or else loads the model here.
     `server` names one by its URL, and "none" rules them all out. A model that lacks `lang` is
     refused at once. `on_status` hears what is being loaded, and the share done if that is known.
+    With `db`, drafts follow that dictionary's conventions, and its own model is the default.
     """
     from .server import finding
 
     name = None if model is None else os.fspath(model)
+    if db:
+        from .drafting.style import Styled
+        from .model.shelf import Shelf
+
+        if name or not server or server.lower() == "none":  # else the server's model is meant
+            name = Shelf(Path(db)).resolve(name)
+        plain = open_drafter(name, device=device, lang=lang, server=server, on_status=on_status)
+        return Styled(plain, Path(db))
     load = partial(drafting.open_drafter, name, device=device, lang=lang, on_status=on_status)
     drafter: Drafter
     if server and server.lower() != "none":

@@ -2,9 +2,64 @@
 
 from pathlib import Path
 
+from lexiplug.model.config import ModelConfig
+from lexiplug.model.folder import CARD
+
+from .checkpoint import Position
+from .comparison import Comparison
+from .house_plan import Plan
 from .loop import Trainer, Validation
 from .recipe import Recipe
 from .rows import Row
+
+
+def _heading(model: ModelConfig) -> list[str]:
+    return [
+        f"# {model.name}",
+        "",
+        f"A lexiplug model that drafts definitions ({', '.join(model.prompts)}). It holds",
+        "trained weights only; the backbones are frozen and keep their own licences.",
+        "",
+        "| Part | What |",
+        "|---|---|",
+        f"| Encoders | `{model.encoder}`, lower {model.encoder_layers} layers |",
+        f"| Latent | {model.latent_size} dimensions |",
+        f"| Decoder | `{model.decoder}` |",
+        f"| Adapter | rank {model.adapter_rank}, upper {model.adapter_layers} layers |",
+    ]
+
+
+def house_card(plan: Plan, at: Position, comparison: Comparison) -> str:
+    """It quotes no entry, so that it can be shown to people who may not see the dictionary."""
+    head, *figures = (f"| {' | '.join(cells)} |" for cells in comparison.table())
+    lines = [
+        *_heading(plan.config),
+        *(["", plan.encoder_note] if plan.encoder_note else []),
+        "",
+        "**This model can recite the dictionary that it learned from.** Give it only to people who",
+        "may read that dictionary.",
+        "",
+        "## Training",
+        "",
+        *plan.rows.summary(),
+        f"It saw {at.rows_seen:,} rows in {at.step} steps and {at.seconds / 60:.0f} minutes.",
+        "",
+        *(head, "|---|--:|--:|--:|", *figures),
+    ]
+    if plan.start:
+        card = plan.start / CARD
+        earlier = card.read_text("utf-8").splitlines() if card.is_file() else []
+        lines += [
+            "",
+            "## Licence",
+            "",
+            f"It goes on from the weights of `{plan.start.name}`, whose card follows. lexiplug's",
+            "starters are under CC BY-SA 4.0, which sets no condition on private use. If you",
+            "publish a model that descends from one, keep its credits and use the same licence.",
+            "",
+            *("##" + line if line.startswith("#") else line for line in earlier),
+        ]
+    return "\n".join(lines) + "\n"
 
 
 def model_card(
@@ -17,17 +72,7 @@ def model_card(
 ) -> str:
     model, at = recipe.model, trainer.position
     lines = [
-        f"# {model.name}",
-        "",
-        f"A lexiplug model that drafts definitions ({', '.join(model.prompts)}). It holds",
-        "trained weights only; the backbones are frozen and keep their own licences.",
-        "",
-        "| Part | What |",
-        "|---|---|",
-        f"| Encoders | `{model.encoder}`, lower {model.encoder_layers} layers |",
-        f"| Latent | {model.latent_size} dimensions |",
-        f"| Decoder | `{model.decoder}` |",
-        f"| Adapter | rank {model.adapter_rank}, upper {model.adapter_layers} layers |",
+        *_heading(model),
         *(
             [f"| Started from | `{start_from.name}`, whose licence applies too |"]
             if start_from
@@ -46,7 +91,7 @@ def model_card(
         "",
         "## Recipe",
         "",
-        f"{trainer.rows_seen} rows in {at.step} steps and {at.seconds / 60:.0f} minutes "
+        f"{at.rows_seen} rows in {at.step} steps and {at.seconds / 60:.0f} minutes "
         f"({trainer.model.device.type}).",
         "",
         "| Setting | Value |",

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
@@ -23,6 +23,8 @@ class Position:
     """A digest of the recipe and the rows."""
     step: int = 0
     seconds: float = 0.0
+    rows_seen: int = 0
+    losses: list[float] = field(default_factory=list)
 
 
 def save_checkpoint(path: Path, model: nn.Module, optimiser: Optimizer, at: Position) -> None:
@@ -35,12 +37,16 @@ def save_checkpoint(path: Path, model: nn.Module, optimiser: Optimizer, at: Posi
     unfinished.replace(path)
 
 
-def load_checkpoint(path: Path, model: nn.Module, optimiser: Optimizer, run: str) -> Position:
+def read_position(path: Path) -> Position:
     try:
         with safe_open(path, "pt") as file:
-            at = Position(**json.loads(file.metadata()["position"]))
+            return Position(**json.loads(file.metadata()["position"]))
     except SafetensorError as error:
-        raise InputError(path, "damaged. Delete it and train without --resume.") from error
+        raise InputError(path, "damaged. Delete it and train again.") from error
+
+
+def load_checkpoint(path: Path, model: nn.Module, optimiser: Optimizer, run: str) -> Position:
+    at = read_position(path)
     if at.run != run:
         raise InputError(
             path, "it is from another recipe or other rows. Use those, or a new --out."

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.distributions import kl_divergence
 from torch.nn import functional
 
-from lexiplug.model.cache import Pass
+from lexiplug.model.cache import Cache, Pass
 from lexiplug.model.vcdm import VCDM
 
 from .recipe import Training
@@ -27,33 +28,32 @@ def kl_above_free_bits(kl: Tensor, free_nats: float) -> Tensor:
 
 
 @dataclass
-class Losses:
-    total: Tensor
-    token_loss: float
-    """Cross-entropy a token."""
+class LatentTerms:
+    z: Tensor
+    loss: Tensor
     kl: float
 
 
-class Objective(nn.Module):
+class Objective:
+    """The latent's terms need the whole batch. The decoder's, far costlier, can be split by row."""
+
     def __init__(self, model: VCDM, training: Training) -> None:
-        super().__init__()
         self.model, self.settings = model, training
 
-    def forward(self, rows: Sequence[Row], progress: float, *, from_prior: bool = False) -> Losses:
-        """`from_prior` decodes from the prior's mean, as drafting does."""
+    def latent_terms(
+        self, words: Tensor, definitions: Tensor, progress: float, *, from_prior: bool = False
+    ) -> LatentTerms:
+        """`from_prior` takes z at the prior's mean, as drafting does."""
         latent = self.model.latent
-        words, definitions = self.vectors(rows)
         prior, posterior = latent.prior(words), latent.posterior(words, definitions)
         z = prior.mean if from_prior else posterior.rsample()
         kl = kl_divergence(posterior, prior)
         misfit = 2 - latent.fit(z, definitions).mean() - latent.fit(prior.mean, definitions).mean()
-        token_losses = self._token_losses(rows, z)
-        total = (
-            token_losses.sum() / len(rows)
-            + kl_weight(progress) * kl_above_free_bits(kl, self.settings.free_nats)
+        loss = (
+            kl_weight(progress) * kl_above_free_bits(kl, self.settings.free_nats)
             + self.settings.meaning_weight * misfit
         )
-        return Losses(total, token_losses.mean().item(), kl.sum(1).mean().item())
+        return LatentTerms(z, loss, kl.sum(1).mean().item())
 
     def vectors(self, rows: Sequence[Row]) -> tuple[Tensor, Tensor]:
         encoder = self.model.encoder
@@ -62,18 +62,22 @@ class Objective(nn.Module):
             encoder.text_vectors([row.definition for row in rows]),
         )
 
-    def _token_losses(self, rows: Sequence[Row], z: Tensor) -> Tensor:
+    def token_losses(self, rows: Sequence[Row], z: Tensor) -> Tensor:
+        """The cross-entropy of every token of the rows' answers."""
         model, decoder, prompter = self.model, self.model.decoder, self.model.prompter
         prompts = [prompter.tokens(row.usage) for row in rows]
-        answers = [[prompter.pos_tokens[r.pos], *prompter.encode(" " + r.definition)] for r in rows]
-        runs = [prompt.cue + answer for prompt, answer in zip(prompts, answers, strict=True)]
+        texts = [prompter.encode(" " + row.definition) for row in rows]
         starts = [len(prompt.prefix) + len(prompt.question) for prompt in prompts]
-        cache = decoder.new_cache(len(rows), max(starts) + max(map(len, runs)))
+        longest = max(len(p.cue) + 1 + len(text) for p, text in zip(prompts, texts, strict=True))
+        cache = decoder.new_cache(len(rows), max(starts) + longest)
         with torch.no_grad():
             for row, prompt in enumerate(prompts):
                 cache.start_row(row, decoder.prefix_cache(prompt.prefix))
             questions, after = [p.question for p in prompts], [len(p.prefix) for p in prompts]
             decoder.run(Pass.of_runs(questions, after, model.device), cache)
+            openers = self._openers(rows, [prompt.cue for prompt in prompts], starts, cache, z)
+        answers = [[opener, *text] for opener, text in zip(openers, texts, strict=True)]
+        runs = [prompt.cue + answer for prompt, answer in zip(prompts, answers, strict=True)]
         step = Pass.of_runs(runs, starts, model.device)
         hidden = decoder.run(step, cache, model.adapter, model.latent.steering(z)[step.rows])
         # Logits are costly, so only the places that predict the answer get them.
@@ -83,3 +87,17 @@ class Objective(nn.Module):
         return functional.cross_entropy(
             logits, torch.tensor(labels, device=model.device), reduction="none"
         )
+
+    def _openers(
+        self, rows: Sequence[Row], cues: list[list[int]], starts: list[int], cache: Cache, z: Tensor
+    ) -> list[int]:
+        """Each row's part of speech as a token; the model's own reading where the row has none."""
+        model, tokens = self.model, self.model.prompter.pos_tokens
+        if all(row.pos for row in rows):
+            return [tokens[row.pos] for row in rows]
+        step = Pass.of_runs(cues, starts, model.device)
+        hidden = model.decoder.run(step, cache, model.adapter, model.latent.steering(z)[step.rows])
+        ends = [end - 1 for end in accumulate(map(len, cues))]
+        choices = list(tokens.values())
+        best = model.decoder.logits(hidden[ends])[:, choices].argmax(1).tolist()
+        return [tokens.get(row.pos, choices[at]) for row, at in zip(rows, best, strict=True)]

@@ -32,6 +32,16 @@ def table(summary: dict[str, Any]) -> Table:
     return grid
 
 
+def comparison_table(cells: list[list[str]]) -> Table:
+    head, *rows = ([Text(printable(cell)) for cell in row] for row in cells)
+    grid = Table(box=None, pad_edge=False)
+    for place, name in enumerate(head):
+        grid.add_column(name, justify="right" if place else "left")
+    for row in rows:
+        grid.add_row(*row)
+    return grid
+
+
 def _figure(part: dict[str, Any], name: str) -> Text:
     if part[name] is None:
         return Text("–")

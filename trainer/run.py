@@ -9,6 +9,7 @@ from lexiplug.errors import InputError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, WEIGHTS
 from lexiplug.model.vcdm import VCDM
+from lexiplug.processes import is_main_process
 
 from .card import model_card
 from .checkpoint import CHECKPOINT
@@ -54,7 +55,8 @@ def run_recipe(
         trainer.calibrate()
     trainer.train(on_step)
 
-    model.adapter.scale(settings.adapter_strength)
+    if not is_main_process():
+        return
     model.save(out)
     checkpoint.unlink(missing_ok=True)
     on_status("Validating", None)

@@ -25,11 +25,17 @@ _NOT_A_DEFINITION = {
 _STRAY_MARKUP = regex.compile(r"[\[\]{}<>|*_:=#`\"/→…]|\.\.|^\W(?<!\()")
 
 
+def first_sentence(definition: str) -> str:
+    text = " ".join(definition.split())
+    end = _SENTENCE_END.search(text)
+    return text[: end.start() + 1] if end else text
+
+
 def target(
     definition: str, headword: str, pos: str, lang: str, length: tuple[int, int]
 ) -> str | None:
     """The definition in the starters' style, if it is worth imitating."""
-    text = _SENTENCE_END.split(_SUBJECT_LABEL.sub("", " ".join(definition.split())))[0]
+    text = first_sentence(_SUBJECT_LABEL.sub("", definition.strip()))
     clauses = [clause.strip() for clause in text.rstrip(" .;").split(";") if clause.strip()]
     if not clauses or len(clauses[0].split()) < length[0] - 1:
         return None

@@ -2,7 +2,7 @@
 
 import asyncio
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import ClassVar
 
@@ -22,6 +22,7 @@ from .preferences import Preferences
 from .proposals import Proposals
 from .text import inert
 from .themes import DARK, LIGHT
+from .training import Training
 from .welcome import Welcome
 from .workbench import Workbench
 from .worker import Opener
@@ -42,12 +43,15 @@ class LexiplugApp(App[None]):
         *,
         lang: str | None = None,
         count: int = 3,
+        training_options: Sequence[str] = (),
     ) -> None:
         super().__init__()
         self.assistant = Assistant(opener)
         self.preferences = Preferences.load()
         self.lang, self.count = lang or "", count
         self.bench: Workbench | None = None
+        self.training: Training | None = None
+        self.training_options = training_options
         self._start = start
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -73,6 +77,8 @@ class LexiplugApp(App[None]):
 
     async def on_unmount(self) -> None:
         await self.assistant.close()
+        if self.training:
+            await self.training.stop()
         self._close_dictionary()
 
     async def on_event(self, event: events.Event) -> None:
@@ -118,12 +124,13 @@ class LexiplugApp(App[None]):
             self._leave_workbench()
         entry_id = self.preferences.place(dictionary.path) or entry_id
         self.preferences.remember(dictionary.path, entry_id)
+        self.assistant.use(dictionary.path)
         proposals = Proposals(dictionary, self.assistant, self.count)
         self.bench = Workbench(dictionary, proposals, entry_id)
         return self.bench
 
     def close(self) -> Welcome:
-        """The model stays loaded."""
+        """The model stays loaded until another dictionary is opened."""
         self._leave_workbench()
         return Welcome()
 

@@ -7,6 +7,7 @@ from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from lexiplug.drafting import Request, Result
 
@@ -22,6 +23,7 @@ class Assistant:
 
     def __init__(self, opener: Opener) -> None:
         self.opener = opener
+        self.db: Path | None = None
         self.state: Loading | Ready | Failure | None = None
         """None while no model is running and none has failed."""
         self.running: Request | None = None
@@ -47,6 +49,13 @@ class Assistant:
             self._wanted = []
         self._advance()
         self._announce()
+
+    def use(self, db: Path | None, *, reload: bool = False) -> None:
+        """A dictionary has its own model and style. With `reload`, its model may have changed."""
+        if reload or db != self.db:
+            self.db = db
+            self.results.clear()
+            self.stop()
 
     def unsubscribe(self, *listeners: Callable[[], object]) -> None:
         self.listeners = [each for each in self.listeners if each not in listeners]
@@ -96,7 +105,7 @@ class Assistant:
             self._process = await asyncio.create_subprocess_exec(
                 *_COMMAND, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True
             )
-            self._send(partial(self.opener, lang=lang))
+            self._send(partial(self.opener, lang=lang, db=self.db))
             while self._process and (pipe := self._process.stdout):
                 length = int.from_bytes(await pipe.readexactly(LENGTH_BYTES))
                 self._hear(pickle.loads(await pipe.readexactly(length)))

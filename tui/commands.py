@@ -49,7 +49,14 @@ def _run(
 
     from .app import LexiplugApp
 
-    app = LexiplugApp(partial(open_drafter, **drafter), start, lang=lang, count=count)
+    given = {"--from": drafter["model"], "--device": drafter["device"], "--lang": lang}
+    app = LexiplugApp(
+        partial(open_drafter, **drafter),
+        start,
+        lang=lang,
+        count=count,
+        training_options=[f"{name}={value}" for name, value in given.items() if value],
+    )
     app.run()
     sys.exit(app.return_code)
 

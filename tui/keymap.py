@@ -14,7 +14,7 @@ from . import corpus_actions as corpus
 from . import dictionary_actions as dictionary
 from . import entry_actions as entry
 from . import line_actions as line
-from . import transfers
+from . import training, transfers
 from .demo import open_demo
 from .dialogs import Notice, Picker
 from .listings import ReviewQueue
@@ -218,6 +218,7 @@ COMMANDS = (
     Command(ANYWHERE, "C", "Corpus: add, list or remove texts", corpus.texts),
     Command(ANYWHERE, "I", "Import a dictionary", transfers.import_form),
     Command(ANYWHERE, "E", "Export the dictionary", transfers.export_form),
+    Command(ANYWHERE, "T", "Retrain the model on this dictionary", training.retrain),
     Command(ANYWHERE, "", "List entries by status", dictionary.filter_by_status),
     Command(ANYWHERE, "", "History of all changes", dictionary.history),
     Command(ANYWHERE, "", "Settings: title, language, labels", dictionary.settings),

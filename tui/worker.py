@@ -17,7 +17,7 @@ from lexiplug.drafting import Drafter, Request
 from lexiplug.errors import LexiplugError
 
 Opener = Callable[..., Drafter]
-"""Takes `lang` and `on_status`, like `open_drafter`. It must be picklable."""
+"""Takes `lang`, `db` and `on_status`, like `open_drafter`. It must be picklable."""
 
 LENGTH_BYTES = 4
 

@@ -71,7 +71,9 @@ def define(
     check_request(request)
     with open_rows(output_format, output, columns=COLUMNS, protect=[db]) as out:
         with Status() as status:
-            drafter = open_drafter(model, device=device, lang=lang, server=server, on_status=status)
+            drafter = open_drafter(
+                model, db=db, device=device, lang=lang, server=server, on_status=status
+            )
             status("Drafting")
             (result,) = drafter.draft([request])
         write_result(out, result)

@@ -12,6 +12,7 @@ from rich.progress import (
     TextColumn,
 )
 
+from ..processes import is_main_process
 from ..terminal import printable
 
 _LOG_SECONDS = 15
@@ -21,7 +22,9 @@ class Status:
     """Call it with what is under way and the share done; a new message starts a new clock."""
 
     def __init__(self) -> None:
-        self._console = Console(stderr=True, markup=False, highlight=False, emoji=False)
+        self._console = Console(
+            stderr=True, quiet=not is_main_process(), markup=False, highlight=False, emoji=False
+        )
         self._bar = Progress(
             SpinnerColumn(),
             TextColumn("{task.description}", markup=False),

@@ -69,6 +69,7 @@ def serve(
     from ..dictionary import Dictionary
     from ..drafting import open_drafter
     from ..model.folder import find_model
+    from ..model.shelf import Shelf
     from ..server.listener import Listener
     from ..server.registry import fingerprint
     from .progress import Status
@@ -79,6 +80,8 @@ def serve(
         listener = Listener(host, port, certificate=tls_cert, key=tls_key, names=names)
         stack.enter_context(closing(listener))
         served = {name: stack.enter_context(Dictionary.open(path)) for name, path in named.items()}
+        if len(named) == 1:
+            model = Shelf(paths[0]).resolve(model)
         identity = fingerprint(find_model(model))
         with Status() as status:
             engine = open_drafter(model, device=device, on_status=status)

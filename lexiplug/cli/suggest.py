@@ -1,5 +1,6 @@
 """`lexiplug suggest`."""
 
+import os
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def suggest(
 
     With no word, takes the 20 most characteristic ones that the dictionary lacks. A file of ready
     usages is drafted whole. With no corpus, drafts for the senses of --db that have an example and
-    no definition.
+    no definition, or else for words of its own corpus.
 
     \b
     lexiplug suggest novel.txt -w run -w "give up"
@@ -63,24 +64,31 @@ def suggest(
     from ..drafting import Request, agenda
     from ..drafting.limits import check_request
     from ..errors import LexiplugError
+    from ..processes import is_main_process, process_count
     from .output import open_rows
     from .progress import Status
     from .results import COLUMNS, write_result
 
     wanted = [*words, *(read_word_list(word_list) if word_list else [])]
+    is_new = bool(db and save and corpus and not db.exists())
+    if process_count() > 1:
+        server = server or "none"  # one server would do all the work
+    if not is_main_process():
+        output, output_format, save = Path(os.devnull), "jsonl", False
     with ExitStack() as stack:
         status = stack.enter_context(Status())
         out = stack.enter_context(
             open_rows(output_format, output, columns=COLUMNS, protect=[*corpus, word_list, db])
         )
-        is_new = bool(db and save and corpus and not db.exists())
         dictionary = stack.enter_context(Dictionary.open(db)) if db and not is_new else None
         if dictionary and not corpus:
             todo = agenda.from_dictionary(dictionary, wanted, limit, lang)
         else:
             todo = agenda.from_files(
                 *(corpus, dictionary, wanted, limit, lang),
-                lambda path, tokens: status(f"Reading {path.name}", None, f"{tokens:,} words"),
+                lambda path, tokens: status(
+                    f"Reading {path.name}", None, f"{tokens:,} words so far"
+                ),
             )
         for word in todo.missing:
             status.say(f"Not found: {word}")
@@ -94,18 +102,29 @@ def suggest(
         for request in requests:
             check_request(request)
         drafter = open_drafter(
-            model, device=device, lang=todo.lang, server=server, on_status=status
+            model,
+            db=db if dictionary else None,
+            device=device,
+            lang=todo.lang,
+            server=server,
+            on_status=status,
         )
-        if db and is_new:
+        if db and is_new and save:
             dictionary = stack.enter_context(Dictionary.open(db, create=True, lang=todo.lang))
 
+        if process_count() > 1:
+            from ..drafting.sharding import draft_sharded
+
+            results = draft_sharded(drafter, requests, device)
+        else:
+            results = drafter.draft(requests)
         saved = 0
         try:
             status("Drafting", 0)
-            for item, result in zip(todo.items, drafter.draft(requests), strict=True):
+            for item, result in zip(todo.items, results, strict=True):
                 if save and dictionary:
                     drafts = StoredDraft.from_result(result, sense_id=item.sense_id, line=item.line)
-                    saved += dictionary.save_drafts(drafts)
+                    saved += bool(dictionary.save_drafts(drafts))
                 status.hide()
                 write_result(out, result)
                 status("Drafting", out.count / len(requests), f"{out.count} of {len(requests)}")
@@ -114,4 +133,4 @@ def suggest(
             raise SystemExit(_INTERRUPTED) from None
         finally:
             if save:
-                status.say(f"New drafts to review in {db}: {saved}")
+                status.say(f"Usages with new drafts to review in {db}: {saved}")

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, Select, distinct, func, select, tuple_
 
 from . import rows, schema
+from .grammar import plain_pos
 from .history import History
 from .schema import anchor, entry, form, source, wording
 from .text import fold, nfc, words
@@ -128,6 +129,20 @@ class Reader(History):
                 for sense in found.all_senses():
                     if sense.examples and not sense.definition:
                         yield found, sense
+
+    def sample_definitions(self, entries: int = 300) -> list[tuple[str, str]]:
+        """(Part of speech, definition) from across the dictionary, less a model's own wording."""
+        with self.reading() as connection:
+            last = connection.scalar(select(func.max(entry.c.number))) or 0
+            spread = entry.c.number.in_(range(last, 0, -max(last // entries, 1)))
+            found = find_entries(connection, spread & (entry.c.definitions > 0))
+        return [
+            (plain_pos(sense.pos or each.pos), sense.definition)
+            for each in found
+            for sense in each.all_senses()
+            if sense.definition
+            and not (sense.provenance and sense.provenance.outcome in ("accepted", "unreviewed"))
+        ]
 
     def sources(self) -> list[Source]:
         """Imported files, oldest first, less those whose entries all moved to a later one."""

@@ -12,23 +12,16 @@ from sqlalchemy import ColumnElement, Connection, distinct, func, select
 from . import editing, rows, schema
 from .documents import dump, load
 from .errors import EditError
+from .grammar import POS_SPELLINGS, plain_pos
 from .history import Transaction
 from .reading import Order, find_owners, find_spelt, stream
 from .rows import Row
-from .text import nfc, words
+from .text import nfc
 from .types import DraftState, Entry, Provenance, Sense, StoredDraft
 from .writing import Writer, store
 
 _table = schema.draft
 _PENDING = _table.c.state == "pending"
-# How dictionaries and tag sets spell the parts of speech that the model reads.
-_POS_SPELLINGS = {
-    "noun": "n nn nom nm nf s sb subst substantive substantif",
-    "verb": "v vb vt vi vtr vintr verbe",
-    "adj": "a adjective adjectif",
-    "adv": "r adverb adverbe",
-}
-_POS = {name: pos for pos, names in _POS_SPELLINGS.items() for name in (pos, *names.split())}
 
 
 class Reviewer(Writer):
@@ -166,10 +159,6 @@ def _by_usage(drafts: list[StoredDraft]) -> list[tuple[StoredDraft, ...]]:
     return [tuple(sorted(group, key=lambda draft: -draft.score)) for group in groups.values()]
 
 
-def _pos(label: str) -> str:
-    return next((_POS[word] for word in words(label) if word in _POS), label)
-
-
 def _home(
     connection: Connection, draft: StoredDraft, sense_id: str | None = None, prefer_id: str = ""
 ) -> Entry | None:
@@ -178,9 +167,9 @@ def _home(
     if target and (owners := find_owners(connection, target)):
         return owners[0]
     namesakes = find_spelt(connection, draft.headword, exact=True)
-    same = [entry for entry in namesakes if _pos(entry.pos) == _pos(draft.pos)]
+    same = [entry for entry in namesakes if plain_pos(entry.pos) == plain_pos(draft.pos)]
     # The model knows four parts of speech, so it cannot contradict an entry that has another.
-    possible = [e for e in namesakes if not draft.pos or _pos(e.pos) not in _POS_SPELLINGS]
+    possible = [e for e in namesakes if not draft.pos or plain_pos(e.pos) not in POS_SPELLINGS]
     return min(same + possible, key=lambda entry: entry.id != prefer_id, default=None)
 
 

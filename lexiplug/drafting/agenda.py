@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..corpus.language import detect_language
 from ..corpus.lemmas import fold
 from ..corpus.locate import find_spans
-from ..corpus.selection import choose_usages
+from ..corpus.selection import KEYWORDS, choose_usages
 from ..errors import InputError
 from ..usage import Usage
 
@@ -54,10 +54,17 @@ def from_files(
     return Agenda(chosen.lang, [Item(usage) for usage in chosen.usages], chosen.missing)
 
 
+def example_spans(headword: str, example: "Example", lang: str) -> list[tuple[int, int]]:
+    return [example.span] if example.span else find_spans(headword, example.text, lang)
+
+
 def from_dictionary(
     dictionary: "Dictionary", words: Sequence[str], limit: int, lang: str | None
 ) -> Agenda:
-    """Senses with examples and no definition; for a requested word with none, its corpus lines."""
+    """Senses with examples and no definition; for a requested word with none, its corpus lines.
+
+    With no such sense and no word, the words are its corpus's most characteristic new ones.
+    """
     from ..corpus.store import Corpus
 
     wanted = set(map(fold, words))
@@ -66,6 +73,12 @@ def from_dictionary(
         for entry, sense in dictionary.undefined_senses()
         if not wanted or fold(entry.headword) in wanted
     ]
+    if not senses and not words:
+        known = set(map(fold, dictionary.headwords()))
+        lacking = Corpus(dictionary).worklist(
+            lambda word: fold(word) in known, lang=lang, limit=KEYWORDS, by="keyness"
+        )
+        words = [found.word for found in lacking]
     if not senses and not words:
         raise InputError(
             dictionary.path,
@@ -84,11 +97,7 @@ def from_dictionary(
         items = [
             Item(Usage(entry.headword, example.text, span, agenda.lang), sense.id, example)
             for example in sense.examples
-            for span in (
-                [example.span]
-                if example.span
-                else find_spans(entry.headword, example.text, agenda.lang)
-            )[:1]
+            for span in example_spans(entry.headword, example, agenda.lang)[:1]
         ]
         agenda.items += items[:limit]
         agenda.missing += [] if items else [entry.headword]

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from torch import Tensor
 
+from ..errors import ModelError
 from ..usage import Usage
 from .int8 import quantise_linear_layers
 from .prompts import window
@@ -22,18 +24,16 @@ class Encoder:
 
         logging.set_verbosity_error()  # dropping the upper layers is meant, and needs no report
         logging.disable_progress_bar()
-        self._tokenizer = AutoTokenizer.from_pretrained(
-            folder, local_files_only=True, trust_remote_code=False
-        )
+        local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         depth: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
-        network = AutoModel.from_pretrained(
-            folder,
-            local_files_only=True,
-            trust_remote_code=False,
-            use_safetensors=True,
-            dtype=torch.float32,
-            **depth,
-        )
+        try:
+            self._tokenizer = AutoTokenizer.from_pretrained(folder, **local)
+            network = AutoModel.from_pretrained(
+                folder, use_safetensors=True, dtype=torch.float32, **local, **depth
+            )
+        except (ValueError, OSError, SafetensorError) as error:
+            cause = str(error).partition("\n")[0]
+            raise ModelError(f"{folder} cannot be loaded as an encoder: {cause}") from error
         self._network = network.requires_grad_(False).to(device)
         if device.type == "cpu" and not exact:
             quantise_linear_layers(network)

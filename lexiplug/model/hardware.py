@@ -8,6 +8,7 @@ import psutil
 import torch
 
 from ..errors import ModelError
+from ..processes import local_gpu
 
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 _MEMORY_ADVICE = (
@@ -24,11 +25,16 @@ def usable_devices(name: str | None) -> list[torch.device]:
     }
     kinds = [kind for kind, count in present.items() if count]
     if name is None or name.lower() == "auto":
-        return [torch.device(kind) for kind in kinds]
+        return [_own(kind) for kind in kinds]
     kind, _, index = name.lower().partition(":")
     if not (index or "0").isdecimal() or int(index or 0) >= present.get(kind, 0):
         raise ModelError(f"This machine has no device '{name}'. Choose {' or '.join(kinds)}.")
-    return [torch.device(kind, int(index)) if index else torch.device(kind)]
+    return [torch.device(kind, int(index)) if index else _own(kind)]
+
+
+def _own(kind: str) -> torch.device:
+    index = local_gpu() if kind == "cuda" else None
+    return torch.device(kind) if index is None else torch.device(kind, index)
 
 
 def float_type(device: torch.device) -> torch.dtype:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import nn
 
 from ..errors import ModelError
@@ -51,13 +51,11 @@ class VCDM(nn.Module):
             self.to(self.device)
 
     def load_weights(self, folder: Path) -> None:
-        try:
-            self.load_state_dict(load_file(folder / WEIGHTS))
-        except (SafetensorError, RuntimeError) as error:
-            raise ModelError(
-                f"{folder / WEIGHTS} is damaged, or was trained for another architecture. "
-                "Restore the file, or choose another model."
-            ) from error
+        _load(self, folder, "")
+
+    def load_adapter(self, folder: Path) -> None:
+        """From a model with another encoder, whose latent is of no use here."""
+        _load(self.adapter, folder, "adapter.")
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -65,5 +63,18 @@ class VCDM(nn.Module):
             name: tensor.to("cpu", torch.float16) if name.startswith("adapter") else tensor.cpu()
             for name, tensor in self.state_dict().items()
         }
-        save_file(weights, folder / WEIGHTS)
         (folder / CONFIG).write_text(self.config.model_dump_json(indent=2) + "\n", "utf-8")
+        unfinished = (folder / WEIGHTS).with_suffix(".part")
+        unfinished.write_bytes(save(weights))
+        unfinished.replace(folder / WEIGHTS)
+
+
+def _load(part: nn.Module, folder: Path, prefix: str) -> None:
+    try:
+        stored = load_file(folder / WEIGHTS).items()
+        part.load_state_dict({k.removeprefix(prefix): v for k, v in stored if k.startswith(prefix)})
+    except (SafetensorError, RuntimeError) as error:
+        raise ModelError(
+            f"{folder / WEIGHTS} is damaged, or was trained for another architecture. "
+            "Restore the file, or choose another model."
+        ) from error

@@ -17,7 +17,7 @@ class FakeDrafter:
 
     name, languages = "fake", ("en", "fr")
 
-    def __init__(self, *, gate=None, lang=None, on_status=None):
+    def __init__(self, *, gate=None, lang=None, db=None, on_status=None):
         print("noise on stdout")
         print("noise on stderr", file=sys.stderr)
         self.gate = gate
@@ -44,10 +44,10 @@ class DiesOnce(FakeDrafter):
         return super().draft(requests, **options)
 
 
-def missing(*, lang, on_status):
+def missing(*, lang, db, on_status):
     raise ModelError("There is no model called [nonesuch].")
 
 
-def downloading(*, lang, on_status):
+def downloading(*, lang, db, on_status):
     on_status("Downloading the decoder (6.2 GB)", 0.25)
     time.sleep(600)

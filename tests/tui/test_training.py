@@ -1,0 +1,20 @@
+from house import write_house, write_start_model
+
+from lexiplug.model.shelf import Shelf
+
+
+async def test_retraining_is_started_and_watched_while_editing_goes_on(launch, tmp_path):
+    db, start = write_house(tmp_path / "house.db"), write_start_model(tmp_path)
+    async with launch(db, training_options=[f"--from={start}"], size=(80, 24)) as user:
+        await user.press("T", *"soon", "enter")
+        await user.sees("minutes as a number")
+        await user.press(*["backspace"] * 4)
+        await user.sees_no("soon")
+        await user.press("enter")
+        await user.sees("Learning from", patience=120)
+        await user.press("escape")
+        await user.look_up("zuga")
+        await user.sees("Retraining has finished", patience=120)
+        await user.press("T")
+        await user.sees("house-1 is now the dictionary's default")
+    assert Shelf(db).chosen == "house-1"

@@ -1,0 +1,134 @@
+"""`lexiplug train --db`: from a dictionary to a model that writes like it."""
+
+import gc
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from pydantic import ValidationError
+
+from lexiplug.drafting import Request
+from lexiplug.drafting.local import LocalDrafter
+from lexiplug.drafting.style import style_of
+from lexiplug.errors import InputError
+from lexiplug.model.backbones import OnStatus
+from lexiplug.model.folder import CARD, CONFIG, STARTERS, WEIGHTS, read_config
+from lexiplug.model.shelf import UNFINISHED, Shelf, report_beside
+from lexiplug.model.vcdm import VCDM
+from lexiplug.processes import is_main_process
+
+from .card import house_card
+from .checkpoint import CHECKPOINT, read_position
+from .comparison import Comparison, compare
+from .comparison_page import comparison_page
+from .house_plan import Plan, Wishes, make_plan
+from .loop import StepReport, Trainer
+from .measures import Scorer
+
+_SAMPLES = 2
+_SAMPLINGS = 4
+
+
+@dataclass(frozen=True)
+class Watcher:
+    on_status: OnStatus
+    on_step: Callable[[StepReport], None]
+    say: Callable[[str], None]
+
+
+def train_on_dictionary(
+    shelf: Shelf, out: Path, wishes: Wishes, watcher: Watcher, *, resume: bool, device: str | None
+) -> Comparison | None:
+    """Train into `out`, judge the model, and make it the default if it wins.
+
+    Only the main process judges; the others return None.
+    """
+    if resume:
+        plan = _stored_plan(out)
+        plan.training = plan.training.lasting(wishes.minutes)
+    else:
+        plan = make_plan(shelf, out.name, wishes, watcher.on_status, watcher.say)
+    for line in plan.rows.summary():
+        watcher.say(line)
+    scorer = Scorer(plan.rows.held_out, watcher.on_status)  # a failed download should come early
+    if not (out / WEIGHTS).exists():
+        _train(plan, shelf, out, device, watcher)
+        gc.collect()  # the models to compare need its memory
+    if not is_main_process():
+        return None
+
+    at, style = read_position(out / CHECKPOINT), style_of(shelf.dictionary)
+    comparison = compare(
+        plan.rival, out, plan.rows.held_out, scorer, style, device, watcher.on_status
+    )
+    (out / CARD).write_text(house_card(plan, at, comparison), "utf-8")
+    page = report_beside(out)
+    page.touch(out.stat().st_mode & 0o666)
+    page.write_text(comparison_page(comparison, plan.rows.summary(), at.losses), "utf-8")
+    (out / UNFINISHED).unlink()
+    (out / CHECKPOINT).unlink()
+    if not comparison.objection:
+        if not shelf.chosen:
+            shelf.use(_choice(plan.rival))  # what a roll-back returns to
+        shelf.use(str(out))
+    return comparison
+
+
+def check_folder(out: Path, *, resume: bool, afresh: bool) -> None:
+    """Refuse to lose a model or an unfinished run, unless `afresh` gives the run up."""
+    unfinished = (out / UNFINISHED).exists()
+    if resume and not unfinished:
+        raise InputError(out, "there is no run to resume. Leave out --resume to start one.")
+    if unfinished and afresh:
+        for file in (WEIGHTS, CONFIG, CARD, CHECKPOINT, UNFINISHED):
+            (out / file).unlink(missing_ok=True)
+    elif unfinished and not resume:
+        raise InputError(out, "it holds an unfinished run. Add --resume, or --afresh to drop it.")
+    elif not unfinished and out.is_dir() and any(out.iterdir()):
+        raise InputError(out, "it is not empty. Choose another --out.")
+
+
+def _choice(model: Path) -> str:
+    return model.name if model.parent == STARTERS.resolve() else str(model)
+
+
+def _stored_plan(out: Path) -> Plan:
+    try:
+        return Plan.model_validate_json((out / UNFINISHED).read_bytes())
+    except ValidationError:
+        raise InputError(out / UNFINISHED, "damaged. Train with --afresh.") from None
+
+
+def _train(plan: Plan, shelf: Shelf, out: Path, device: str | None, watcher: Watcher) -> None:
+    torch.manual_seed(plan.training.seed)
+    model = VCDM(plan.config, device=device, training=True, on_status=watcher.on_status)
+    trainer = Trainer(model, plan.rows.train, plan.training, out / CHECKPOINT)
+    if is_main_process():
+        shelf.make_private(out)
+        (out / UNFINISHED).write_text(plan.model_dump_json(), "utf-8")
+    if (out / CHECKPOINT).exists():
+        trainer.resume()
+    elif plan.start and read_config(plan.start).encoder == plan.config.encoder:
+        model.load_weights(plan.start)
+    else:
+        if plan.start:
+            model.load_adapter(plan.start)
+        trainer.calibrate()
+        trainer.warm_up_latent(lambda share: watcher.on_status("Fitting the new encoder", share))
+
+    samples = [Request(row.usage) for row in plan.rows.held_out[:_SAMPLES]]
+    shown = int(trainer.progress * _SAMPLINGS)
+
+    def on_step(report: StepReport) -> None:
+        nonlocal shown
+        watcher.on_step(report)
+        if shown < int(report.progress * _SAMPLINGS) < _SAMPLINGS and is_main_process():
+            shown = int(report.progress * _SAMPLINGS)
+            for result in LocalDrafter(model).draft(samples):
+                text = result.drafts[0].text if result.drafts else "(no draft)"
+                watcher.say(f"At {report.progress:.0%}, {result.usage.headword}: {text}")
+
+    trainer.train(on_step)
+    if is_main_process():
+        model.save(out)
