@@ -31,8 +31,8 @@ class Task:
     request: Request
     job: Job
     judge: DraftJudge
-    meaning: torch.Tensor
-    """The prior's mean."""
+    word: torch.Tensor
+    """The word's vector in its sentence."""
 
 
 class LocalDrafter:
@@ -85,9 +85,10 @@ class LocalDrafter:
             start=opening,
         )
         judge = DraftJudge(replace(request, start=start), self.text, wanted)
-        z = model.latent.prior(model.encoder.word_vectors([request.usage])).mean
+        word = model.encoder.word_vectors([request.usage])
+        z = model.latent.prior(word).mean
         search = Search(plan, model.decoder.shape.eos_token_id, judge)
-        return Task(request, Job(prompt, search, model.latent.steering(z)), judge, z)
+        return Task(request, Job(prompt, search, model.latent.steering(z)), judge, word)
 
     def partial(self, task: Task) -> list[str]:
         search = task.job.search
@@ -112,7 +113,7 @@ class LocalDrafter:
         if not (found := self.candidates(task)):
             return Result(usage, (), self.name, "No draft passed the checks. Try another sentence.")
         vectors = self.model.encoder.text_vectors([candidate.text for candidate in found])
-        scores = ranking.scores(found, self.model.latent.definition_norm(vectors), usage.lang)
+        scores = ranking.scores(found, vectors, task.word, self.model.latent)
         ranked: dict[str, Draft] = {}
         for score, each in sorted(zip(scores, found, strict=True), key=lambda pair: -pair[0]):
             leans = checks.uses_relative(each.text, usage.headword, usage.lang)
