@@ -87,6 +87,8 @@ def check_folder(out: Path, *, resume: bool, afresh: bool) -> None:
         raise InputError(out, "it holds an unfinished run. Add --resume, or --afresh to drop it.")
     elif not unfinished and out.is_dir() and any(out.iterdir()):
         raise InputError(out, "it is not empty. Choose another --out.")
+    elif not unfinished and report_beside(out).exists():
+        raise InputError(report_beside(out), "the report would replace it. Move it, or set --out.")
 
 
 def _choice(model: Path) -> str:

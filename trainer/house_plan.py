@@ -82,7 +82,8 @@ def make_plan(
         minutes=_MINUTES,
         checkpoint_steps=10,
     )
-    training = recipe.training if recipe else usual
+    # Weakening the adapter, as a starter's recipe may, would weaken the house style with it.
+    training = recipe.training.model_copy(update={"adapter_strength": 1.0}) if recipe else usual
     return Plan(
         rows=rows,
         config=config.model_copy(update=changes),

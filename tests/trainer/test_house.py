@@ -174,6 +174,8 @@ def test_refusals_leave_nothing_behind(cli, db, start, tmp_path):
     assert "too little to learn from" in cli("train", "--db", small, "--from", start).stderr
     assert "no run to resume" in cli("train", "--db", db, "--resume").stderr
     assert "not empty" in cli("train", "--db", db, "--out", tmp_path).stderr
+    (tmp_path / "mine.html").write_text("my page")
+    assert "would replace it" in cli("train", "--db", db, "--out", tmp_path / "mine").stderr
     unusable = cli("train", "--db", db, "--from", start, "--encoder", tmp_path)
     assert "needs a config.json" in unusable.stderr
     assert not list(tmp_path.glob("*.models"))
