@@ -1,6 +1,6 @@
 """The `lexiplug` command. Subcommands come from the `lexiplug.commands` entry-point group."""
 
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoints, entry_points
 from typing import Any
 
 import click
@@ -11,12 +11,20 @@ from ..terminal import printable
 _GROUP = "lexiplug.commands"
 
 
+def _registered(ctx: click.Context) -> EntryPoints:
+    """Found once a run, since each search reads every installed package."""
+    if _GROUP not in ctx.meta:
+        ctx.meta[_GROUP] = entry_points(group=_GROUP)
+    points: EntryPoints = ctx.meta[_GROUP]
+    return points
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(entry_points(group=_GROUP).names)
+        return sorted(_registered(ctx).names)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return next((point.load() for point in entry_points(group=_GROUP, name=cmd_name)), None)
+        return next((point.load() for point in _registered(ctx).select(name=cmd_name)), None)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
