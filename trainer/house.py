@@ -13,7 +13,7 @@ from lexiplug.drafting.local import LocalDrafter
 from lexiplug.drafting.style import style_of
 from lexiplug.errors import InputError
 from lexiplug.model.backbones import OnStatus
-from lexiplug.model.folder import CARD, CONFIG, STARTERS, WEIGHTS, read_config
+from lexiplug.model.folder import CARD, CONFIG, WEIGHTS, read_config
 from lexiplug.model.shelf import UNFINISHED, Shelf, report_beside
 from lexiplug.model.vcdm import VCDM
 from lexiplug.processes import is_main_process
@@ -70,7 +70,7 @@ def train_on_dictionary(
     (out / CHECKPOINT).unlink()
     if not comparison.objection:
         if not shelf.chosen:
-            shelf.use(_choice(plan.rival))  # what a roll-back returns to
+            shelf.use(str(plan.rival))  # what a roll-back returns to
         shelf.use(str(out))
     return comparison
 
@@ -89,10 +89,6 @@ def check_folder(out: Path, *, resume: bool, afresh: bool) -> None:
         raise InputError(out, "it is not empty. Choose another --out.")
     elif not unfinished and report_beside(out).exists():
         raise InputError(report_beside(out), "the report would replace it. Move it, or set --out.")
-
-
-def _choice(model: Path) -> str:
-    return model.name if model.parent == STARTERS.resolve() else str(model)
 
 
 def _stored_plan(out: Path) -> Plan:

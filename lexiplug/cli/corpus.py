@@ -13,6 +13,7 @@ import click
 from ..corpus.types import ORDERS, POS, Collocate, Line, Source, WordCount
 from ..terminal import printable
 from . import options
+from .dictionary import removed_on_failure
 from .output import open_rows
 
 if TYPE_CHECKING:
@@ -43,15 +44,8 @@ def _opened(db: Path | None, *, create: bool = False) -> Iterator[tuple["Diction
     if db is None:
         raise click.UsageError("Name the dictionary with --db FILE, or set LEXIPLUG_DB.")
     is_new = not db.exists()
-    with Dictionary.open(db, create=create) as dictionary:
-        store = Corpus(dictionary)
-        try:
-            yield dictionary, store
-        except BaseException:
-            if is_new and not store.sources() and not dictionary.history(limit=1):
-                dictionary.close()
-                db.unlink()
-            raise
+    with Dictionary.open(db, create=create) as opened, removed_on_failure(opened, is_new=is_new):
+        yield opened, Corpus(opened)
 
 
 @contextmanager

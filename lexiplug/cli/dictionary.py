@@ -1,5 +1,7 @@
 """`lexiplug show`, `stats` and `backup`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +15,18 @@ from .output import open_rows
 
 if TYPE_CHECKING:
     from ..dictionary import Dictionary
+
+
+@contextmanager
+def removed_on_failure(dictionary: "Dictionary", *, is_new: bool) -> Iterator[None]:
+    """A command that fails before storing anything leaves no new file behind."""
+    try:
+        yield
+    except BaseException:
+        if is_new and not dictionary.history(limit=1) and not dictionary.stats().sentences:
+            dictionary.close()
+            dictionary.path.unlink()
+        raise
 
 
 def open_dictionary(

@@ -10,7 +10,7 @@ import click
 
 from ..terminal import printable
 from . import options
-from .dictionary import open_dictionary
+from .dictionary import open_dictionary, removed_on_failure
 
 if TYPE_CHECKING:
     from ..dictionary import Dictionary
@@ -45,13 +45,8 @@ def _destination(db: Path | None, dry_run: bool) -> Iterator["Dictionary"]:
         if is_new and dry_run:
             db = Path(stack.enter_context(TemporaryDirectory()), "trial.db")
         dictionary = stack.enter_context(open_dictionary(db, create=True))
-        try:
+        with removed_on_failure(dictionary, is_new=is_new):
             yield dictionary
-        except BaseException:
-            if is_new and not dictionary.history(limit=1):
-                dictionary.close()
-                dictionary.path.unlink()
-            raise
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from ..errors import InputError, ModelError
-from .folder import DEFAULT_MODEL, WEIGHTS, find_model, read_config, starter_names
+from .folder import DEFAULT_MODEL, STARTERS, WEIGHTS, find_model, read_config, starter_names
 
 UNFINISHED = "run.json"
 """In a model's folder until its training run has ended."""
@@ -42,8 +42,8 @@ class Shelf:
         folder = find_model(self.resolve(name))
         read_config(folder)
         choice = name if name in (*self.names(), *starter_names()) else str(folder.resolve())
-        if folder.resolve().parent == self.folder:
-            choice = folder.resolve().name  # so that the two can be moved together
+        if folder.resolve().parent in (self.folder, STARTERS.resolve()):
+            choice = folder.resolve().name  # a path would not survive a move or a reinstall
         if choice != self.chosen:
             self._store([*self._choices(), choice])
 
@@ -68,8 +68,9 @@ class Shelf:
         """The folder of an unfinished run, or else of a new one."""
         for marker in sorted(self.folder.glob(f"*/{UNFINISHED}")):
             return marker.parent
-        names = (f"{self.dictionary.stem}-{number}" for number in count(len(self.names()) + 1))
-        return next(self.folder / name for name in names if name not in self.names())
+        taken = self.names()
+        names = (f"{self.dictionary.stem}-{number}" for number in count(len(taken) + 1))
+        return next(self.folder / name for name in names if name not in taken)
 
     def make_private(self, folder: Path) -> None:
         """Create `folder`, open to nobody who cannot read the dictionary: a model can recite it."""
