@@ -4,13 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .api import check as check
     from .api import define as define
+    from .api import draft_entry as draft_entry
     from .api import open_drafter as open_drafter
+    from .api import open_senses as open_senses
     from .api import suggest as suggest
     from .corpus.store import Corpus as Corpus
     from .dictionary import Dictionary as Dictionary
     from .dictionary import Entry as Entry
     from .dictionary import Example as Example
+    from .dictionary import Rules as Rules
     from .dictionary import Sense as Sense
     from .dictionary import StoredDraft as StoredDraft
     from .drafting import Draft as Draft
@@ -24,9 +28,9 @@ if TYPE_CHECKING:
 
 # Imported on first use, since every command starts by importing this package.
 _EXPORTS = {
-    "api": ("define", "open_drafter", "suggest"),
+    "api": ("check", "define", "draft_entry", "open_drafter", "open_senses", "suggest"),
     "corpus.store": ("Corpus",),
-    "dictionary": ("Dictionary", "Entry", "Example", "Sense", "StoredDraft"),
+    "dictionary": ("Dictionary", "Entry", "Example", "Rules", "Sense", "StoredDraft"),
     "drafting": ("Draft", "Drafter", "Request", "Result"),
     "errors": ("LexiplugError",),
     "exchange": ("export_file", "import_file"),

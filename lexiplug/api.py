@@ -2,12 +2,21 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from . import drafting
 from .drafting import Drafter, Request, Result
 from .drafting.limits import check_language, check_request
+
+if TYPE_CHECKING:
+    from .dictionary import Rules
+    from .rules.checker import Finding
+    from .senses.finder import SenseFinder
+    from .senses.proposals import Proposal
+    from .usage import Usage
 
 StrPath = str | os.PathLike[str]
 
@@ -105,3 +114,75 @@ def suggest(
         return iter(())
     requests = [Request(item.usage, count) for item in todo.items]
     return (drafter or open_drafter(lang=todo.lang)).draft(requests)
+
+
+@contextmanager
+def open_senses(
+    db: StrPath | None = None,
+    *,
+    model: StrPath | None = None,
+    device: str | None = None,
+    on_status: Callable[[str, float | None], None] | None = None,
+) -> Iterator["SenseFinder"]:
+    """Matching, grouping, look-up and synonyms, against the dictionary `db` and its references.
+
+    It runs in this process, with the selector of `model` or of the dictionary's own model.
+    """
+    from .dictionary import Dictionary
+    from .model.backbones import ignore_status
+    from .model.shelf import Shelf
+    from .senses.finder import SenseFinder
+
+    name = None if model is None else os.fspath(model)
+    name = Shelf(Path(db)).resolve(name) if db else name
+    with ExitStack() as stack:
+        dictionary = stack.enter_context(Dictionary.open(db)) if db else None
+        # Not `find_model`: the name may be that of a server's model.
+        folder = Path(name).expanduser() if name else None
+        finder = SenseFinder(
+            dictionary, folder, device=device, on_status=on_status or ignore_status
+        )
+        yield stack.enter_context(closing(finder))
+
+
+def draft_entry(
+    usages: Sequence["Usage"],
+    *,
+    count: int = 3,
+    drafter: Drafter | None = None,
+    senses: "SenseFinder | None" = None,
+) -> list[tuple["Proposal", Result]]:
+    """Group a word's usages by sense, the commonest first, and draft from each group's lines."""
+    from .drafting.agenda import Item
+    from .senses.finder import SenseFinder
+    from .senses.proposals import by_sense
+
+    finder = senses or SenseFinder()
+    if not (groups := by_sense(list(map(Item, usages)), finder, match=finder.has_dictionary)):
+        return []
+    drafter = drafter or open_drafter(lang=usages[0].lang)
+    return list(zip(groups, drafter.draft(each.request(count) for each in groups), strict=True))
+
+
+def check(
+    db: StrPath,
+    words: str | Sequence[str] = (),
+    *,
+    rules: "Rules | None" = None,
+    lang: str | None = None,
+    device: str | None = None,
+    on_status: Callable[[str, float | None], None] | None = None,
+) -> Iterator["Finding"]:
+    """Where a dictionary, or the entries of `words`, break its house rules or else `rules`."""
+    from .dictionary import Dictionary
+    from .rules.checker import Checker
+
+    with (
+        Dictionary.open(db) as dictionary,
+        open_senses(device=device, on_status=on_status) as finder,
+        Checker(dictionary, rules=rules, lang=lang, likeness=finder.likeness) as checker,
+    ):
+        for word in [words] if isinstance(words, str) else words:
+            yield from checker.word(word)
+        if not words:
+            yield from checker.everything(partial(on_status, "Checking") if on_status else float)

@@ -36,3 +36,15 @@ def cli():
     return lambda *args, **kwargs: CliRunner().invoke(
         main, [str(arg) for arg in args], catch_exceptions=False, **kwargs
     )
+
+
+@pytest.fixture(scope="session")
+def paper_model(tmp_path_factory):
+    """The published model at a tiny size, trained on the toy dictionary."""
+    from tiny import write_paper_project
+
+    folder = tmp_path_factory.mktemp("paper")
+    recipe, out = write_paper_project(folder, epochs=150), folder / "toy-paper"
+    train = ["train", f"--recipe={recipe}", f"--data={folder}", f"--out={out}"]
+    assert CliRunner().invoke(main, train, catch_exceptions=False).exit_code == 0
+    return out

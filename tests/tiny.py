@@ -48,6 +48,32 @@ lang = "en"
 rows = 6
 """
 
+PAPER_RECIPE = """
+[model]
+name = "toy-paper"
+languages = ["en"]
+encoder = {encoder}
+encoder_layers = 1
+decoder = "vcdm-cell"
+latent_size = 8
+vocabulary_size = 600
+embedding_size = 64
+hidden_size = 96
+
+[training]
+epochs = {epochs}
+rows_a_step = 6
+encoder_rate = 3e-3
+latent_rate = 1e-2
+free_nats = 8
+choose_rows = false
+
+[[train]]
+file = "toy.jsonl"
+lang = "en"
+rows = 6
+"""
+
 
 def write_decoder(folder, architecture="llama"):
     tokenizer = Tokenizer(models.BPE())
@@ -101,9 +127,21 @@ def write_toy_project(folder, epochs):
     """Backbones, rows and a recipe; returns the recipe's path."""
     write_decoder(folder / "decoder")
     write_encoder(folder / "encoder")
-    keys = ("headword", "pos", "context", "definition")
-    rows = [json.dumps(dict(zip(keys, row, strict=True))) for row in TOY]
-    (folder / "toy.jsonl").write_text("\n".join(rows))
+    _write_rows(folder)
     backbones = {part: json.dumps(str(folder / part)) for part in ("encoder", "decoder")}
     (folder / "toy.toml").write_text(RECIPE.format(epochs=epochs, **backbones))
     return folder / "toy.toml"
+
+
+def write_paper_project(folder, epochs):
+    write_encoder(folder / "encoder")
+    _write_rows(folder)
+    recipe = PAPER_RECIPE.format(epochs=epochs, encoder=json.dumps(str(folder / "encoder")))
+    (folder / "paper.toml").write_text(recipe)
+    return folder / "paper.toml"
+
+
+def _write_rows(folder):
+    keys = ("headword", "pos", "context", "definition")
+    rows = [json.dumps(dict(zip(keys, row, strict=True))) for row in TOY]
+    (folder / "toy.jsonl").write_text("\n".join(rows))

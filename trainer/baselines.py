@@ -2,15 +2,18 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 
-from lexiplug.drafting import Request
+import torch
+
 from lexiplug.drafting.limits import check_language
 from lexiplug.drafting.local import LocalDrafter
+from lexiplug.errors import ModelError
+from lexiplug.model.base import AnyBatch, AnyJob, Order
 from lexiplug.model.config import Prompt
 from lexiplug.model.decoding import Batch, Job
+from lexiplug.model.pretrained import PretrainedModel
 from lexiplug.model.prompts import Prompter
-from lexiplug.model.search import Plan, Search
+from lexiplug.model.search import Node, Plan, Search
 from lexiplug.usage import Usage
 
 _INSTRUCTIONS = {
@@ -66,6 +69,8 @@ def _prompt(lang: str, turn: str) -> Prompt:
 def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
     """The system to beat: the same decoder, untuned, with an instruction and two examples."""
     model = drafter.model
+    if not isinstance(model, PretrainedModel):
+        raise ModelError(f"'{drafter.name}' has no chat model inside. Leave out --against chat.")
     prompts = {
         lang: _prompt(lang, own.turn)
         for lang, own in model.config.prompts.items()
@@ -77,31 +82,31 @@ def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
         check_language(usage.lang, "chat", prompts)
         return Job(prompter.tokens(usage), Search(Plan(1, _MAX_TOKENS), end, judge))
 
-    for tokens in _greedy(Batch(model.decoder), usages, job):
-        yield prompter.decode(tokens).strip().partition("\n")[0]
+    answers = _answers(Batch(model.decoder), usages, job)
+    return (prompter.decode(tokens).strip().partition("\n")[0] for tokens in answers)
 
 
 def unfiltered(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
-    """The trained model read greedily, with no checks and no ranking."""
+    """The trained model with no checks and no ranking: read greedily, or by the paper's beam."""
 
-    def job(usage: Usage, judge: _AcceptAll) -> Job:
-        usual = drafter.prepare(Request(usage)).job
-        plan = replace(usual.search.plan, width=1)
-        return replace(usual, search=Search(plan, drafter.model.decoder.shape.eos_token_id, judge))
+    @torch.inference_mode()
+    def job(usage: Usage, judge: _AcceptAll) -> AnyJob:
+        check_language(usage.lang, drafter.name, drafter.languages)
+        return drafter.model.new_job(Order([usage], judge))
 
-    return map(drafter.text, _greedy(drafter.new_batch(), usages, job))
+    return map(drafter.model.decode, _answers(drafter.new_batch(), usages, job))
 
 
-def constant(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
+def constant(drafter: LocalDrafter | None, usages: Iterable[Usage]) -> Iterator[str]:
     """The same empty words for every usage: the floor of each measure."""
     return (_CONSTANT.get(usage.lang, _CONSTANT["en"]) for usage in usages)
 
 
-def _greedy(
-    batch: Batch, usages: Iterable[Usage], make_job: Callable[[Usage, _AcceptAll], Job]
+def _answers(
+    batch: AnyBatch, usages: Iterable[Usage], make_job: Callable[[Usage, _AcceptAll], AnyJob]
 ) -> Iterator[tuple[int, ...]]:
     waiting = iter(usages)
-    started: deque[tuple[Job, _AcceptAll]] = deque()
+    started: deque[tuple[AnyJob, _AcceptAll]] = deque()
     while True:
         while len(batch) < _BATCH_SIZE and (usage := next(waiting, None)):
             judge = _AcceptAll()
@@ -111,8 +116,14 @@ def _greedy(
             return
         if batch:
             batch.step()
-        while started and started[0][0].done:
-            yield started.popleft()[1].tokens
+        while started and started[0][0].search.done:
+            job, judge = started.popleft()
+            best = max(job.search.finished, key=_mean_log_probability, default=None)
+            yield best.tokens[:-1] if best else judge.tokens
+
+
+def _mean_log_probability(node: Node) -> float:
+    return node.log_probability / len(node.tokens)
 
 
 BASELINES = {"chat": chat, "unfiltered": unfiltered, "constant": constant}

@@ -2,36 +2,45 @@
 
 from pathlib import Path
 
-from lexiplug.model.config import ModelConfig
+from lexiplug.model.config import ModelConfig, PaperConfig
 from lexiplug.model.folder import CARD
 
 from .checkpoint import Position
 from .comparison import Comparison
 from .house_plan import Plan
-from .loop import Trainer, Validation
+from .loop import Trainer
+from .objective import Validation
 from .recipe import Recipe
 from .rows import Row
 
 
 def _heading(model: ModelConfig) -> list[str]:
+    parts = {
+        "Encoders": f"`{model.encoder}`, lower {model.encoder_layers} layers",
+        "Latent": f"{model.latent_size} dimensions" if model.latent_size else "none",
+        "Decoder": f"`{model.decoder}`",
+    }
+    if isinstance(model, PaperConfig):
+        parts["Frozen encoders"] = ", ".join(model.frozen) or "none"
+        if model.lstm_encoders or model.decoder == "log-cad":
+            parts["Encoders"] = "two-layer BiLSTM"
+    else:
+        parts["Adapter"] = f"rank {model.adapter_rank}, upper {model.adapter_layers} layers"
     return [
         f"# {model.name}",
         "",
-        f"A lexiplug model that drafts definitions ({', '.join(model.prompts)}). It holds",
-        "trained weights only; the backbones are frozen and keep their own licences.",
+        f"A lexiplug model that drafts definitions ({', '.join(model.languages)}). It holds",
+        "trained weights only; the backbones keep their own licences.",
         "",
         "| Part | What |",
         "|---|---|",
-        f"| Encoders | `{model.encoder}`, lower {model.encoder_layers} layers |",
-        f"| Latent | {model.latent_size} dimensions |",
-        f"| Decoder | `{model.decoder}` |",
-        f"| Adapter | rank {model.adapter_rank}, upper {model.adapter_layers} layers |",
+        *(f"| {part} | {what} |" for part, what in parts.items()),
     ]
 
 
 def house_card(plan: Plan, at: Position, comparison: Comparison) -> str:
     """It quotes no entry, so that it can be shown to people who may not see the dictionary."""
-    head, *figures = (f"| {' | '.join(cells)} |" for cells in comparison.table())
+    head, *figures = (f"| {' | '.join(cells)} |" for cells in comparison.table)
     lines = [
         *_heading(plan.config),
         *(["", plan.encoder_note] if plan.encoder_note else []),
@@ -96,7 +105,10 @@ def model_card(
         "",
         "| Setting | Value |",
         "|---|---|",
-        *(f"| `{name}` | {value} |" for name, value in recipe.training if value is not None),
+        *(
+            f"| `{name}` | {value} |"
+            for name, value in recipe.training.model_dump(exclude_unset=True).items()
+        ),
     ]
     if figures:
         lines += [

@@ -25,6 +25,9 @@ class Position:
     seconds: float = 0.0
     rows_seen: int = 0
     losses: list[float] = field(default_factory=list)
+    best_loss: float | None = None
+    without_gain: int = 0
+    halvings: int = 0
 
 
 def save_checkpoint(path: Path, model: nn.Module, optimiser: Optimizer, at: Position) -> None:

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 
@@ -11,8 +12,9 @@ from lexiplug.drafting.style import Style
 from lexiplug.model.backbones import OnStatus
 
 from .baselines import unfiltered
-from .measures import Scorer, Values, interval
+from .measures import Scorer, Values
 from .rows import Row
+from .significance import interval
 
 MEASURES = {
     "rouge_l": "Shared wording (rouge_l)",
@@ -64,6 +66,7 @@ class Comparison:
         change = interval([new - old for old, new in pairs])
         return Figure(measure, fmean(before), fmean(after), change)
 
+    @cached_property
     def table(self) -> list[list[str]]:
         head = [f"{len(self.rows)} held-out rows", self.before.name, self.after.name, "Change"]
         return [head, *(self.figure(measure).cells() for measure in MEASURES)]
@@ -76,7 +79,9 @@ class Comparison:
             return "its wording is no closer to the dictionary's"
         if gain["similarity"] < -_SIMILARITY_NOISE:
             return "its drafts are further from the right meaning"
-        return "it is circular more often" if gain["circular"] > 0 else ""
+        return (
+            "it is circular more often" if gain["circular"] > 0 and any(self.before.drafts) else ""
+        )
 
     @property
     def verdict(self) -> str:
@@ -86,7 +91,7 @@ class Comparison:
 
 
 def compare(
-    before: Path,
+    before: Path | None,
     after: Path,
     rows: Sequence[Row],
     scorer: Scorer,
@@ -96,7 +101,9 @@ def compare(
 ) -> Comparison:
     """Both draft as an editor would see them: from their files, and in the dictionary's style."""
 
-    def side(folder: Path) -> Side:
+    def side(folder: Path | None) -> Side:
+        if folder is None:
+            return Side("no model", [""] * len(rows), scorer.values([""] * len(rows)))
         gc.collect()  # one decoder in memory at a time
         drafter = open_drafter(str(folder), device=device, on_status=on_status)
         usages, drafts, raw = [row.usage for row in rows], list[str](), list[str]()

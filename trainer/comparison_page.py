@@ -3,33 +3,24 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from lexiplug.pages import page_head
+
 from .comparison import Comparison
 from .curve import averaged
 
 _WIDTH, _HEIGHT, _MARGIN = 380, 240, 40
-_PAGE = """<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{title}</title>
-<style>
-:root {{ color-scheme: light dark }}
-body {{ font: 1rem/1.45 system-ui, sans-serif; max-width: 75rem; margin: 2rem auto; padding: 1rem }}
-table {{ border-collapse: collapse; margin: 1.5rem 0 }}
-th, td {{ text-align: left; vertical-align: top; padding: .35rem 1rem .35rem 0 }}
-tr {{ border-bottom: 1px solid #8884 }}
-figure {{ display: inline-block; margin: 0 2rem 0 0; max-width: 24rem; vertical-align: top }}
-svg {{ font-size: 12px; fill: currentColor }}
-.frame {{ fill: none; stroke: #888 }}
-.line {{ fill: none; stroke: #2a7ab9; stroke-width: 2 }}
-circle {{ fill: #2a7ab9; opacity: .6 }}
-</style>
-</head>
-<body>
-<h1>{title}</h1>
-<p><strong>{verdict}</strong></p>
+_STYLE = """\
+body { font: 1rem/1.45 system-ui, sans-serif; max-width: 75rem; margin: 2rem auto; padding: 1rem }
+table { border-collapse: collapse; margin: 1.5rem 0 }
+th, td { text-align: left; vertical-align: top; padding: .35rem 1rem .35rem 0 }
+tr { border-bottom: 1px solid #8884 }
+figure { display: inline-block; margin: 0 2rem 0 0; max-width: 24rem; vertical-align: top }
+svg { font-size: 12px; fill: currentColor }
+.frame { fill: none; stroke: #888 }
+.line { fill: none; stroke: #2a7ab9; stroke-width: 2 }
+circle { fill: #2a7ab9; opacity: .6 }
+"""
+_BODY = """<p><strong>{verdict}</strong></p>
 <p>{summary}</p>
 {figures}
 {plots}
@@ -47,11 +38,10 @@ def comparison_page(comparison: Comparison, summary: list[str], losses: Sequence
         [row.usage.headword, row.usage.context, row.definition, old, new]
         for row, old, new in zip(comparison.rows, before.drafts, after.drafts, strict=True)
     )
-    return _PAGE.format(
-        title=escape(f"{after.name} against {before.name}"),
+    return page_head(f"{after.name} against {before.name}", "en", _STYLE) + _BODY.format(
         verdict=escape(comparison.verdict),
         summary=escape(" ".join(summary)),
-        figures=_table(*comparison.table()),
+        figures=_table(*comparison.table),
         plots=_loss_plot(losses) + _row_plot(comparison),
         drafts=_table(["Headword", "Sentence", "Dictionary", before.name, after.name], *drafts),
     )

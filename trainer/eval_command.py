@@ -1,10 +1,26 @@
 """`lexiplug eval`."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from lexiplug.cli import options
+
+if TYPE_CHECKING:
+    from lexiplug.cli.output import Rows
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_BASELINES = ("chat", "unfiltered", "constant")
+
+bertscore_option = click.option(
+    "--bertscore/--no-bertscore",
+    default=True,
+    help="BERTScore needs a download of its own: 1.4 GB for English.",
+)
 
 
 @click.command("eval")
@@ -13,15 +29,14 @@ from lexiplug.cli import options
 @click.option(
     "--against",
     multiple=True,
-    type=click.Choice(["chat", "unfiltered", "constant"]),
-    help="Score a baseline on the same rows too; may be repeated.",
+    metavar="BASELINE|MODEL",
+    help=f"Score {', '.join(_BASELINES)} or another model on the same rows; may be repeated.",
 )
-@click.option(
-    "--drafts",
-    "drafts_file",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the systems' drafts side by side to this JSONL, CSV or XLSX file.",
-)
+@click.option("--seen", type=_FILE, help="Training rows: report their headwords and others apart.")
+@click.option("--drafts", "drafts_file", type=_FILE, help="Write the drafts side by side here.")
+@click.option("--sheet", type=_FILE, help="Write a blind rating sheet here, and its key beside it.")
+@click.option("--rated", is_flag=True, help="ROWS is a filled-in rating sheet: report its ratings.")
+@bertscore_option
 @options.db
 @options.lang
 @options.model
@@ -32,7 +47,11 @@ def evaluate(
     file: Path,
     limit: int | None,
     against: tuple[str, ...],
+    seen: Path | None,
     drafts_file: Path | None,
+    sheet: Path | None,
+    rated: bool,
+    bertscore: bool,
     db: Path | None,
     lang: str | None,
     model: str | None,
@@ -45,41 +64,81 @@ def evaluate(
     ROWS has headword, context and definition, and optionally span, source and other_senses.
 
     \b
-    lexiplug eval test.jsonl --limit 300 --against chat
+    lexiplug eval test.jsonl --limit 300 --against chat --sheet blind.xlsx
+    lexiplug eval blind.xlsx --rated
     """
-    from contextlib import ExitStack
-    from functools import partial
-
     from lexiplug.cli.output import open_rows
     from lexiplug.cli.progress import Status
-    from lexiplug.drafting import open_drafter
+    from lexiplug.model.folder import find_model
     from lexiplug.model.shelf import Shelf
 
     from . import report
-    from .rows import read_rows
+    from .rows import headwords_of, read_rows
 
-    rows = read_rows(file, lang, limit)
-    model = Shelf(db).resolve(model) if db else model
+    if rated:
+        return _report_ratings(file, output_format, output)
+    if sheet and sheet.suffix.lower() not in (".xlsx", ".csv", ".jsonl"):
+        raise click.BadParameter("name an XLSX, CSV or JSONL file.", param_hint="--sheet")
+    rows, trained_on = read_rows(file, lang, limit), headwords_of(seen) if seen else None
+    baselines = [name for name in dict.fromkeys(against) if name in _BASELINES]
+    names = [model, *(name for name in dict.fromkeys(against) if name not in _BASELINES)]
+    folders = [find_model(Shelf(db).resolve(name) if db else name) for name in names]
+
+    from lexiplug.drafting import open_drafter
+
+    from . import evaluation, ratings
+    from .measures import Scorer
+
+    def systems() -> Iterator[tuple[str, Any]]:
+        for at, folder in enumerate(folders):
+            # No name holds the drafter, so that one model at a time is in memory.
+            yield from evaluation.systems_of(
+                open_drafter(str(folder), device=device, lang=rows[0].usage.lang, on_status=status),
+                rows,
+                [] if at else baselines,
+            )
+
     with ExitStack() as stack:
-        status = stack.enter_context(Status())
-        out = stack.enter_context(
-            open_rows(output_format, output, columns=report.COLUMNS, protect=[file, db])
+        status, read = stack.enter_context(Status()), [file, db, seen]
+        columns = report.columns(report.MEASURES)
+        out = stack.enter_context(open_rows(output_format, output, columns=columns, protect=read))
+        heads = ["headword", "context", "definition"]
+        side_by_side = drafts_file and stack.enter_context(
+            open_rows(None, drafts_file, columns=heads, protect=[*read, output])
         )
-        drafter = open_drafter(model, device=device, lang=rows[0].usage.lang, on_status=status)
-        columns = ["headword", "context", "definition", drafter.name, *against]
-        sheet = drafts_file and stack.enter_context(
-            open_rows(None, drafts_file, columns=columns, protect=[file, output])
+        blind = sheet and stack.enter_context(
+            open_rows(None, sheet, columns=ratings.COLUMNS, protect=[*read, output, drafts_file])
         )
-
-        from . import evaluation
-
-        drafts = []
-        for each in evaluation.evaluate(drafter, rows, against, status):
+        drafts: dict[str, list[str]] = {}
+        scorer = Scorer(rows, status, bertscore=bertscore)
+        for each in evaluation.evaluate(systems(), scorer, trained_on, status):
             status.hide()
-            drafts.append(each.drafts)
-            flat = report.flat_rows(each.summary)
-            out.write(each.summary, flat=flat, rich=partial(report.table, each.summary))
-        for row, *texts in zip(rows, *drafts, strict=True):
-            cells = [row.usage.headword, row.usage.context, row.definition, *texts]
-            if sheet:
-                sheet.write(dict(zip(columns, cells, strict=True)))
+            name = f"{each.system} ({len(drafts) + 1})" if each.system in heads else each.system
+            heads.append(name)
+            drafts[name] = each.drafts
+            _write(out, each.summary | {"system": name})
+        if side_by_side:
+            for row, *texts in zip(rows, *drafts.values(), strict=True):
+                cells = [row.usage.headword, row.usage.context, row.definition, *texts]
+                side_by_side.write(dict(zip(heads, cells, strict=True)))
+        if sheet and blind:
+            ratings.write_sheet(blind, sheet, rows, drafts)
+            status.say(f"Rate each draft in {sheet}: {ratings.SCALE}.")
+            status.say(f"Keep {ratings.key_beside(sheet)} from whoever rates.")
+
+
+def _report_ratings(sheet: Path, output_format: str | None, output: Path | None) -> None:
+    from lexiplug.cli.output import open_rows
+
+    from . import ratings, report
+
+    columns, read = report.columns(report.RATINGS), [sheet, ratings.key_beside(sheet)]
+    with open_rows(output_format, output, columns=columns, protect=read) as out:
+        for summary in ratings.read_ratings(sheet):
+            _write(out, summary)
+
+
+def _write(out: "Rows", summary: dict[str, Any]) -> None:
+    from . import report
+
+    out.write(summary, flat=report.flat_rows(summary), rich=partial(report.table, summary))

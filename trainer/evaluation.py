@@ -1,6 +1,7 @@
 """Runs a model and its baselines on the same rows, and summarises their measures."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -10,40 +11,52 @@ from lexiplug.drafting.local import LocalDrafter
 from lexiplug.model.backbones import OnStatus
 
 from .baselines import BASELINES
-from .measures import Scorer, Values, interval
+from .measures import Scorer, Values
 from .rows import Row
+from .significance import interval, paired_difference
+
+Systems = Iterable[tuple[str, Iterable[str]]]
+"""Each one's name, and its first draft for each row; empty where there is none."""
 
 
 @dataclass(frozen=True)
 class Evaluation:
     system: str
     drafts: list[str]
-    """The first draft of each row; empty where there was none."""
     summary: dict[str, Any]
 
 
-def evaluate(
-    drafter: LocalDrafter, rows: Sequence[Row], baselines: Sequence[str], on_status: OnStatus
-) -> Iterator[Evaluation]:
-    """The model first, then each baseline. Systems see the usage, never its part of speech."""
-    scorer = Scorer(rows, on_status)
+def systems_of(drafter: LocalDrafter, rows: Sequence[Row], baselines: Sequence[str]) -> Systems:
+    """The model first, then each baseline. They see the usage, never its part of speech."""
     usages = [row.usage for row in rows]
     ours = (r.drafts[0].text if r.drafts else "" for r in drafter.draft(map(Request, usages)))
-    systems = [(drafter.name, ours), *((n, BASELINES[n](drafter, usages)) for n in baselines)]
+    return [(drafter.name, ours), *((name, BASELINES[name](drafter, usages)) for name in baselines)]
+
+
+def evaluate(
+    systems: Systems, scorer: Scorer, seen: Collection[str] | None, on_status: OnStatus
+) -> Iterator[Evaluation]:
+    """Each later system is tested against the first. `seen` has the headwords trained on."""
+    rows, first = scorer.rows, None
+    sources, by_headword = defaultdict(list), defaultdict(list)
+    for number, row in enumerate(rows):
+        sources[row.usage.source].append(number)
+        if seen is not None:
+            by_headword["seen" if row.usage.headword.lower() in seen else "unseen"].append(number)
+    sources.pop("", None)
     for system, texts in systems:
-        on_status(f"Drafting with {system}", 0)
         drafts = []
+        on_status(f"Drafting with {system}", 0)
         for text in texts:
             drafts.append(text)
             on_status(f"Drafting with {system}", len(drafts) / len(rows))
+        on_status(f"Scoring {system}", None)
         values = scorer.values(drafts)
-        by_source = {
-            source: summarise(
-                values, [n for n, usage in enumerate(usages) if usage.source == source]
-            )
-            for source in sorted({usage.source for usage in usages} - {""})
-        }
-        summary = {"system": system, **summarise(values, range(len(rows))), "by_source": by_source}
+        summary = {"system": system, **summarise(values, range(len(rows)))}
+        for key, parts in (("by_source", sources), ("by_headword", by_headword)):
+            summary[key] = {name: summarise(values, parts[name]) for name in sorted(parts)}
+        summary["against_first"] = differences(values, first) if first else {}
+        first = first or values
         yield Evaluation(system, drafts, summary)
 
 
@@ -52,8 +65,26 @@ def summarise(values: Values, chosen: Sequence[int]) -> dict[str, Any]:
     intervals = {}
     for name, column in values.items():
         known = [value for n in chosen if (value := column[n]) is not None]
-        digits = 3 if name == "similarity" else 1
-        summary[name] = round(fmean(known), digits) if known else None
+        summary[name] = _rounded(name, fmean(known)) if known else None
         if known:
-            intervals[name] = [round(end, digits) for end in interval(known)]
+            intervals[name] = [_rounded(name, end) for end in interval(known)]
     return summary | {"intervals": intervals}
+
+
+def differences(values: Values, first: Values) -> dict[str, dict[str, Any]]:
+    found = {}
+    for name, column in values.items():
+        both = zip(column, first[name], strict=True)
+        if pairs := [(one, other) for one, other in both if one is not None and other is not None]:
+            gap = paired_difference(*zip(*pairs, strict=True))
+            found[name] = {
+                "difference": _rounded(name, gap.mean),
+                "interval": [_rounded(name, end) for end in gap.interval],
+                "p_t_test": float(f"{gap.p_t_test:.2g}"),
+                "p_bootstrap": float(f"{gap.p_bootstrap:.2g}"),
+            }
+    return found
+
+
+def _rounded(name: str, value: float) -> float:
+    return round(value, {"similarity": 3, "bertscore": 2, "sacrebleu": 2, "rating": 2}.get(name, 1))

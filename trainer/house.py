@@ -1,11 +1,11 @@
 """`lexiplug train --db`: from a dictionary to a model that writes like it."""
 
 import gc
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import torch
 from pydantic import ValidationError
 
 from lexiplug.drafting import Request
@@ -13,18 +13,20 @@ from lexiplug.drafting.local import LocalDrafter
 from lexiplug.drafting.style import style_of
 from lexiplug.errors import InputError
 from lexiplug.model.backbones import OnStatus
-from lexiplug.model.folder import CARD, CONFIG, WEIGHTS, read_config
+from lexiplug.model.folder import CARD, CONFIG, VOCABULARY, WEIGHTS
 from lexiplug.model.shelf import UNFINISHED, Shelf, report_beside
-from lexiplug.model.vcdm import VCDM
 from lexiplug.processes import is_main_process
+from lexiplug.senses.config import SELECTOR
 
 from .card import house_card
 from .checkpoint import CHECKPOINT, read_position
 from .comparison import Comparison, compare
 from .comparison_page import comparison_page
 from .house_plan import Plan, Wishes, make_plan
-from .loop import StepReport, Trainer
+from .house_rows import EXAMPLE
+from .loop import StepReport, start_training
 from .measures import Scorer
+from .selector_run import retrain_selector
 
 _SAMPLES = 2
 _SAMPLINGS = 4
@@ -58,6 +60,10 @@ def train_on_dictionary(
     if not is_main_process():
         return None
 
+    in_sentences = [row for row in plan.rows.train if row.usage.source == EXAMPLE]
+    watcher.say(
+        retrain_selector(in_sentences, plan.rows.lang, plan.start, out, device, watcher.on_status)
+    )
     at, style = read_position(out / CHECKPOINT), style_of(shelf.dictionary)
     comparison = compare(
         plan.rival, out, plan.rows.held_out, scorer, style, device, watcher.on_status
@@ -69,7 +75,7 @@ def train_on_dictionary(
     (out / UNFINISHED).unlink()
     (out / CHECKPOINT).unlink()
     if not comparison.objection:
-        if not shelf.chosen:
+        if plan.rival and not shelf.chosen:
             shelf.use(str(plan.rival))  # what a roll-back returns to
         shelf.use(str(out))
     return comparison
@@ -81,8 +87,9 @@ def check_folder(out: Path, *, resume: bool, afresh: bool) -> None:
     if resume and not unfinished:
         raise InputError(out, "there is no run to resume. Leave out --resume to start one.")
     if unfinished and afresh:
-        for file in (WEIGHTS, CONFIG, CARD, CHECKPOINT, UNFINISHED):
+        for file in (WEIGHTS, CONFIG, VOCABULARY, CARD, CHECKPOINT, UNFINISHED):
             (out / file).unlink(missing_ok=True)
+        shutil.rmtree(out / SELECTOR, ignore_errors=True)
     elif unfinished and not resume:
         raise InputError(out, "it holds an unfinished run. Add --resume, or --afresh to drop it.")
     elif not unfinished and out.is_dir() and any(out.iterdir()):
@@ -99,21 +106,16 @@ def _stored_plan(out: Path) -> Plan:
 
 
 def _train(plan: Plan, shelf: Shelf, out: Path, device: str | None, watcher: Watcher) -> None:
-    torch.manual_seed(plan.training.seed)
-    model = VCDM(plan.config, device=device, training=True, on_status=watcher.on_status)
-    trainer = Trainer(model, plan.rows.train, plan.training, out / CHECKPOINT)
+    trainer = start_training(
+        *(plan.config, plan.rows.train, plan.training, out / CHECKPOINT),
+        start=plan.start,
+        device=device,
+        on_status=watcher.on_status,
+    )
+    model = trainer.model
     if is_main_process():
         shelf.make_private(out)
         (out / UNFINISHED).write_text(plan.model_dump_json(), "utf-8")
-    if (out / CHECKPOINT).exists():
-        trainer.resume()
-    elif plan.start and read_config(plan.start).encoder == plan.config.encoder:
-        model.load_weights(plan.start)
-    else:
-        if plan.start:
-            model.load_adapter(plan.start)
-        trainer.calibrate()
-        trainer.warm_up_latent(lambda share: watcher.on_status("Fitting the new encoder", share))
 
     samples = [Request(row.usage) for row in plan.rows.held_out[:_SAMPLES]]
     shown = int(trainer.progress * _SAMPLINGS)

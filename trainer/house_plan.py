@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -11,13 +12,13 @@ from lexiplug.dictionary import Dictionary
 from lexiplug.drafting.limits import check_language
 from lexiplug.errors import ModelError
 from lexiplug.model.backbones import OnStatus, fetch_backbone
-from lexiplug.model.config import ModelConfig
-from lexiplug.model.folder import find_model, read_config, starter_names
+from lexiplug.model.config import ModelConfig, PaperConfig
+from lexiplug.model.folder import DEFAULT_MODEL, find_model, read_config, starter_names
 from lexiplug.model.shape import Shape
 from lexiplug.model.shelf import Shelf
 
 from .house_rows import HouseRows, house_rows
-from .recipe import Recipe, Training
+from .recipe import RECIPES, Recipe, Training, find_recipe, read_recipe
 
 LANGUAGE_ENCODERS = {"fr": "almanach/camembert-base"}
 _MINUTES = 30
@@ -43,8 +44,8 @@ class Plan(BaseModel):
     training: Training
     start: Path | None
     """The model whose weights the run goes on from."""
-    rival: Path
-    """The model that the new one must beat to become the default."""
+    rival: Path | None
+    """The model that the new one must beat to become the default, if one has the language."""
     encoder_note: str = ""
 
 
@@ -62,36 +63,47 @@ def make_plan(
     with Dictionary.open(shelf.dictionary) as dictionary:
         rows = house_rows(dictionary, wishes.lang)
     config = recipe.model if recipe else read_config(start or rival)
-    for each in (config, read_config(rival)):
-        check_language(rows.lang, each.name, each.prompts)
+    if isinstance(config, PaperConfig) and not start and rows.lang not in config.languages:
+        multilingual = read_config(find_model(DEFAULT_MODEL)).encoder
+        is_chosen = config.encoder not in _built_in_encoders()
+        encoder = config.encoder if is_chosen else multilingual
+        config = config.model_copy(update={"languages": (rows.lang,), "encoder": encoder})
+    check_language(rows.lang, config.name, config.languages)
 
     encoder, note = _encoder(config, rows.lang, wishes, on_status)
     if note:
         say(note)
     depth = json.loads((fetch_backbone(encoder, on_status) / "config.json").read_bytes())
-    changes = {
+    changes: dict[str, Any] = {
         "name": name,
         "encoder": encoder,
         "encoder_layers": min(config.encoder_layers, depth.get("num_hidden_layers", 1)),
-        "prompts": {rows.lang: config.prompts[rows.lang]},
     }
-    width = Shape.read(fetch_backbone(config.decoder, on_status)).hidden_size
-    usual = Training(
-        adapter_rate=_RATE_TIMES_WIDTH / width,
-        epochs=2 if len(rows.train) < _FEW_ROWS else 1,
-        minutes=_MINUTES,
-        checkpoint_steps=10,
-    )
+    if isinstance(config, PaperConfig):
+        changes["languages"] = (rows.lang,)
+        usual = read_recipe(find_recipe("paper")).training
+    else:
+        changes["prompts"] = {rows.lang: config.prompts[rows.lang]}
+        width = Shape.read(fetch_backbone(config.decoder, on_status)).hidden_size
+        usual = Training(
+            adapter_rate=_RATE_TIMES_WIDTH / width,
+            epochs=2 if len(rows.train) < _FEW_ROWS else 1,
+            checkpoint_steps=10,
+        )
     # Weakening the adapter, as a starter's recipe may, would weaken the house style with it.
     training = recipe.training.model_copy(update={"adapter_strength": 1.0}) if recipe else usual
     return Plan(
         rows=rows,
         config=config.model_copy(update=changes),
-        training=training.lasting(wishes.minutes),
+        training=training.lasting(wishes.minutes or training.minutes or _MINUTES),
         start=start.resolve() if start else None,
-        rival=rival.resolve(),
+        rival=rival.resolve() if rows.lang in read_config(rival).languages else None,
         encoder_note=note,
     )
+
+
+def _built_in_encoders() -> set[str]:
+    return {read_recipe(path).model.encoder for path in RECIPES.glob("*.toml")}
 
 
 def _encoder(
@@ -102,8 +114,7 @@ def _encoder(
         folder = Path(asked).expanduser()
         return str(folder.resolve()) if folder.is_dir() else asked, ""
     # An encoder that someone chose for an earlier run stays.
-    starters = {read_config(find_model(name)).encoder for name in starter_names()}
-    if not (best := LANGUAGE_ENCODERS.get(lang)) or config.encoder not in starters:
+    if not (best := LANGUAGE_ENCODERS.get(lang)) or config.encoder not in _built_in_encoders():
         return config.encoder, ""
     try:
         fetch_backbone(best, on_status)

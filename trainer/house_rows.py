@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lexiplug.corpus.language import detect_language
+from lexiplug.corpus.locate import example_spans
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Entry, Sense
 from lexiplug.dictionary.grammar import POS_SPELLINGS, plain_pos
 from lexiplug.drafting import checks
-from lexiplug.drafting.agenda import example_spans
 from lexiplug.drafting.limits import MAX_HEADWORD
 from lexiplug.errors import InputError
 from lexiplug.usage import Usage
@@ -103,7 +103,7 @@ def house_rows(dictionary: Dictionary, lang: str | None) -> HouseRows:
 
 
 def _fault(headword: str, sense: Sense, text: str, lang: str) -> str:
-    if sense.provenance and sense.provenance.outcome == "unreviewed":
+    if sense.is_unreviewed:
         return "unreviewed drafts"
     if not checks.words(text):
         return "with no definition"

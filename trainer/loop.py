@@ -4,24 +4,32 @@ import hashlib
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from statistics import fmean
 
 import torch
 from accelerate import Accelerator
 
+from lexiplug.errors import ModelError
+from lexiplug.model.backbones import OnStatus
+from lexiplug.model.base import Model
+from lexiplug.model.config import ModelConfig, PaperConfig
+from lexiplug.model.folder import read_config
 from lexiplug.model.hardware import free_memory, memory_errors_explained
-from lexiplug.model.vcdm import VCDM
+from lexiplug.model.kinds import build_model
+from lexiplug.model.paper.model import PaperModel
+from lexiplug.model.pretrained import PretrainedModel
 
+from .adapter_objective import AdapterObjective
 from .checkpoint import Position, load_checkpoint, save_checkpoint
-from .objective import Objective
+from .objective import Objective, Step, Validation
+from .paper_objective import PaperObjective
 from .recipe import Training
-from .rows import Row
+from .rows import Row, bucket
 
-_CALIBRATION_ROWS = 128
-_WARM_UP_ROWS, _WARM_UP_PASSES = 2000, 3
-_LONG_ANSWER_TOKENS, _LONG_PROMPT_TOKENS = 48, 320
+_WATCHED_BUCKETS, _MOST_WATCHED = 3, 256
+_PATIENCE = 3
 
 
 @dataclass(frozen=True)
@@ -33,107 +41,126 @@ class StepReport:
     kl: float
 
 
-@dataclass(frozen=True)
-class Validation:
-    prior_loss: float
-    posterior_loss: float
-    kl: float
+def start_training(
+    config: ModelConfig,
+    rows: list[Row],
+    settings: Training,
+    checkpoint: Path,
+    *,
+    start: Path | None = None,
+    device: str | None = None,
+    on_status: OnStatus,
+) -> "Trainer":
+    """From the checkpoint if there is one, else from the model in `start`, else from nothing."""
+    if start and isinstance(read_config(start), PaperConfig) != isinstance(config, PaperConfig):
+        raise ModelError(f"{start} has another kind of decoder than the recipe. Leave out --from.")
+    torch.manual_seed(settings.seed)
+    vocabulary = start or [row.definition for row in rows]
+    model = build_model(config, vocabulary, device=device, training=True, on_status=on_status)
+    trainer = Trainer(model, rows, settings, checkpoint)
+    if checkpoint.exists():
+        trainer.resume()
+    elif not start:
+        trainer.objective.prepare(trainer.batches, None)
+    elif read_config(start).encoder == config.encoder:
+        model.load_weights(start)
+    else:
+        model.load_decoder(start)
+        trainer.objective.prepare(
+            trainer.batches, lambda share: on_status("Fitting the new encoder", share)
+        )
+    return trainer
+
+
+def _objective(model: Model, settings: Training) -> Objective:
+    if isinstance(model, PaperModel):
+        return PaperObjective(model, settings)
+    assert isinstance(model, PretrainedModel)
+    return AdapterObjective(model, settings)
 
 
 class Trainer:
-    def __init__(self, model: VCDM, rows: list[Row], settings: Training, checkpoint: Path) -> None:
+    def __init__(self, model: Model, rows: list[Row], settings: Training, checkpoint: Path) -> None:
         self.model, self.settings, self.checkpoint = model, settings, checkpoint
-        self.objective = Objective(model, settings)
+        self.objective = objective = _objective(model, settings)
         self.accelerator = Accelerator(cpu=model.device.type == "cpu", device_placement=False)
-        self._rates = settings.adapter_rate, settings.latent_rate
+        self._groups = [group for group in objective.groups if group[0]]
         self._optimiser = torch.optim.AdamW(
-            [{"params": part.parameters()} for part in (model.adapter, model.latent)],
-            betas=(0.9, 0.99),
-            weight_decay=0.01,
+            [{"params": weights} for weights, _ in self._groups],
+            betas=(0.9, settings.second_moment),
+            weight_decay=settings.weight_decay,
             fused=True,
         )
+        run = repr((model.config, settings.model_dump(exclude={"minutes"}), rows))
+        self.position = Position(hashlib.sha256(run.encode()).hexdigest())
+        self._watched: list[Row] = []
+        if settings.schedule == "plateau":
+            rows, self._watched = _set_aside(rows)
         rng = random.Random(settings.seed)
-        self._batches = [
+        self.batches = [
             batch
             for _ in range(settings.epochs)
-            for batch in self._batched(rng.sample(rows, len(rows)))
+            for batch in _batched(rng.sample(rows, len(rows)), settings.rows_a_step)
         ]
-        run = repr((model.config, settings.model_dump(exclude={"minutes"}), rows))
-        self.rows_at_once = _rows_that_fit(model)
-        self.position = Position(hashlib.sha256(run.encode()).hexdigest())
+        # Reckoned beforehand, since a CPU process that runs out of memory is simply killed.
+        room = free_memory(model.device) - objective.bytes_to_come()
+        self.rows_at_once = max(1, room // objective.bytes_a_row())
 
     @property
     def progress(self) -> float:
         by_time = self.position.seconds / (60 * (self.settings.minutes or float("inf")))
-        return max(self.position.step / len(self._batches), by_time)
-
-    def calibrate(self) -> None:
-        """For a new model: fix the statistics of the encoder's vectors."""
-        first = self._batches[: max(1, _CALIBRATION_ROWS // self.settings.rows_a_step)]
-        words, definitions = zip(*map(self.objective.vectors, first), strict=True)
-        self.model.latent.word_norm.calibrate(torch.cat(words))
-        self.model.latent.definition_norm.calibrate(torch.cat(definitions))
-
-    def warm_up_latent(self, on_share: Callable[[float], None]) -> None:
-        """Fit new heads to the encoder alone, before their noise can reach a trained adapter."""
-        batches = self._batches[: max(1, _WARM_UP_ROWS // self.settings.rows_a_step)]
-        vectors = []
-        for batch in batches:
-            vectors.append(self.objective.vectors(batch))
-            on_share(len(vectors) / len(batches))
-        optimiser = torch.optim.AdamW(self.model.latent.parameters(), self.settings.latent_rate)
-        for words, definitions in vectors * _WARM_UP_PASSES:
-            self.objective.latent_terms(words, definitions, 1).loss.backward()
-            optimiser.step()
-            optimiser.zero_grad()
+        return max(self.position.step / len(self.batches), by_time)
 
     def resume(self) -> None:
         run = self.position.run
         self.position = load_checkpoint(self.checkpoint, self.model, self._optimiser, run)
 
     def train(self, on_step: Callable[[StepReport], None]) -> None:
-        """Ends with a checkpoint, and with the adapter at its final strength."""
+        """Ends with a checkpoint, and with the model's final weights in memory."""
         at = self.position
         while self.progress < 1:
-            started, rows = time.monotonic(), self._batches[at.step]
+            started, rows = time.monotonic(), self.batches[at.step]
             torch.manual_seed(self.settings.seed + at.step)
             self._set_rates()
             with memory_errors_explained():
                 loss, kl = self._find_gradients(rows)
-            # Clipped apart, as the latent's gradients are on another scale.
-            for part in (self.model.adapter, self.model.latent):
-                self.accelerator.clip_grad_norm_(part.parameters(), 1.0)
+            for weights, _ in self._groups:
+                self.accelerator.clip_grad_norm_(weights, 1.0)
             self._optimiser.step()
             self._optimiser.zero_grad()
-            # Averaged, so that all processes keep one schedule and stop together.
-            seconds = torch.tensor(time.monotonic() - started, device=self.model.device)
-            at.seconds += float(self.accelerator.reduce(seconds, "mean"))
             at.step, at.rows_seen = at.step + 1, at.rows_seen + len(rows)
             at.losses.append(round(loss, 4))
-            is_due = at.step % self.settings.checkpoint_steps == 0 or self.progress >= 1
-            if is_due and self.accelerator.is_main_process:
+            is_due = at.step % self.settings.checkpoint_steps == 0
+            if is_due and self._watched:
+                self._watch_for_a_plateau()
+            at.seconds += self._agreed(time.monotonic() - started)
+            if (is_due or self.progress >= 1) and self.accelerator.is_main_process:
                 save_checkpoint(self.checkpoint, self.model, self._optimiser, at)
             on_step(StepReport(at.step, min(1, self.progress), at.losses, kl))
-        self.model.adapter.scale(self.settings.adapter_strength)
+        self.objective.finish()
+
+    @torch.no_grad()
+    def validate(self, rows: list[Row]) -> Validation:
+        torch.manual_seed(self.settings.seed)
+        batches = list(_batched(rows, min(self.settings.rows_a_step, self.rows_at_once)))
+        figures = zip(*(astuple(self.objective.validate(each)) for each in batches), strict=True)
+        return Validation(*(fmean(each, list(map(len, batches))) for each in figures))
+
+    def _agreed(self, value: float) -> float:
+        """Averaged, so that all processes keep one schedule and stop together."""
+        return float(self.accelerator.reduce(torch.tensor(value, device=self.model.device), "mean"))
 
     def _find_gradients(self, rows: list[Row]) -> tuple[float, float]:
-        """The same gradients however the rows are shared among passes and processes."""
-        accelerator, objective = self.accelerator, self.objective
-        terms = objective.latent_terms(*objective.vectors(rows), self.progress)
-        z = terms.z.detach().requires_grad_()
-        z.grad = torch.zeros_like(z)
-        mine = list(range(accelerator.process_index, len(rows), accelerator.num_processes))
-        totals = torch.zeros(2, device=self.model.device)
-        for start in range(0, len(mine), self.rows_at_once):
-            part = mine[start : start + self.rows_at_once]
-            losses = objective.token_losses([rows[at] for at in part], z[part])
-            accelerator.backward(losses.sum() / len(rows))
-            totals += torch.stack([losses.detach().sum(), totals.new_tensor(len(losses))])
-        accelerator.backward(terms.loss / accelerator.num_processes + (terms.z * z.grad).sum())
-        if accelerator.num_processes > 1:
+        accelerator, processes = self.accelerator, self.accelerator.num_processes
+        mine = list(range(accelerator.process_index, len(rows), processes))
+        passes = [
+            mine[at : at + self.rows_at_once] for at in range(0, len(mine), self.rows_at_once)
+        ]
+        step = Step(rows, passes, processes, self.progress, accelerator.backward)
+        loss, tokens, kl = accelerator.reduce(self.objective.find_gradients(step), "sum").tolist()
+        if processes > 1:
             self._sum_gradients()
-        loss, tokens = accelerator.reduce(totals, "sum").tolist()
-        return loss / tokens, terms.kl
+        return loss / tokens, kl
 
     def _sum_gradients(self) -> None:
         weights = list(self.model.parameters())
@@ -142,36 +169,33 @@ class Trainer:
         for weight, gradient in zip(weights, summed, strict=True):
             weight.grad = gradient.view_as(weight)
 
-    @torch.no_grad()
-    def validate(self, rows: list[Row]) -> Validation:
-        torch.manual_seed(self.settings.seed)
-        objective, figures = self.objective, []
-        for batch in self._batched(rows):
-            vectors = objective.vectors(batch)
-            both = [objective.latent_terms(*vectors, 1, from_prior=p) for p in (True, False)]
-            losses = [objective.token_losses(batch, terms.z).mean().item() for terms in both]
-            figures.append((*losses, both[1].kl))
-        return Validation(*map(fmean, zip(*figures, strict=True)))
-
-    def _batched(self, rows: list[Row]) -> Iterator[list[Row]]:
-        size = self.settings.rows_a_step
-        return (rows[start : start + size] for start in range(0, len(rows), size))
+    def _watch_for_a_plateau(self) -> None:
+        at, loss = self.position, self._agreed(self.validate(self._watched).prior_loss)
+        if at.best_loss is None or loss < at.best_loss:
+            at.best_loss, at.without_gain = loss, 0
+        elif (without_gain := at.without_gain + 1) == _PATIENCE:
+            at.halvings, at.without_gain = at.halvings + 1, 0
+        else:
+            at.without_gain = without_gain
 
     def _set_rates(self) -> None:
-        """A linear rise over the warm-up, then a linear fall to zero."""
-        share = min(self.progress / self.settings.warm_up + 0.05, 1, 1 - self.progress)
-        for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):
-            group["lr"] = rate * share
+        """A linear rise; then a linear fall to zero, or a halving at each plateau."""
+        settings, at = self.settings, self.position
+        epochs = at.step * settings.epochs / len(self.batches)
+        rise = max(self.progress / settings.warm_up, epochs) + 0.05
+        fall = 0.5**at.halvings if settings.schedule == "plateau" else 1 - self.progress
+        for group, (_, rate) in zip(self._optimiser.param_groups, self._groups, strict=True):
+            group["lr"] = rate * min(rise, fall)
 
 
-def _rows_that_fit(model: VCDM) -> int:
-    """Reckoned beforehand, since a CPU process that runs out of memory is simply killed."""
-    shape = model.decoder.shape
-    layers, size = shape.num_hidden_layers, model.decoder.final_norm.element_size()
-    kept_a_token = layers * (12 * shape.hidden_size + 5 * shape.intermediate_size)
-    logits = 3 * len(model.decoder.embeddings)
-    cached_a_token = 3 * layers * 2 * shape.num_key_value_heads * shape.head_size
-    a_row = _LONG_ANSWER_TOKENS * (kept_a_token + logits) + _LONG_PROMPT_TOKENS * cached_a_token
-    # On a CPU, the first backward pass also makes a transposed copy of the weights.
-    to_come = shape.parameters if model.device.type == "cpu" else 0
-    return max(1, (free_memory(model.device) - to_come) // (size * a_row))
+def _batched(rows: list[Row], size: int) -> Iterator[list[Row]]:
+    return (rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def _set_aside(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    """Rows to learn from, and a few of other headwords that show when learning has stalled."""
+    chosen = (row for row in rows if bucket(f"watch {row.usage.headword}") < _WATCHED_BUCKETS)
+    watched = list(chosen)[:_MOST_WATCHED]
+    words = {row.usage.headword for row in watched}
+    rest = [row for row in rows if row.usage.headword not in words]
+    return (rest, watched) if rest else (rows, [])

@@ -1,7 +1,6 @@
 """The measures of draft quality. Each gives one value a row; a missing draft scores zero."""
 
 import math
-import random
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
@@ -10,14 +9,15 @@ from sacrebleu.metrics import BLEU
 from torch.nn.functional import normalize
 
 from lexiplug.drafting import checks
+from lexiplug.errors import ModelError
 from lexiplug.model.backbones import OnStatus, fetch_backbone, ignore_status
 from lexiplug.model.encoder import Encoder
 
+from .bertscore import BertScore
 from .rows import Row
 
 _ENGLISH_JUDGE = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL_JUDGE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_RESAMPLES = 1000
 _WHITESPACE_BLEU = BLEU(tokenize="none", effective_order=True)
 _SACREBLEU = BLEU(effective_order=True)
 
@@ -46,23 +46,26 @@ def moses_bleu(draft: str, reference: str) -> float:
     return 100 * math.exp(precision + min(0, 1 - counts.ref_len / counts.sys_len))
 
 
-def interval(values: Sequence[float]) -> tuple[float, float]:
-    """The 95% bootstrap interval of the mean."""
-    rng = random.Random(0)
-    means = sorted(fmean(rng.choices(values, k=len(values))) for _ in range(_RESAMPLES))
-    return means[_RESAMPLES // 40], means[-_RESAMPLES // 40 - 1]
+def judge_name(lang: str) -> str:
+    return _ENGLISH_JUDGE if lang == "en" else _MULTILINGUAL_JUDGE
 
 
 class Scorer:
-    def __init__(self, rows: Sequence[Row], on_status: OnStatus = ignore_status) -> None:
-        self._rows = rows
-        name = _ENGLISH_JUDGE if rows[0].usage.lang == "en" else _MULTILINGUAL_JUDGE
+    def __init__(
+        self, rows: Sequence[Row], on_status: OnStatus = ignore_status, *, bertscore: bool = False
+    ) -> None:
+        self.rows = rows
+        name = judge_name(rows[0].usage.lang)
         self._encoder = Encoder(fetch_backbone(name, on_status), torch.device("cpu"), exact=True)
+        try:
+            self._bertscore = BertScore(rows[0].usage.lang, on_status) if bertscore else None
+        except ModelError as error:
+            raise ModelError(f"{error} Or go without BERTScore: --no-bertscore.") from error
         self._vectors: dict[str, torch.Tensor] = {}
 
     def values(self, drafts: Sequence[str]) -> Values:
         """`drafts` has the first draft of each row, or an empty string."""
-        references = (text for row in self._rows for text in (row.definition, *row.other_senses))
+        references = (text for row in self.rows for text in (row.definition, *row.other_senses))
         self._embed({*drafts, *references})
         measures: dict[str, Callable[[str, Row], float | None]] = {
             "rouge_l": lambda draft, row: rouge_l(draft, row.definition),
@@ -77,10 +80,14 @@ class Scorer:
             ),
             "no_draft": lambda draft, row: 100 * (not draft),
         }
-        return {
-            name: [measure(draft, row) for draft, row in zip(drafts, self._rows, strict=True)]
+        values: Values = {
+            name: [measure(draft, row) for draft, row in zip(drafts, self.rows, strict=True)]
             for name, measure in measures.items()
         }
+        values["bertscore"] = [None] * len(drafts)
+        if self._bertscore:
+            values["bertscore"][:] = self._bertscore(drafts, [row.definition for row in self.rows])
+        return values
 
     def _similarity(self, draft: str, definition: str) -> float:
         return float(self._vectors[draft] @ self._vectors[definition]) if draft else 0.0

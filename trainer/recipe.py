@@ -2,12 +2,14 @@
 
 import tomllib
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field, ValidationError
 
 from lexiplug.errors import InputError
-from lexiplug.model.config import ModelConfig, Settings
+from lexiplug.model.config import ModelConfig, PaperConfig, Settings
 from lexiplug.model.folder import first_fault
+from lexiplug.senses.config import SelectorConfig
 
 RECIPES = Path(__file__).parent / "recipes"
 
@@ -33,18 +35,27 @@ class Training(Settings):
     """The run ends at this time or after its epochs, and the schedules follow the nearer end."""
     rows_a_step: int = Field(default=8, gt=0)
     adapter_rate: float = Field(default=3e-4, gt=0)
+    encoder_rate: float = Field(default=5e-5, gt=0)
+    """For the paper's pretrained encoders."""
     latent_rate: float = Field(default=1e-3, gt=0)
+    """For every weight that starts from nothing, the adapter apart."""
+    second_moment: float = Field(default=0.99, gt=0, lt=1)
+    weight_decay: float = Field(default=0.01, ge=0)
+    schedule: Literal["linear", "plateau"] = "linear"
+    """After the warm-up, the rates fall to zero, or halve after three checkpoints without gain."""
     warm_up: float = Field(default=0.03, gt=0, lt=1)
-    """Share of the run."""
+    """Share of the run; never more than one epoch."""
     free_nats: float = Field(default=4.0, ge=0)
     """KL that costs nothing, summed over the latent's dimensions."""
     meaning_weight: float = Field(default=20.0, ge=0)
     """Of the loss that makes z predict the definition's vector, against the latent's collapse."""
     adapter_strength: float = Field(default=1.0, gt=0, le=1)
-    """The trained adapter is scaled by this, which keeps more of the backbone's own knowledge."""
+    """The adapter and z's effect are scaled by this, to keep more of the backbone's knowledge."""
     checkpoint_steps: int = Field(default=50, gt=0)
     reserved_buckets: int = Field(default=0, ge=0, le=100)
     """Headwords whose bucket is below this are never trained on."""
+    choose_rows: bool = True
+    """Choose and restyle rows by the settings below, or else take them as they come."""
     sentence_words: tuple[int, int] = (4, 35)
     definition_words: tuple[int, int] = (5, 22)
     telling_words: int = Field(default=0, ge=0)
@@ -58,26 +69,66 @@ class Recipe(Settings):
     licence: str = ""
     model: ModelConfig
     training: Training = Training()
-    train: list[Source] = Field(min_length=1)
+    train: list[Source] = Field(default_factory=list)
     valid: list[Source] = Field(default_factory=list)
 
 
+class Fitting(Settings):
+    seed: int = 0
+    epochs: int = Field(default=3, gt=0)
+    rows_a_step: int = Field(default=256, gt=1)
+    rate: float = Field(default=5e-4, gt=0)
+    all_senses_weight: float = Field(default=0.3, ge=0)
+    """Of telling a definition from other headwords', beside telling it from its rivals."""
+
+
+class SelectorSource(Settings):
+    file: str
+    rows: int = Field(gt=0)
+    sources: list[str] = Field(default_factory=list)
+    """They must share one inventory of senses, or a sense would be its own rival."""
+    credit: str = ""
+
+
+class SelectorRecipe(Settings):
+    licence: str = ""
+    reserved_buckets: int = Field(default=0, ge=0, le=100)
+    selector: SelectorConfig
+    fitting: Fitting = Fitting()
+    train: SelectorSource
+
+
 def find_recipe(name: str) -> Path:
-    built_in = {path.stem: path for path in RECIPES.glob("*.toml")}
+    built_in = {path.stem: path for path in RECIPES.rglob("*.toml")}
     if name not in built_in and not Path(name).is_file():
-        choices = " or ".join(sorted(built_in))
+        choices = ", ".join(sorted(built_in))
         raise InputError(name, f"no such recipe. Choose {choices}, or give a TOML file.")
     return built_in.get(name, Path(name))
 
 
 def read_recipe(path: Path) -> Recipe:
+    if isinstance(recipe := read_any_recipe(path), SelectorRecipe):
+        raise InputError(path, "this recipe is for a sense selector. Train it with --data.")
+    return recipe
+
+
+def read_any_recipe(path: Path) -> Recipe | SelectorRecipe:
     try:
-        recipe = Recipe.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+        tables = tomllib.loads(path.read_text("utf-8-sig"))
+        if "selector" in tables:
+            return SelectorRecipe.model_validate(tables)
+        recipe = Recipe.model_validate(tables)
     except ValidationError as error:
         raise InputError(path, first_fault(error)) from None
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise InputError(path, f"not valid TOML: {error}") from None
     for source in [*recipe.train, *recipe.valid]:
-        if source.lang not in recipe.model.prompts:
-            raise InputError(path, f"add [model.prompts.{source.lang}] for {source.file}")
+        if source.lang not in recipe.model.languages:
+            is_paper = isinstance(recipe.model, PaperConfig)
+            missing = (
+                f"'{source.lang}' to model.languages"
+                if is_paper
+                else f"[model.prompts.{source.lang}]"
+            )
+            raise InputError(path, f"add {missing} for {source.file}")
     return recipe

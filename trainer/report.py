@@ -7,27 +7,38 @@ from rich.text import Text
 
 from lexiplug.terminal import printable
 
-MEASURES = ("rouge_l", "bleu", "sacrebleu", "similarity", "sense", "circular", "no_draft")
-COLUMNS = ("system", "source", "rows", *MEASURES, "intervals")
+MEASURES = (
+    *("rouge_l", "bleu", "sacrebleu", "bertscore"),
+    *("similarity", "sense", "circular", "no_draft"),
+)
+RATINGS = ("rating", "rated_1_or_2")
+
+
+def columns(measures: tuple[str, ...]) -> tuple[str, ...]:
+    return ("system", "source", "rows", *measures, "intervals", "against_first")
 
 
 def flat_rows(summary: dict[str, Any]) -> list[dict[str, Any]]:
-    """All rows together, then each source if there are several."""
-    sources = summary["by_source"] if len(summary["by_source"]) > 1 else {}
+    """All rows together, then each source if there are several, then seen and unseen headwords."""
+    sources = summary.get("by_source", {})
+    parts = {**(sources if len(sources) > 1 else {}), **summary.get("by_headword", {})}
     return [
         figures | {"system": summary["system"], "source": source}
-        for source, figures in [("all", summary), *sources.items()]
+        for source, figures in [("all", summary), *parts.items()]
     ]
 
 
 def table(summary: dict[str, Any]) -> Table:
-    parts = flat_rows(summary)
+    parts, against = flat_rows(summary), summary["against_first"]
     grid = Table(box=None, pad_edge=False)
-    grid.add_column(Text(printable(summary["system"])))
+    grid.add_column(Text(printable(summary["system"])), no_wrap=True)
     for part in parts:
         grid.add_column(Text(printable(f"{part['source']} ({part['rows']} rows)")), justify="right")
-    for name in MEASURES:
-        grid.add_row(name, *(_figure(part, name) for part in parts))
+    if against:
+        grid.add_column("against the first (p: t-test, bootstrap)", justify="right")
+    for name in (name for name in (*MEASURES, *RATINGS) if name in summary):
+        gap = [_difference(against[name])] if name in against else []
+        grid.add_row(name, *(_figure(part, name) for part in parts), *gap)
     grid.add_row()
     return grid
 
@@ -47,3 +58,8 @@ def _figure(part: dict[str, Any], name: str) -> Text:
         return Text("–")
     low, high = part["intervals"][name]
     return Text.assemble(str(part[name]), (f" ({low}–{high})", "dim"))
+
+
+def _difference(gap: dict[str, Any]) -> Text:
+    tests = f" ({gap['p_t_test']}, {gap['p_bootstrap']})"
+    return Text.assemble(f"{gap['difference']:+}", (tests, "dim"))

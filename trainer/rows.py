@@ -45,6 +45,14 @@ def read_rows(path: Path, lang: str | None, limit: int | None = None) -> list[Ro
     return rows
 
 
+def headwords_of(path: Path) -> set[str]:
+    """In lower case."""
+    words = {str(record.get("headword") or "").strip().lower() for _, record in records(path)}
+    if not words - {""}:
+        raise InputError(path, "no rows with a headword and a definition were found")
+    return words
+
+
 def _row(path: Path, line: int, record: dict[str, Any], lang: str) -> Row:
     definition, others = record.get("definition"), record.get("other_senses") or []
     if not isinstance(definition, str) or not definition.strip():

@@ -3,17 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import torch
-
-from lexiplug.errors import InputError
+from lexiplug.errors import InputError, LexiplugError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, WEIGHTS
-from lexiplug.model.vcdm import VCDM
 from lexiplug.processes import is_main_process
 
 from .card import model_card
 from .checkpoint import CHECKPOINT
-from .loop import StepReport, Trainer
+from .loop import StepReport, start_training
 from .recipe import Recipe
 from .selection import select_rows
 
@@ -30,6 +27,10 @@ def run_recipe(
     on_step: Callable[[StepReport], None],
 ) -> None:
     checkpoint, settings = out / CHECKPOINT, recipe.training
+    if not recipe.train:
+        raise LexiplugError(
+            f"The recipe '{recipe.model.name}' has no [[train]] table. Add one, or use --db."
+        )
     if (out / WEIGHTS).exists():
         raise InputError(out, "it already holds a model. Choose another --out.")
     if resume != checkpoint.exists():
@@ -44,20 +45,21 @@ def run_recipe(
     valid = select_rows(recipe.valid, data, settings, reserved_buckets=0)
     out.mkdir(parents=True, exist_ok=True)
 
-    torch.manual_seed(settings.seed)
-    model = VCDM(recipe.model, device=device, training=True, on_status=on_status)
-    trainer = Trainer(model, [row for rows in train for row in rows], settings, checkpoint)
-    if resume:
-        trainer.resume()
-    elif start_from:
-        model.load_weights(start_from)
-    else:
-        trainer.calibrate()
+    every = [row for rows in train for row in rows]
+    trainer = start_training(
+        recipe.model,
+        every,
+        settings,
+        checkpoint,
+        start=start_from,
+        device=device,
+        on_status=on_status,
+    )
     trainer.train(on_step)
 
     if not is_main_process():
         return
-    model.save(out)
+    trainer.model.save(out)
     checkpoint.unlink(missing_ok=True)
     on_status("Validating", None)
     figures = [trainer.validate(rows) for rows in valid]

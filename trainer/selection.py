@@ -35,6 +35,9 @@ def select_rows(
         ]
         if source.definitions_from:
             rows = list(_redefined(rows, folder / source.definitions_from))
+        if rows and not training.choose_rows:
+            chosen.append(rows[: source.rows])
+            continue
         chosen.append(_best(rows, source.rows, training, taken))
         if not chosen[-1]:
             fewest, most = training.definition_words

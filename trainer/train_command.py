@@ -28,7 +28,9 @@ _INTERRUPTED = 130
 @click.option("--resume", is_flag=True, help="Go on with an unfinished run.")
 @click.option("--afresh", is_flag=True, help="Drop the unfinished run on --db, and start again.")
 @click.option("--encoder", metavar="NAME|DIR", help="With --db: another BERT-like encoder.")
-@click.option("--recipe", "recipe_name", metavar="NAME|FILE", help="standard, compact or a file.")
+@click.option(
+    "--recipe", "recipe_name", metavar="NAME|FILE", help="standard, compact, paper or a file."
+)
 @click.option("--data", type=_FOLDER, help="Instead of --db: folder of the files a recipe names.")
 @options.lang
 @options.device
@@ -67,17 +69,27 @@ def train(
     from lexiplug.model.folder import DEFAULT_MODEL, find_model
     from lexiplug.processes import is_main_process
 
-    from .recipe import find_recipe, read_recipe
+    from .recipe import SelectorRecipe, find_recipe, read_any_recipe, read_recipe
 
-    recipe = read_recipe(find_recipe(recipe_name or DEFAULT_MODEL))
+    path = find_recipe(recipe_name or DEFAULT_MODEL)
     with Status() as status:
         try:
             if db:
                 from .house_plan import Wishes
 
                 start = start_from or (None if recipe_name else os.environ.get("LEXIPLUG_MODEL"))
-                wishes = Wishes(start, recipe if recipe_name else None, encoder, lang, minutes)
+                asked = read_recipe(path) if recipe_name else None
+                wishes = Wishes(start, asked, encoder, lang, minutes)
                 return _on_dictionary(db, out, wishes, resume, afresh, device, status)
+            if isinstance(recipe := read_any_recipe(path), SelectorRecipe):
+                if start_from or minutes or resume:
+                    raise click.UsageError("A selector takes no --from, --minutes or --resume.")
+                from .selector_run import run_selector_recipe
+
+                out = out or Path("runs") / path.stem
+                for line in run_selector_recipe(recipe, data or Path(), out, device, status):
+                    status.say(line)
+                return click.echo(out)
             start_folder = find_model(start_from) if start_from else None
             out = out or Path("runs") / recipe.model.name
 
@@ -133,6 +145,6 @@ def _on_dictionary(
     watcher = Watcher(status, partial(_show_step, status), status.say)
     if comparison := train_on_dictionary(shelf, out, wishes, watcher, resume=resume, device=device):
         status.hide()
-        Console().print(comparison_table(comparison.table()))
+        Console().print(comparison_table(comparison.table))
         for line in ("", comparison.verdict, f"Model: {out}", f"Report: {report_beside(out)}"):
             click.echo(printable(line))

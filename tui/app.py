@@ -4,7 +4,7 @@ import asyncio
 import gc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual import events
@@ -20,6 +20,7 @@ from .dialogs import Notice, Step
 from .form import describe
 from .preferences import Preferences
 from .proposals import Proposals
+from .sense_process import SenseProcess
 from .text import inert
 from .themes import DARK, LIGHT
 from .training import Training
@@ -29,7 +30,10 @@ from .worker import Opener
 
 
 class LexiplugApp(App[None]):
-    """`start` is the first step. Unless it opens a dictionary, the welcome screen shows."""
+    """`start` is the first step. Unless it opens a dictionary, the welcome screen shows.
+
+    `sense_options` are for `open_senses`; without them, lines are not matched to senses.
+    """
 
     TITLE = "lexiplug"
     CSS_PATH = "style.tcss"
@@ -44,6 +48,7 @@ class LexiplugApp(App[None]):
         lang: str | None = None,
         count: int = 3,
         training_options: Sequence[str] = (),
+        sense_options: dict[str, Any] | None = None,
     ) -> None:
         super().__init__()
         self.assistant = Assistant(opener)
@@ -52,6 +57,7 @@ class LexiplugApp(App[None]):
         self.bench: Workbench | None = None
         self.training: Training | None = None
         self.training_options = training_options
+        self._sense_options = sense_options
         self._start = start
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -126,7 +132,9 @@ class LexiplugApp(App[None]):
         self.preferences.remember(dictionary.path, entry_id)
         self.assistant.use(dictionary.path)
         proposals = Proposals(dictionary, self.assistant, self.count)
-        self.bench = Workbench(dictionary, proposals, entry_id)
+        options = self._sense_options
+        senses = None if options is None else SenseProcess(dictionary.path, options)
+        self.bench = Workbench(dictionary, proposals, senses, entry_id)
         return self.bench
 
     def close(self) -> Welcome:
@@ -146,6 +154,7 @@ class LexiplugApp(App[None]):
         if bench := self.bench:
             self.bench, entry = None, bench.entry.entry
             self.preferences.remember(bench.dictionary.path, entry.id if entry else "")
+            bench.desk.matcher.stop()
             bench.dictionary.close()
 
     def switch_theme(self) -> None:

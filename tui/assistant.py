@@ -2,7 +2,6 @@
 
 import asyncio
 import pickle
-import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,10 +10,9 @@ from pathlib import Path
 
 from lexiplug.drafting import Request, Result
 
-from .worker import LENGTH_BYTES, Failure, Loading, Opener, Partial, Ready, frame
+from .worker import LENGTH_BYTES, Failure, Loading, Opener, Partial, Ready, child_command, frame
 
-# -P keeps a stray module in the user's folder from being imported.
-_COMMAND = (sys.executable, "-P", "-c", "from lexiplug.tui.worker import serve; serve()")
+_COMMAND = child_command(f"{__package__}.worker")
 _CRASHED = "The model stopped, perhaps for lack of memory. Free some, or use --model compact."
 
 

@@ -1,5 +1,6 @@
 """Slow calls, off the thread that answers keys."""
 
+import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -21,3 +22,9 @@ def in_background(call: Callable[[], T]) -> Future[T]:
 
     threading.Thread(target=run, daemon=True).start()
     return future
+
+
+async def off_thread(call: Callable[[], T], *, after: float = 0) -> T:
+    """With `after`, a caller that is cancelled within so many seconds has cost nothing."""
+    await asyncio.sleep(after)
+    return await asyncio.wrap_future(in_background(call))

@@ -31,7 +31,7 @@ def _app_options(command: Callable[..., None]) -> click.Command:
             gc.enable()
 
     decorated: Callable[..., None] = starting
-    for name in ("drafts", "device", "server", "model", "lang", "db"):
+    for name in ("match", "drafts", "device", "server", "model", "lang", "db"):
         decorated = getattr(options, name)(decorated)
     return click.command()(decorated)
 
@@ -41,6 +41,7 @@ def _run(
     *,
     lang: str | None,
     count: int,
+    match: bool,
     **drafter: Any,
 ) -> None:
     if not sys.stdin.isatty():
@@ -56,6 +57,7 @@ def _run(
         lang=lang,
         count=count,
         training_options=[f"{name}={value}" for name, value in given.items() if value],
+        sense_options={name: drafter[name] for name in ("model", "device")} if match else None,
     )
     app.run()
     sys.exit(app.return_code)

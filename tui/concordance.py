@@ -12,6 +12,7 @@ from lexiplug.corpus.locate import headwords_at
 from lexiplug.corpus.tokens import word_spans
 from lexiplug.terminal import printable
 
+from .fits import MARGIN
 from .lists import Rows
 from .proposals import Citation
 
@@ -37,6 +38,8 @@ class ConcordanceLines(Rows[Citation]):
         self._pivot: int | None = None
         """The offset that the cursor's line is aligned on, once it has had to slide."""
         self._dragging = False
+        self.margin_of: Callable[[Citation], Content] | None = None
+        """Set while the word has senses to show beside its lines."""
 
     def reset_selection(self) -> None:
         self.selection, self._pivot = self.current, None
@@ -83,7 +86,7 @@ class ConcordanceLines(Rows[Citation]):
             pivot = self._pivot
         column = max(self.line_width // 2 - 4, 0)
         left = printable(citation.line.text[:pivot])
-        start = _tail(left, column)
+        start = _tail(left, max(column - MARGIN * bool(self.margin_of), 0))
         return start, column - cell_len(left[start:])
 
     def row(self, item: Citation, is_cursor: bool) -> Content:
@@ -97,7 +100,8 @@ class ConcordanceLines(Rows[Citation]):
                 content = content.stylize(style, max(first - start, 0), last - start)
         if start and content:
             content = Content("…") + content[1:].pad_left(content[:1].cell_length - 1)
-        return content.pad_left(indent)
+        margin = self.margin_of(item) if self.margin_of else Content()
+        return margin + content.pad_left(max(indent - margin.cell_length, 0))
 
     def _word_at(self, x: int) -> Span | None:
         if not (line := self.current):

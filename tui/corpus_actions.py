@@ -12,8 +12,7 @@ from lexiplug.dictionary import EditError, showing
 
 from .concordance import KEYWORD
 from .dialogs import Dialog, Job, Notice, Picker, Report
-from .entry_forms import whole_number
-from .fields import Field, typed_path
+from .fields import Field, typed_path, whole_number
 from .form import Form, Values
 from .line_actions import selected
 from .listings import ORDERS, Concordance

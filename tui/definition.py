@@ -11,7 +11,8 @@ from lexiplug.dictionary.showing import titled
 from lexiplug.drafting import Request
 
 from .fields import Field, Prose
-from .form import Form, Values
+from .form import Values
+from .house_style import CheckedForm
 from .proposals import Citation
 from .text import MUTED, typed
 from .typesetting import Part, marked
@@ -43,7 +44,7 @@ def accept(
     bench.changed(f"Saved {sense_name(entry, sense.id)} {entry.pos}".strip(), entry, sense.id)
 
 
-class DefinitionForm(Form):
+class DefinitionForm(CheckedForm):
     def __init__(self, bench: "Workbench", citation: Citation, draft: StoredDraft | None) -> None:
         self.bench, self.citation, self.draft = bench, citation, draft
         self.assistant = bench.proposals.assistant
@@ -65,6 +66,12 @@ class DefinitionForm(Form):
             preface=marked(citation.line, f"italic {MUTED}"),
             memory=self._memory(),
         )
+        self.checking(bench, self._subject)
+
+    def _subject(self) -> tuple[str, str, str]:
+        entry_id, _, sense_id = self.editors["target"].read().partition(" ")
+        known = self._entries.get(entry_id) or self.draft
+        return self.citation.headword, known.pos if known else "", sense_id
 
     def _memory(self) -> tuple[Dictionary, str]:
         recipe = ["definition", asdict(self.citation), asdict(self.draft) if self.draft else None]

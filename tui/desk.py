@@ -5,15 +5,20 @@ from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.content import Content
 from textual.timer import Timer
 
 from lexiplug.corpus.locate import headwords_at
 
+from . import fits
 from .background import in_background
 from .concordance import ConcordanceLines
 from .drafts import DraftsPane
+from .entry import EntryPane
 from .listings import Concordance, Listing
+from .matcher import Matcher
 from .proposals import Citation, Proposals
+from .sense_process import SenseProcess
 from .text import MUTED, entitle, literal
 from .worker import Failure, Loading
 
@@ -23,12 +28,20 @@ _DWELL = 0.3
 
 class Desk(Vertical):
     def __init__(
-        self, proposals: Proposals, concordance: Concordance, on_select: Callable[[], object]
+        self,
+        proposals: Proposals,
+        concordance: Concordance,
+        entry: EntryPane,
+        senses: SenseProcess | None,
+        on_select: Callable[[], object],
     ) -> None:
         super().__init__()
         self.proposals, self.assistant = proposals, proposals.assistant
         self.lines = ConcordanceLines(self._selected, id="lines", classes="pane")
         self.drafts = DraftsPane(self.lines, proposals, classes="pane")
+        self.matcher, self._entry = Matcher(senses, self.show_fits), entry
+        self._homographs = 0
+        """The open word's entries that have senses."""
         self.concordance = concordance
         self.listing: Listing = concordance
         self.model_off = False
@@ -68,6 +81,35 @@ class Desk(Vertical):
         self.drafts.show_selection()
         self.prepare_soon()
         self._on_select()
+        self.show_fits()
+
+    def rematch(self) -> None:
+        """After a change to the dictionary."""
+        self.matcher.invalidate()
+        self.prepare_soon()
+
+    def show_fits(self) -> None:
+        line, matcher = self.selection, self.matcher
+        self.drafts.show_title(fits.verdict(matcher.fits.get(line.usage)) if line else "")
+        near = fits.nearest(matcher.near.get(line.usage, []) if line else [])
+        self._entry.show_note(literal(matcher.failure, "$warning") or near)
+        has_senses = self._entry.entry and any(True for _ in self._entry.entry.all_senses())
+        is_shown = matcher.process and (has_senses or self._homographs)
+        self.lines.margin_of = self._margin if is_shown else None
+        self.lines.refresh()
+
+    def _margin(self, line: Citation) -> Content:
+        return fits.margin(self.matcher.fits.get(line.usage), with_pos=self._homographs > 1)
+
+    def _match_lines(self, line: Citation) -> None:
+        entries = self.proposals.dictionary.lookup(line.headword, exact=True)
+        self._homographs = sum(bool(entry.senses) for entry in entries)
+        reach = self.lines.size.height
+        in_reach = range(max(self.lines.cursor - reach, 0), self.lines.cursor + reach)
+        lines = [line, *filter(None, map(self.lines.item, in_reach))] if self._homographs else []
+        usages = [each.usage for each in lines if each.usage.form]
+        self.matcher.want(usages, None if self._homographs else line.usage)
+        self.show_fits()
 
     def prepare_soon(self) -> None:
         if self._dwell:
@@ -79,7 +121,11 @@ class Desk(Vertical):
         if (line := self.selection) and line.lang not in self._warmed:
             self._warmed.add(line.lang)  # Selecting a word needs lists that take a second to load.
             in_background(partial(headwords_at, line.line.text, line.span, line.lang))
-        if self.drafts.stopped or not self.screen.is_active:
+        if not self.screen.is_active:
+            return
+        if line and line.usage.form and not self.model_off:
+            self._match_lines(line)
+        if self.drafts.stopped:
             return
         wanted = filter(None, [self.selection, self.lines.item(self.lines.cursor + 1)])
         self.assistant.want(*(each for line in wanted for each in self.proposals.unanswered(line)))
@@ -98,3 +144,4 @@ class Desk(Vertical):
     def stop_model(self) -> None:
         self.model_off = self.drafts.stopped = True
         self.assistant.stop()
+        self.matcher.stop()

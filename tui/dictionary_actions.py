@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from lexiplug.dictionary import STATUSES, Change, EditError, Status
+from lexiplug.dictionary.references import stored_name
 
 from .background import in_background
 from .dialogs import Dialog, Job, Notice, Picker
 from .entry_forms import split
-from .fields import Field
+from .fields import Field, typed_path
 from .form import Form, Values
 from .headwords import caption
 from .lists import Block
@@ -82,10 +83,12 @@ def history(bench: "Workbench", *, of_entry: bool = False) -> Picker[str]:
         for change in bench.dictionary.history(shown.id if shown else None, limit=200)
     ]
     heading = f"History of {shown.headword}" if shown else "History"
-    return Picker(heading, choices, lambda entry_id: _open(bench, entry_id), verb="show the entry")
+    return Picker(
+        heading, choices, lambda entry_id: open_entry(bench, entry_id), verb="show the entry"
+    )
 
 
-def _open(bench: "Workbench", entry_id: str, sense_id: str = "") -> None:
+def open_entry(bench: "Workbench", entry_id: str, sense_id: str = "") -> None:
     if not (entry := bench.dictionary.get(entry_id)):
         raise EditError("There is no entry to show for that.")
     bench.open(entry.headword, entry, sense_id)
@@ -99,7 +102,7 @@ def search_definitions(bench: "Workbench") -> Picker[tuple[str, str]]:
             for heading, sense in bench.dictionary.search_definitions(query, limit=50)
         ]
 
-    return Picker("Search in definitions", find, lambda ids: _open(bench, *ids), verb="open")
+    return Picker("Search in definitions", find, lambda ids: open_entry(bench, *ids), verb="open")
 
 
 def _column(word: Content) -> Content:
@@ -125,17 +128,30 @@ def settings(bench: "Workbench") -> Form:
 
     def read() -> Values:
         now = dictionary.settings
-        return {"title": now.title, "lang": now.lang, "labels": "\n".join(now.labels)}
+        lists = {"labels": "\n".join(now.labels), "references": "\n".join(now.references)}
+        return {"title": now.title, "lang": now.lang} | lists
 
     def save(values: Values) -> None:
         lang, labels = language_tag(values["lang"]), split(values["labels"], "\n")
+        now = dictionary.settings
+        attached = tuple(
+            name if name in now.references else stored_name(dictionary, typed_path(name))
+            for name in split(values["references"], "\n")
+        )
         dictionary.save_settings(
-            replace(dictionary.settings, title=values["title"], lang=lang, labels=labels)
+            replace(now, title=values["title"], lang=lang, labels=labels, references=attached)
         )
         bench.changed("Saved the settings")
 
     labels = Field("labels", "Labels", "One label a line; Ctrl+J starts another.", "prose")
-    return Form("Dictionary settings", [Field("title", "Title"), LANGUAGE, labels], save, read=read)
+    advice = "Other lexiplug dictionaries to look up in, one file a line."
+    fields = [
+        Field("title", "Title"),
+        LANGUAGE,
+        labels,
+        Field("references", "References", advice, "prose"),
+    ]
+    return Form("Dictionary settings", fields, save, read=read)
 
 
 def statistics(bench: "Workbench") -> Job[dict[str, int]]:

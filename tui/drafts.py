@@ -97,12 +97,12 @@ class DraftsPane(Vertical):
         yield self.sentence
         yield self.list
 
-    def show_selection(self) -> None:
+    def show_title(self, verdict: str) -> None:
         citation = self.lines.selection
-        if citation:
-            entitle(self, f"Drafts · {citation.headword}", showing.citation(citation.line))
-        else:
-            entitle(self, "Drafts")
+        title = " · ".join(filter(None, ("Drafts", citation.headword if citation else "", verdict)))
+        entitle(self, title, showing.citation(citation.line) if citation else "")
+
+    def show_selection(self) -> None:
         self.sentence.refresh(layout=True)
         self.list.cursor = 0
         self.show_drafts()

@@ -1,6 +1,7 @@
 """The pane that shows the open entry."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from textual.content import Content
@@ -19,13 +20,15 @@ class EntryPane(Blocks[Part]):
         super().__init__(self._caption, **options)
         self.dictionary, self._on_move = dictionary, on_move
         self.entry: Entry | None = None
-        self.word = ""
+        self.word, self._note = "", Content()
 
     def open(self, word: str, entry: Entry | None, at: str = "") -> None:
         """The cursor goes to the sense or subentry `at`, or stays if the entry is the same."""
         before = self.current if entry and self.entry and entry.id == self.entry.id else None
         self.word, self.entry = entry.headword if entry else word, entry
         blocks = list(typeset(self.dictionary, entry)) if entry else []
+        if blocks and self._note:
+            blocks[-1] = replace(blocks[-1], body=blocks[-1].body + "\n" + self._note)
         places = [block.value.place for block in blocks]
         cursor = self.cursor if before else 0
         if at:
@@ -35,6 +38,12 @@ class EntryPane(Blocks[Part]):
         self.placeholder = self._invitation()
         self.show(blocks, cursor)
         self._caption()
+
+    def show_note(self, note: Content) -> None:
+        """Under the entry, or under the invitation to start one."""
+        if not note.is_same(self._note):
+            self._note = note
+            self.open(self.word, self.entry)
 
     def step_sense(self, step: int) -> None:
         parts = [block.value for block in self.blocks]
@@ -46,7 +55,9 @@ class EntryPane(Blocks[Part]):
         if not self.word:
             return literal("Press n for a new entry, or I to import a dictionary.", MUTED)
         advice = "No entry yet. Accept a draft to start one, or press n."
-        return joined(literal(self.word, "bold $primary"), literal(advice, MUTED), by="\n")
+        return joined(
+            literal(self.word, "bold $primary"), literal(advice, MUTED), self._note, by="\n"
+        )
 
     def _caption(self) -> None:
         self.border_title, self.border_subtitle = "Entry", ""

@@ -10,8 +10,9 @@ from lexiplug.dictionary import STATUSES, EditError, Entry, Example, Sense, edit
 from lexiplug.dictionary import Form as WordForm
 
 from .definition import sense_name
-from .fields import Field
+from .fields import Field, whole_number
 from .form import Form, Values
+from .house_style import CheckedForm
 from .text import typed
 
 if TYPE_CHECKING:
@@ -34,12 +35,6 @@ def _word_forms(text: str) -> tuple[WordForm, ...]:
 
 def _tagged(forms: Sequence[WordForm]) -> str:
     return "; ".join(f"{form.text} ({form.tag})" if form.tag else form.text for form in forms)
-
-
-def whole_number(text: str, what: str) -> int:
-    if text and not (text.isdecimal() and len(text) < 10):
-        raise EditError(f"The {what} must be a whole number, or empty.")
-    return int(text or 0)
 
 
 # How a field that is not plain text is shown, and read back.
@@ -97,7 +92,11 @@ def _item_form(
     def save(values: Values) -> None:
         store(entry, _edited(item, fields, values))
 
-    return Form(heading, fields, save, read=read, memory=(bench.dictionary, json.dumps(recipe)))
+    memory = bench.dictionary, json.dumps(recipe)
+    if not isinstance(sense := item, Sense):
+        return Form(heading, fields, save, read=read, memory=memory)
+    form = CheckedForm(heading, fields, save, read=read, memory=memory)
+    return form.checking(bench, lambda: (entry.headword, sense.pos or entry.pos, sense.id))
 
 
 def entry_form(bench: "Workbench", entry_id: str, word: str = "", parent_id: str = "") -> Form:

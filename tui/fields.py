@@ -50,6 +50,12 @@ def typed_path(text: str, *, must_exist: bool = False) -> Path:
     return path
 
 
+def whole_number(text: str, what: str) -> int:
+    if text and not (text.isdecimal() and len(text) < 10):
+        raise EditError(f"The {what} must be a whole number, or empty.")
+    return int(text or 0)
+
+
 def _paths(start: str) -> Iterable[str]:
     whole = os.path.expanduser(start)  # noqa: PTH111 (a Path would drop the last slash)
     for path in sorted(glob.glob(glob.escape(whole) + "*")):  # noqa: PTH207

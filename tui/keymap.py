@@ -13,8 +13,9 @@ from lexiplug.dictionary import Entry, editing
 from . import corpus_actions as corpus
 from . import dictionary_actions as dictionary
 from . import entry_actions as entry
+from . import house_style, training, transfers
 from . import line_actions as line
-from . import training, transfers
+from . import sense_actions as senses
 from .demo import open_demo
 from .dialogs import Notice, Picker
 from .listings import ReviewQueue
@@ -37,7 +38,7 @@ _KEY_NAMES = {
 _HINTS = {
     SEARCH: "↑↓ choose,enter open,esc clear",
     LINES: "←→ word,enter drafts,a accept,e edit,/ search,tab pane,x example,w write,"
-    "v context,s sort,f filter,u undo,: commands",
+    "A all senses,v context,s sort,f filter,u undo,: commands",
     DRAFTS: "a accept,e edit,r reject,m more,w write,x example,esc back,u undo,: commands",
     ENTRY: "e edit,a add,d delete,t status,/ search,tab pane,u undo,m merge,s split,x example,"
     "r refer,b subentry,: commands",
@@ -179,6 +180,9 @@ COMMANDS = (
     Command(DESK, "f", "Filter the lines", corpus.filter_lines),
     Command(DESK, "S", "Sample the lines at random", corpus.sample),
     Command(DESK, "c", "Collocates and frequency", corpus.collocates),
+    Command(DESK, "A", "Sort all the lines into senses, and draft each", senses.whole_entry),
+    Command(DESK, "N", "List the lines that fit no sense first", senses.new_senses),
+    Command(DESK, "Y", "Synonyms of the word in this line", senses.synonyms),
     Command(DESK, "y", "Copy the sentence or the draft", line.copy),
     Command(DESK, "escape", "Stop drafting, or go back", line.back),
     *(Command(DESK, str(n), "", partial(line.pick_draft, number=n)) for n in range(1, 10)),
@@ -207,6 +211,8 @@ COMMANDS = (
 
     Command(ANYWHERE, "/", "Search the headwords", dictionary.search),
     Command(ANYWHERE, "F ctrl+f", "Search in definitions", dictionary.search_definitions),
+    Command(ANYWHERE, "M", "Find a word from its meaning", senses.by_meaning),
+    Command(ANYWHERE, "V", "Verify the dictionary’s house style", house_style.check_all),
     Command(ANYWHERE, "u ctrl+z", "Undo", dictionary.undo),
     Command(ANYWHERE, "U ctrl+r ctrl+y", "Redo", dictionary.redo),
     Command(ANYWHERE, "n", "New entry", entry.new_entry),
@@ -221,7 +227,8 @@ COMMANDS = (
     Command(ANYWHERE, "T", "Retrain the model on this dictionary", training.retrain),
     Command(ANYWHERE, "", "List entries by status", dictionary.filter_by_status),
     Command(ANYWHERE, "", "History of all changes", dictionary.history),
-    Command(ANYWHERE, "", "Settings: title, language, labels", dictionary.settings),
+    Command(ANYWHERE, "", "Settings: title, language, labels, references", dictionary.settings),
+    Command(ANYWHERE, "", "House rules: length, vocabulary, checks", house_style.rules_form),
     Command(ANYWHERE, "", "Statistics", dictionary.statistics),
     Command(ANYWHERE, "", "Back up the dictionary", dictionary.back_up),
     Command(ANYWHERE, "", "Theme: light or dark", lambda bench: bench.app.switch_theme()),

@@ -11,7 +11,7 @@ from . import definition
 from .dialogs import Picker
 from .fields import Field
 from .form import Form
-from .listings import Concordance, OneLine, ReviewQueue
+from .listings import Concordance, FixedLines, ReviewQueue
 from .lists import Block
 from .proposals import Citation
 from .text import literal, typed
@@ -115,7 +115,14 @@ def attach(bench: "Workbench", *, ask: bool = False) -> Picker[Part] | None:
     if not senses:
         raise EditError("An example needs a sense. Accept a draft, or press w to write one.")
     if ask or (len(senses) > 1 and not (marked and marked.sense)):
-        return Picker("Attach the line to which sense?", senses, add_to, verb="attach")
+        fit = bench.desk.matcher.fits.get(line.usage)
+        ids = [choice.value.place[1] for choice in senses]
+        likely = (
+            ids.index(fit.match.sense_id) if fit and fit.match and fit.match.sense_id in ids else 0
+        )
+        return Picker(
+            "Attach the line to which sense?", senses, add_to, verb="attach", cursor=likely
+        )
     add_to(marked if marked and marked.sense else senses[0].value)
     return None
 
@@ -173,5 +180,5 @@ def draft_example(
         span = max(words, key=lambda each: each[1] - each[0])
         word = headwords_at(example.text, span, line.lang)[0]
         line = Citation(word, replace(example, span=span), line.lang)
-    bench.desk.show(OneLine(heading, line))
+    bench.desk.show(FixedLines(heading, [line]))
     bench.focus_on(bench.desk.lines)

@@ -1,4 +1,4 @@
-"""What the desk can list: a word's corpus lines, the review queue, or a single sentence."""
+"""What the desk can list: a word's corpus lines, the review queue, or given sentences."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -116,12 +116,12 @@ class ReviewQueue:
 
 
 @dataclass(frozen=True)
-class OneLine:
+class FixedLines:
     heading: str
-    citation: Citation
+    citations: Sequence[Citation]
 
     def fetch(self, offset: int, limit: int) -> tuple[Sequence[Citation], int]:
-        return [self.citation], 1
+        return self.citations[offset : offset + limit], len(self.citations)
 
     def title(self, total: int) -> str:
         return self.heading

@@ -27,7 +27,7 @@ Fetch = Callable[[int, int], tuple[Sequence[T], int]]
 """From an offset and a limit to those items and the total."""
 
 _PAGE = 60
-_PLACEHOLDER_LINES = 10
+_PLACEHOLDER_LINES = 16
 _PATIENCE = 0.08
 """Seconds to wait for a page before drawing the list without it."""
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from lexiplug.corpus.language import detect_language
-from lexiplug.corpus.locate import find_spans
+from lexiplug.corpus.locate import example_spans
 from lexiplug.dictionary import Dictionary, Example, StoredDraft
 from lexiplug.drafting import Request, Result
 from lexiplug.usage import Usage
@@ -27,7 +27,7 @@ class Citation:
     def of(cls, word: str, line: Example, lang: str, sense_id: str = "") -> "Citation":
         """For a sentence from outside the corpus, whose language and span may be unknown."""
         lang = lang or detect_language(line.text)
-        if not line.span and word and (spans := find_spans(word, line.text, lang)):
+        if word and (spans := example_spans(word, line, lang)):
             line = replace(line, span=spans[0])
         return cls(word, line, lang, sense_id=sense_id)
 

@@ -27,6 +27,7 @@ from .line_actions import draft_sentence
 from .listings import Concordance, ReviewQueue
 from .proposals import Citation, Proposals
 from .recovery import recover
+from .sense_process import SenseProcess
 from .text import MUTED, joined, literal, spread
 from .worker import Failure, Loading, Ready
 
@@ -45,12 +46,20 @@ class Workbench(Screen[None]):
     desk: Desk
     AUTO_FOCUS = ""
 
-    def __init__(self, dictionary: Dictionary, proposals: Proposals, first_entry: str) -> None:
+    def __init__(
+        self,
+        dictionary: Dictionary,
+        proposals: Proposals,
+        senses: SenseProcess | None,
+        first_entry: str,
+    ) -> None:
         super().__init__()
         self.dictionary, self.corpus, self.proposals = dictionary, Corpus(dictionary), proposals
         self.words = HeadwordsPane(dictionary, self.corpus, self.browse, classes="pane")
         self.entry = EntryPane(dictionary, self._show_keys, classes="pane")
-        self.desk = Desk(proposals, Concordance(self.corpus, ""), self._follow_selection)
+        self.desk = Desk(
+            proposals, Concordance(self.corpus, ""), self.entry, senses, self._follow_selection
+        )
         self.top, self.keys = KeyBar(id="top"), KeyBar(id="keys")
         self.first_step: Step = partial(recover, self)
         self._first_entry = first_entry
@@ -138,6 +147,7 @@ class Workbench(Screen[None]):
     def changed(self, message: str = "", entry: Entry | None = None, sense_id: str = "") -> None:
         """Redraw after a change to the dictionary, showing `entry` if it is about one."""
         self._take_stock()
+        self.desk.rematch()
         shown = self.entry.entry and self.dictionary.get(self.entry.entry.id)
         if entry and shown and entry.parent_id == shown.id and not self.desk.has_focus_within:
             within = self.entry.current and self.entry.current.entry.id == entry.id

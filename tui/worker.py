@@ -11,7 +11,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 from lexiplug.drafting import Drafter, Request
 from lexiplug.errors import LexiplugError
@@ -48,45 +48,61 @@ def frame(message: object) -> bytes:
     return len(body).to_bytes(LENGTH_BYTES) + body
 
 
-def _receive(pipe: BinaryIO) -> Any:
-    header = pipe.read(LENGTH_BYTES)
-    if not header:
-        os._exit(0)  # The app is gone, perhaps killed: do not hold on to gigabytes.
-    return pickle.loads(pipe.read(int.from_bytes(header)))
+def child_command(module: str) -> tuple[str, ...]:
+    # -P keeps a stray module in the user's folder from being imported.
+    return sys.executable, "-P", "-c", f"from {module} import serve; serve()"
 
 
-def _failure(error: Exception) -> Failure:
-    if isinstance(error, LexiplugError):
-        return Failure(str(error))
-    return Failure(f"The model failed. {type(error).__name__}: {error}")
+def receive(pipe: IO[bytes]) -> Any:
+    """Raises `EOFError` once the other side is gone."""
+    return pickle.loads(pipe.read(int.from_bytes(pipe.read(LENGTH_BYTES))))
 
 
-def serve() -> None:
-    inbox, outbox = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+def open_outbox() -> Callable[[object], None]:
+    outbox = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Libraries print; the app has pointed stderr at nothing.
     sending = threading.Lock()  # Downloads report from several threads.
-    requests: SimpleQueue[Request] = SimpleQueue()
-    cancel = threading.Event()
 
     def send(message: object) -> None:
         with sending:
             outbox.write(frame(message))
             outbox.flush()
 
+    return send
+
+
+def failure(error: Exception) -> Failure:
+    if isinstance(error, LexiplugError):
+        return Failure(str(error))
+    return Failure(f"The model failed. {type(error).__name__}: {error}")
+
+
+def _from_the_app() -> Any:
+    try:
+        return receive(sys.stdin.buffer)
+    except EOFError:
+        os._exit(0)  # The app is gone, perhaps killed: do not hold on to gigabytes.
+
+
+def serve() -> None:
+    send = open_outbox()
+    requests: SimpleQueue[Request] = SimpleQueue()
+    cancel = threading.Event()
+
     def listen() -> None:
         while True:
-            if (request := _receive(inbox)) is None:
+            if (request := _from_the_app()) is None:
                 cancel.set()
             else:
                 cancel.clear()
                 requests.put(request)
 
-    opener: Opener = _receive(inbox)
+    opener: Opener = _from_the_app()
     threading.Thread(target=listen, daemon=True).start()
     try:
         drafter = opener(on_status=lambda text, share: send(Loading(text, share)))
     except Exception as error:
-        send(_failure(error))
+        send(failure(error))
         os._exit(1)
     send(Ready(drafter.name))
     while True:
@@ -98,4 +114,4 @@ def serve() -> None:
             )
             send(result)
         except Exception as error:
-            send(_failure(error))
+            send(failure(error))

@@ -4,18 +4,16 @@ from pathlib import Path
 
 import click
 
+from ..usage import Usage
 from . import options
 
 
 @click.command()
 @click.argument("word")
 @click.argument("sentence")
-@click.option(
-    "--span",
-    metavar="START-END",
-    help="Character offsets of the occurrence to define, from 0 and with END excluded.",
-)
+@options.span
 @click.option("--start", metavar="WORDS", default="", help="First words for the model to complete.")
+@options.match
 @options.db
 @options.lang
 @options.model
@@ -27,8 +25,9 @@ from . import options
 def define(
     word: str,
     sentence: str,
-    span: str | None,
+    span: tuple[int, int] | None,
     start: str,
+    match: bool,
     db: Path | None,
     lang: str | None,
     model: str | None,
@@ -44,20 +43,37 @@ def define(
     lexiplug define run "She ran the shop for years."
     lexiplug define can "I can open the can." --span 15-18
     """
-    from ..api import open_drafter
-    from ..corpus.language import detect_language
-    from ..corpus.locate import usage_of
+    from ..api import open_drafter, open_senses
     from ..drafting import Request
+    from ..drafting.agenda import Item
     from ..drafting.limits import check_request
-    from ..files import parse_span
+    from ..senses.proposals import Proposal, by_usage, with_look_ups
     from .output import open_rows
     from .progress import Status
-    from .results import COLUMNS, write_result
+    from .results import columns, write_result
 
-    try:
-        offsets = parse_span(span)
-    except ValueError as error:
-        raise click.BadParameter(str(error), param_hint="--span") from None
+    usage, match = typed_usage(word, sentence, span, lang, db), match and bool(db)
+    request, proposal = Request(usage, count, start), Proposal((Item(usage),))
+    check_request(request)
+    with open_rows(output_format, output, columns=columns(match=match), protect=[db]) as out:
+        with Status() as status:
+            drafter = open_drafter(
+                model, db=db, device=device, lang=usage.lang, server=server, on_status=status
+            )
+            if match:
+                with open_senses(db, model=model, device=device, on_status=status) as finder:
+                    (proposal,) = with_look_ups(by_usage(proposal.read, finder), finder)
+            status("Drafting")
+            (result,) = drafter.draft([request])
+        write_result(out, proposal, result)
+
+
+def typed_usage(
+    word: str, sentence: str, span: tuple[int, int] | None, lang: str | None, db: Path | None
+) -> Usage:
+    from ..corpus.language import detect_language
+    from ..corpus.locate import usage_of
+
     expected = ""
     if db and not lang:
         from ..dictionary import Dictionary
@@ -66,14 +82,4 @@ def define(
             expected = dictionary.settings.lang
         # Only English and French are told apart surely enough to overrule the dictionary.
         lang = None if expected in ("en", "fr") else expected
-    lang = lang or detect_language(f"{word} {sentence}", expected)
-    request = Request(usage_of(word, sentence, lang, offsets), count, start)
-    check_request(request)
-    with open_rows(output_format, output, columns=COLUMNS, protect=[db]) as out:
-        with Status() as status:
-            drafter = open_drafter(
-                model, db=db, device=device, lang=lang, server=server, on_status=status
-            )
-            status("Drafting")
-            (result,) = drafter.draft([request])
-        write_result(out, result)
+    return usage_of(word, sentence, lang or detect_language(f"{word} {sentence}", expected), span)

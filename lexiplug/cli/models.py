@@ -49,7 +49,7 @@ def models(db: Path | None, output_format: str | None, output: Path | None) -> N
             config = read_config(folder)
             record = {
                 "name": name,
-                "languages": list(config.prompts),
+                "languages": list(config.languages),
                 "decoder": config.decoder,
                 "encoder": config.encoder,
                 "default": name == default,

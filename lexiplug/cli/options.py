@@ -23,6 +23,24 @@ def _language(ctx: click.Context, param: click.Parameter, value: str | None) -> 
     return standardize_tag(code).partition("-")[0]  # eng is en
 
 
+def _span(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int] | None:
+    from ..files import parse_span
+
+    try:
+        return parse_span(value)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+span = click.option(
+    "--span",
+    metavar="START-END",
+    callback=_span,
+    help="Character offsets of the occurrence meant, from 0 and with END excluded.",
+)
+match = click.option(
+    "--match/--no-match", default=True, help="Say which sense of the dictionary a line fits."
+)
 db = click.option(
     "--db",
     type=click.Path(dir_okay=False, path_type=Path),

@@ -6,40 +6,74 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
+from ..dictionary.types import BEST_EXAMPLES
 from ..drafting import Result
+from ..senses.proposals import Proposal
 from ..terminal import printable
+from ..usage import Usage
 from .output import Rows
 
-COLUMNS = (
-    *("headword", "context", "span", "source"),
-    *("rank", "draft", "pos", "score", "warnings", "model", "note"),
-)
 _CHARACTERS_A_SIDE = 150
 
 
-def write_result(out: Rows, result: Result) -> None:
-    record = result.as_record()
+def columns(*, match: bool, by_sense: bool = False) -> tuple[str, ...]:
+    return (
+        *("headword", "context", "span", "source"),
+        *("rank", "draft", "pos", "score", "warnings", "model", "note"),
+        *(("sense", "share", "lines", "examples") if by_sense else ()),
+        *(("match", "match_score", "new_sense", "looked_up") if match else ()),
+    )
+
+
+def write_result(out: Rows, proposal: Proposal, result: Result) -> None:
+    record, match = proposal.record(result), proposal.fit and proposal.fit.match
+    cells = record | {
+        "match": match and match.definition,
+        "match_score": match and match.score,
+        "looked_up": [f"{e.headword}: {e.definition} ({e.source})" for e in proposal.looked_up],
+        "lines": len(proposal.lines),
+        "examples": " | ".join(each["context"] for each in record.get("examples", ())),
+    }
     flat: list[dict[str, Any]] = [
-        record | draft | {"rank": rank, "draft": draft["text"]}
+        cells | draft | {"rank": rank, "draft": draft["text"]}
         for rank, draft in enumerate(record["drafts"], 1)
     ]
-    out.write(record, flat=flat or [record], rich=lambda: _shown(result, is_first=not out.count))
+    out.write(record, flat=flat or [cells], rich=lambda: _shown(proposal, result, not out.count))
 
 
-def _shown(result: Result, *, is_first: bool) -> Group:
-    usage = result.usage
+def _sentence(usage: Usage) -> Text:
     context, (start, end) = printable(usage.context), usage.span
     before, after = context[:start], context[end:]
-    sentence = Text.assemble(
+    return Text.assemble(
         before if len(before) <= _CHARACTERS_A_SIDE else "…" + before[-_CHARACTERS_A_SIDE:],
         (context[start:end], "bold underline"),
         after if len(after) <= _CHARACTERS_A_SIDE else after[:_CHARACTERS_A_SIDE] + "…",
         style="italic",
     )
+
+
+def _fit(proposal: Proposal) -> list[Text]:
+    lines = [
+        (f"Looked up in {each.source}: ", f"{each.headword}, {each.definition}")
+        for each in proposal.looked_up
+    ]
+    if proposal.fit and (match := proposal.fit.match):
+        name = " ".join(filter(None, (match.pos, "sense", match.sense)))
+        lead = f"New sense? Nearest is {name}" if proposal.fit.new_sense else f"Fits {name}"
+        lines.append((f"{lead} ({match.score:.2f}): ", match.definition))
+    return [
+        Text.assemble((f"  {printable(lead)}", "green"), printable(text)) for lead, text in lines
+    ]
+
+
+def _shown(proposal: Proposal, result: Result, is_first: bool) -> Group:
+    usage, about = result.usage, result.usage.source
+    if proposal.lines:
+        about = f"sense {proposal.sense}, {len(proposal.lines)} of {proposal.out_of} lines"
     heading = Text.assemble(
-        (printable(usage.headword), "bold cyan"),
-        (f"  {printable(usage.source)}" if usage.source else "", "dim"),
+        (printable(usage.headword), "bold cyan"), (f"  {printable(about)}" if about else "", "dim")
     )
+    sentences = [_sentence(item.usage) for item in proposal.read[:BEST_EXAMPLES]]
     drafts = Table.grid(padding=(0, 2))
     for overflow in ("ellipsis", "ellipsis", "ellipsis", "fold"):
         drafts.add_column(overflow=overflow, no_wrap=overflow != "fold")
@@ -52,4 +86,6 @@ def _shown(result: Result, *, is_first: bool) -> Group:
             Text.assemble(printable(draft.text), (warnings, "yellow")),
         )
     note = [Text(f"  {printable(result.note)}", "yellow")] if result.note else []
-    return Group(*([] if is_first else [Text()]), heading, sentence, drafts, *note)
+    return Group(
+        *([] if is_first else [Text()]), heading, *sentences, drafts, *note, *_fit(proposal)
+    )

@@ -82,7 +82,7 @@ def serve(
         served = {name: stack.enter_context(Dictionary.open(path)) for name, path in named.items()}
         if len(named) == 1:
             model = Shelf(paths[0]).resolve(model)
-        identity = fingerprint(find_model(model))
+        identity = fingerprint(folder := find_model(model))
         with Status() as status:
             engine = open_drafter(model, device=device, on_status=status)
             engine.batch_size = batch or engine.batch_size
@@ -91,7 +91,9 @@ def serve(
             from ..server.service import Service
 
             load_word_lists(engine.languages)
-            service = Service(engine, identity, str(engine.model.device), served)
+            service = Service(
+                engine, identity, str(engine.model.device), served, model_folder=folder
+            )
             stack.enter_context(listener.answering(service))
         status.say(f"Model: {engine.name}, on {engine.model.device}")
         status.say(f"Dictionaries: {', '.join(served) or 'none'}")

@@ -9,6 +9,8 @@ import click
 from . import options
 
 _INTERRUPTED = 130
+_USAGES, _LINES_TO_GROUP = 3, 200
+_LINES_TO_SIFT, _WORDS_TO_SIFT = 30, 60
 
 
 @click.command()
@@ -17,9 +19,15 @@ _INTERRUPTED = 130
 @click.option(
     "--words", "word_list", type=click.Path(path_type=Path), help="A file of headwords, one a line."
 )
+@click.option("--limit", type=click.IntRange(1), help="Usages a word: 3, or 200 with --by sense.")
 @click.option(
-    "--limit", type=click.IntRange(1), default=3, show_default=True, help="Usages a word."
+    "--by",
+    type=click.Choice(["usage", "sense"], case_sensitive=False),
+    default="usage",
+    help="sense: group each word's lines, and draft from each group.",
 )
+@click.option("--new", "only_new", is_flag=True, help="Only what --db lacks: senses and words.")
+@options.match
 @click.option("--save", is_flag=True, help="Put the drafts in the review queue of --db.")
 @options.db
 @options.lang
@@ -33,7 +41,10 @@ def suggest(
     corpus: tuple[Path, ...],
     words: tuple[str, ...],
     word_list: Path | None,
-    limit: int,
+    limit: int | None,
+    by: str,
+    only_new: bool,
+    match: bool,
     save: bool,
     db: Path | None,
     lang: str | None,
@@ -52,25 +63,34 @@ def suggest(
 
     \b
     lexiplug suggest novel.txt -w run -w "give up"
+    lexiplug suggest novel.txt -w manner --by sense
     lexiplug suggest roman.txt --db house.db --save -o drafts.xlsx
     """
     if not db and (save or not corpus):
         need = "--save needs a dictionary:" if save else "Name a corpus file, or a dictionary with"
         raise click.UsageError(f"{need} --db FILE.")
 
-    from ..api import open_drafter
+    if only_new and not (db and match):
+        raise click.UsageError("--new compares with a dictionary: give --db FILE.")
+
+    from ..api import open_drafter, open_senses
     from ..corpus.selection import read_word_list
-    from ..dictionary import Dictionary, StoredDraft
-    from ..drafting import Request, agenda
-    from ..drafting.limits import check_request
+    from ..dictionary import Dictionary
+    from ..drafting import agenda
+    from ..drafting.limits import check_usage
     from ..errors import LexiplugError
     from ..processes import is_main_process, process_count
+    from ..senses import proposals
     from .output import open_rows
     from .progress import Status
-    from .results import COLUMNS, write_result
+    from .results import columns, write_result
 
     wanted = [*words, *(read_word_list(word_list) if word_list else [])]
     is_new = bool(db and save and corpus and not db.exists())
+    by_sense, match = by == "sense", match and bool(db) and (only_new or not is_new)
+    limit = limit or (_LINES_TO_GROUP if by_sense else _USAGES)
+    lines = max(limit, _LINES_TO_SIFT) if only_new else limit
+    known = _WORDS_TO_SIFT if only_new else 0
     if process_count() > 1:
         server = server or "none"  # one server would do all the work
     if not is_main_process():
@@ -78,17 +98,25 @@ def suggest(
     with ExitStack() as stack:
         status = stack.enter_context(Status())
         out = stack.enter_context(
-            open_rows(output_format, output, columns=COLUMNS, protect=[*corpus, word_list, db])
+            open_rows(
+                output_format,
+                output,
+                columns=columns(match=match, by_sense=by_sense),
+                protect=[*corpus, word_list, db],
+            )
         )
         dictionary = stack.enter_context(Dictionary.open(db)) if db and not is_new else None
         if dictionary and not corpus:
-            todo = agenda.from_dictionary(dictionary, wanted, limit, lang)
+            todo = agenda.from_dictionary(
+                dictionary, wanted, lines, lang, known=known, corpus_only=by_sense or only_new
+            )
         else:
             todo = agenda.from_files(
-                *(corpus, dictionary, wanted, limit, lang),
+                *(corpus, dictionary, wanted, lines, lang),
                 lambda path, tokens: status(
                     f"Reading {path.name}", None, f"{tokens:,} words so far"
                 ),
+                known=known,
             )
         for word in todo.missing:
             status.say(f"Not found: {word}")
@@ -98,9 +126,25 @@ def suggest(
                 if todo.missing
                 else "No word stands out in this corpus and lacks an entry. Name words with -w."
             )
-        requests = [Request(item.usage, count) for item in todo.items]
-        for request in requests:
-            check_request(request)
+        for item in todo.items:
+            check_usage(item.usage)
+        against = db if dictionary and match else None
+        with open_senses(against, model=model, device=device, on_status=status) as finder:
+            if by_sense:
+                planned = proposals.by_sense(todo.items, finder, match=match)
+            else:
+                planned = proposals.by_usage(todo.items, finder if match else None)
+            planned = proposals.only_new(planned, limit) if only_new else planned
+            planned = proposals.with_look_ups(planned, finder)
+            if any(each.fit and not each.fit.match for each in planned) and (
+                unread := finder.unread(todo.lang)
+            ):
+                status.say(
+                    f"{unread:,} definitions are left out until `lexiplug lookup` has read them."
+                )
+        del finder  # and its encoder, before the model loads
+        if not (requests := [each.request(count) for each in planned]):
+            return status.say("No line stands out as a new sense or a new word.")
         drafter = open_drafter(
             model,
             db=db if dictionary else None,
@@ -121,12 +165,11 @@ def suggest(
         saved = 0
         try:
             status("Drafting", 0)
-            for item, result in zip(todo.items, results, strict=True):
+            for each, result in zip(planned, results, strict=True):
                 if save and dictionary:
-                    drafts = StoredDraft.from_result(result, sense_id=item.sense_id, line=item.line)
-                    saved += bool(dictionary.save_drafts(drafts))
+                    saved += bool(dictionary.save_drafts(each.drafts_in(result)))
                 status.hide()
-                write_result(out, result)
+                write_result(out, each, result)
                 status("Drafting", out.count / len(requests), f"{out.count} of {len(requests)}")
         except KeyboardInterrupt:
             status.say(f"Stopped. {out.count} of {len(requests)} usages were drafted and are kept.")

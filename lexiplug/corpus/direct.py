@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..errors import InputError
 
-_REVISION = "0002"
+_REVISION = "0003"
 """Under any other schema `Dictionary.open` takes over, to migrate the file or refuse it."""
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from .hits import SEGMENT_SIZE, Hits, Ints, judge_postings, merged, pack_posting
 from .lemmas import candidates, spelling
 from .tokens import fold, is_word, token_spans
 from .types import POS, VERB, Span
+
+if TYPE_CHECKING:
+    from ..dictionary import Example
 
 _PARTICLES = f"{closed.ADVERBIAL_PARTICLES} {closed.PREPOSITIONAL_PARTICLES}".split()
 _VERB = POS.index(VERB) + 1
@@ -61,6 +65,19 @@ def find_spans(headword: str, sentence: str, lang: str) -> list[Span]:
     hits = hits[np.argsort(-rank, kind="stable")]
     ends = zip(hits.first, hits.last, strict=True)
     return [(indexed.spans[first][0], indexed.spans[last][1]) for first, last in ends]
+
+
+def pos_of(usage: Usage) -> str:
+    """The likeliest of `POS`, from the words round it; empty if there is no telling."""
+    indexed = _Sentence(usage.context, usage.lang)
+    hits = phrases.find(usage.headword, usage.lang, indexed.lookup)
+    starts = (indexed.spans[first][0] for first in hits.first)
+    found = [pos for start, pos in zip(starts, hits.pos, strict=True) if start == usage.span[0]]
+    return dict(enumerate(POS, 1)).get(int(found[0]), "") if found else ""
+
+
+def example_spans(headword: str, example: "Example", lang: str) -> list[Span]:
+    return [example.span] if example.span else find_spans(headword, example.text, lang)
 
 
 def usage_of(headword: str, sentence: str, lang: str, span: Span | None = None) -> Usage:

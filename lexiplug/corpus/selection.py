@@ -43,11 +43,13 @@ def choose_usages(
     lang: str | None = None,
     expected_lang: str = "",
     has_entry: Callable[[str], bool] = lambda word: False,
+    known: int = 0,
     on_progress: Progress | None = None,
 ) -> Selection:
     """Every ready usage in order, then the `limit` best lines of each word in the other files.
 
-    Without `words`, they are the corpus's most characteristic ones that fail `has_entry`.
+    Without `words`, they are the corpus's most characteristic ones that fail `has_entry`, and
+    `known` more that pass it.
     Without `lang`, it is detected; `expected_lang`, such as a dictionary's, wins close calls.
     """
     files = [open_corpus(path, lang, expected_lang) for path in corpus_files(paths)]
@@ -67,7 +69,7 @@ def choose_usages(
         with _scratch_corpus() as corpus:
             corpus.add([file.path for file in group], lang=language, on_progress=on_progress)
             share = math.ceil(KEYWORDS / len(languages))
-            for word in words or _keywords(corpus, group, has_entry)[:share]:
+            for word in words or _keywords(corpus, group, has_entry, known)[: share + known]:
                 lines = corpus.search(word, order="good", limit=10 * limit + 30).lines
                 usages += [line.usage(word) for line in islice(_varied(lines), limit)]
     found = {_key(usage.headword) for usage in usages}
@@ -126,13 +128,23 @@ def _ready_usage(file: CorpusFile, sentence: Sentence, given_lang: str | None) -
     return as_usage(file.path, sentence, lang)
 
 
+def keywords(
+    corpus: Corpus, has_entry: Callable[[str], bool], known: int, lang: str | None = None
+) -> list[str]:
+    """The most characteristic words without an entry, then `known` with one."""
+    found = corpus.worklist(has_entry, lang=lang, limit=KEYWORDS, by="keyness")
+    if known:
+        found += corpus.worklist(lambda w: not has_entry(w), lang=lang, limit=known, by="keyness")
+    return [each.word for each in found]
+
+
 def _keywords(
-    corpus: Corpus, files: list[CorpusFile], has_entry: Callable[[str], bool]
+    corpus: Corpus, files: list[CorpusFile], has_entry: Callable[[str], bool], known: int
 ) -> list[str]:
     """A concordance is about its own keywords; any other corpus, its most characteristic words."""
     concordances = [f for f in files if f.format in ("table", "concordance") and _first(f).span]
     if len(concordances) < len(files):
-        return [found.word for found in corpus.worklist(has_entry, limit=KEYWORDS, by="keyness")]
+        return keywords(corpus, has_entry, known)
     counts = Counter(
         headwords_at(sentence.text, sentence.span, file.lang)[0]
         for file in files
@@ -141,7 +153,8 @@ def _keywords(
     )
     distinct = {_key(word): word for word, _ in reversed(counts.most_common())}
     ranked = sorted(distinct.values(), key=lambda word: -counts[word])
-    return [word for word in ranked if not has_entry(word)][:KEYWORDS]
+    lacking = [word for word in ranked if not has_entry(word)]
+    return lacking[:KEYWORDS] + list(filter(has_entry, ranked))[:known]
 
 
 def _varied(lines: Iterable[Line]) -> Iterator[Line]:

@@ -135,7 +135,10 @@ def remove_example(entry: Entry, sense_id: str, index: int) -> Entry:
 
 
 def merge_entries(keep: Entry, other: Entry) -> Entry:
-    """One entry with the content of both; a different spelling becomes a variant."""
+    """One entry with the content of both; a different spelling becomes a variant.
+
+    It keeps the identity of `keep`, unless only `other` came from a file.
+    """
     if keep.id == other.id:
         raise EditError("Choose two different entries to merge.")
     senses, variants = other.senses, other.variants
@@ -143,10 +146,12 @@ def merge_entries(keep: Entry, other: Entry) -> Entry:
         senses = tuple(replace(sense, pos=sense.pos or other.pos) for sense in senses)
     if other.headword != keep.headword:
         variants = (Form(other.headword), *variants)
-    husk = replace(other, senses=(), merged=(), version=0, source_id="")
+    heir, husk = (other, keep) if other.origin and not keep.origin else (keep, other)
+    husk = replace(husk, senses=(), merged=(), version=0, source_id="")
     return replace(
         keep,
         **_combined(keep, other, "etymology pronunciations inflections labels notes references"),
+        **{name: getattr(heir, name) for name in ("id", "origin", "version", "source_id")},
         pos=keep.pos or other.pos,
         gender=keep.gender or other.gender,
         senses=keep.senses + senses,

@@ -1,6 +1,6 @@
 """Finding and fetching entries."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, distinct, func, select, tuple_
@@ -93,6 +93,17 @@ class Reader(History):
     def get(self, entry_id: str) -> Entry | None:
         with self.reading() as connection:
             return next(iter(find_entries(connection, entry.c.id == entry_id)), None)
+
+    def get_all(self, entry_ids: Iterable[str]) -> Iterator[Entry]:
+        with self.reading() as connection:
+            for some in rows.batches(entry_ids):
+                yield from find_entries(connection, entry.c.id.in_(some))
+
+    def versions(self) -> dict[str, int]:
+        """Of every entry, by its id."""
+        with self.reading() as connection:
+            found = connection.execute(select(entry.c.id, entry.c.version).where(_LIVE))
+            return {entry_id: version for entry_id, version in found}
 
     def lookup(self, word: str, *, exact: bool = False) -> list[Entry]:
         """Entries spelt `word`, or else those that match it as `search` would match it whole."""

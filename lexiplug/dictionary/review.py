@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, distinct, func, select
@@ -17,7 +17,7 @@ from .history import Transaction
 from .reading import Order, find_owners, find_spelt, stream
 from .rows import Row
 from .text import nfc
-from .types import DraftState, Entry, Provenance, Sense, StoredDraft
+from .types import BEST_EXAMPLES, DraftState, Entry, Provenance, Sense, StoredDraft
 from .writing import Writer, store
 
 _table = schema.draft
@@ -71,27 +71,14 @@ class Reviewer(Writer):
         Only an explicit `sense_id` replaces a definition that is already there. `prefer_id`
         chooses between homographs that fit the draft.
         """
-        text = (draft.text if text is None else text).strip()
-        if not text:
-            raise EditError("The definition is empty. Type one, or reject the draft.")
-        edited = text != draft.text.strip()
-        provenance = replace(
-            _provenance(draft),
-            outcome="edited" if edited else "accepted",
-            original=draft.text if edited else "",
-        )
         with self._changing(f"Accept a draft for “{draft.headword}”") as work:
-            entry = entry or _home(work.connection, draft, sense_id, prefer_id) or _new_entry(draft)
-            entry, sense_id = _placed(entry, draft, text, provenance, sense_id)
-            entry = store(
-                work, replace(entry, status="drafted") if entry.status == "new" else entry
-            )
-            rivals = _table.c.usage == _usage_key(draft)
-            if sense_id == draft.sense_id:
-                rivals |= _table.c.sense_id == sense_id
-            _decide(work, _find(work.connection, _PENDING & rivals), "passed")
-            _decide(work, [draft], "edited" if edited else "accepted")
-        return entry, editing.find_sense(entry, sense_id)
+            return _accept(work, draft, text, entry, sense_id, prefer_id)
+
+    def accept_drafts(self, drafts: Sequence[tuple[StoredDraft, str]]) -> Entry:
+        """A word's drafts with their final wordings, as one change. Returns the first's entry."""
+        with self._changing(f"Accept an entry for “{drafts[0][0].headword}”") as work:
+            saved = [_accept(work, draft, text, None, None, "")[0] for draft, text in drafts]
+        return next(entry for entry in reversed(saved) if entry.id == saved[0].id)
 
     def reject_drafts(self, drafts: Iterable[StoredDraft]) -> None:
         if drafts := list(drafts):
@@ -121,6 +108,34 @@ class Reviewer(Writer):
                 yield _previewed(entry, waiting.get(entry.id, [])), baseline
             for entry in homeless.values():
                 yield entry, None
+
+
+def _accept(
+    work: Transaction,
+    draft: StoredDraft,
+    text: str | None,
+    entry: Entry | None,
+    sense_id: str | None,
+    prefer_id: str,
+) -> tuple[Entry, Sense]:
+    text = (draft.text if text is None else text).strip()
+    if not text:
+        raise EditError("The definition is empty. Type one, or reject the draft.")
+    edited = text != draft.text.strip()
+    provenance = replace(
+        _provenance(draft),
+        outcome="edited" if edited else "accepted",
+        original=draft.text if edited else "",
+    )
+    entry = entry or _home(work.connection, draft, sense_id, prefer_id) or _new_entry(draft)
+    entry, sense_id = _placed(entry, draft, text, provenance, sense_id)
+    entry = store(work, replace(entry, status="drafted") if entry.status == "new" else entry)
+    rivals = _table.c.usage == _usage_key(draft)
+    if sense_id == draft.sense_id:
+        rivals |= _table.c.sense_id == sense_id
+    _decide(work, _find(work.connection, _PENDING & rivals), "passed")
+    _decide(work, [draft], "edited" if edited else "accepted")
+    return entry, editing.find_sense(entry, sense_id)
 
 
 def _digest(*parts: object) -> str:
@@ -178,7 +193,8 @@ def _new_entry(draft: StoredDraft) -> Entry:
 
 
 def _provenance(draft: StoredDraft) -> Provenance:
-    return Provenance("drafted", model=draft.model, lines=(draft.line,), outcome="unreviewed")
+    lines = (draft.line, *draft.evidence)
+    return Provenance("drafted", model=draft.model, lines=lines, outcome="unreviewed")
 
 
 def _placed(
@@ -194,12 +210,14 @@ def _placed(
     elif not (sense_id := next((s.id for s in senses if s.definition == text), "")):
         sense = Sense(text, provenance=provenance)
         entry, sense_id = editing.add_sense(entry, sense), sense.id
-    return editing.add_example(entry, sense_id, draft.line), sense_id
+    for line in (draft.line, *draft.evidence)[:BEST_EXAMPLES]:
+        entry = editing.add_example(entry, sense_id, line)
+    return entry, sense_id
 
 
 def _awaits(sense: Sense, draft: StoredDraft) -> bool:
     """Whether `sense` is the draft's empty target, or the draft itself back from an export."""
-    if sense.provenance and sense.provenance.outcome == "unreviewed":
+    if sense.is_unreviewed:
         return sense.definition == draft.text
     return not sense.definition and draft.sense_id in rows.names_of(sense)
 

@@ -18,6 +18,8 @@ Status = Literal["new", "drafted", "reviewed", "final"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 DraftState = Literal["pending", "accepted", "edited", "rejected", "passed"]
 """`passed`: another draft of the same usage was accepted."""
+BEST_EXAMPLES = 3
+"""How many of a pooled draft's lines become examples."""
 
 
 _random = random.Random()  # its own generator, which no `random.seed` can make repeat
@@ -122,6 +124,10 @@ class Sense:
     """Senses merged into this one, kept for their ids, origins and provenance."""
     id: str = field(default_factory=new_id)
 
+    @property
+    def is_unreviewed(self) -> bool:
+        return self.provenance is not None and self.provenance.outcome == "unreviewed"
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -194,16 +200,39 @@ class StoredDraft:
     sense_id: str = ""
     """The existing sense that it would define; otherwise it proposes a new one."""
     state: DraftState = "pending"
+    evidence: tuple[Example, ...] = ()
+    """The other lines that a pooled draft was written from, best examples first."""
 
     @classmethod
     def from_result(
-        cls, result: Result, *, sense_id: str = "", line: Example | None = None
+        cls,
+        result: Result,
+        *,
+        sense_id: str = "",
+        line: Example | None = None,
+        evidence: tuple[Example, ...] = (),
     ) -> list["StoredDraft"]:
         word, line = result.usage.headword, line or Example.from_usage(result.usage)
         return [
-            cls(word, each.text, line, result.model, each.score, each.pos, each.warnings, sense_id)
+            cls(
+                *(word, each.text, line, result.model, each.score, each.pos, each.warnings),
+                sense_id=sense_id,
+                evidence=evidence,
+            )
             for each in result.drafts
         ]
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """The house style that `lexiplug check` holds definitions to."""
+
+    ignored: tuple[str, ...] = ()
+    """Codes of checks."""
+    fewest_words: int = 2
+    most_words: int = 35
+    vocabulary: tuple[str, ...] = ()
+    """The words that definitions may use; any, if empty."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,6 +241,9 @@ class Settings:
     """A language tag; empty until it is known."""
     title: str = ""
     labels: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()
+    """Paths of reference dictionaries, from this dictionary's folder."""
+    rules: Rules = Rules()
     version: int = field(default=0, compare=False)
     """Set by the dictionary, which refuses to save over a later version."""
 

@@ -16,7 +16,6 @@ from .types import STATUSES, Entry, Provenance, Sense, Settings
 MAX_HOMOGRAPH = 2**31 - 1
 MAX_DEPTH = 20
 MAX_SENSES = 10_000
-_IDENTITY = ("id", "origin", "version", "source_id")
 
 
 class Writer(Reader):
@@ -44,12 +43,7 @@ class Writer(Reader):
             _remove(work, entry, heir="")
 
     def merge_entries(self, keep: Entry, other: Entry) -> Entry:
-        """The result keeps the identity of `keep`, unless only `other` came from a file."""
         merged = editing.merge_entries(keep, other)
-        if other.origin and not keep.origin:  # or the file's own tool would see a new entry
-            husks = (*keep.merged, *other.merged, replace(keep, senses=(), merged=(), version=0))
-            identity = {name: getattr(other, name) for name in _IDENTITY}
-            merged = replace(merged, merged=husks, **identity)
         heir, gone = (keep, other) if merged.id == keep.id else (other, keep)
         with self._changing(f"Merge “{other.headword}” into “{keep.headword}”") as work:
             if heir is other:  # it stays where the file has it

@@ -29,13 +29,13 @@ def open_drafter(
     folder = find_model(model)
     config = read_config(folder)
     if lang:
-        check_language(lang, config.name, config.prompts)
+        check_language(lang, config.name, config.languages)
     on_status = on_status or (lambda message, share: None)
     on_status("Loading the model", None)
 
-    from ..model.vcdm import VCDM  # torch takes seconds to import
+    from ..model.kinds import build_model  # torch takes seconds to import
     from .local import LocalDrafter
 
-    model_in_memory = VCDM(config, device=device, on_status=on_status)
+    model_in_memory = build_model(config, folder, device=device, on_status=on_status)
     model_in_memory.load_weights(folder)
     return LocalDrafter(model_in_memory)

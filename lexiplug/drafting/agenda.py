@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from ..corpus.language import detect_language
 from ..corpus.lemmas import fold
-from ..corpus.locate import find_spans
-from ..corpus.selection import KEYWORDS, choose_usages
+from ..corpus.locate import example_spans
+from ..corpus.selection import choose_usages, keywords
 from ..errors import InputError
 from ..usage import Usage
 
@@ -40,26 +40,32 @@ def from_files(
     limit: int,
     lang: str | None,
     on_progress: Callable[[Path, int], None] | None = None,
+    *,
+    known: int = 0,
 ) -> Agenda:
-    known = {fold(word) for word in dictionary.headwords()} if dictionary and not words else set()
+    """Without `words`: characteristic words that the dictionary lacks, and `known` that it has."""
+    entered = set(map(fold, dictionary.headwords())) if dictionary and not words else set()
     chosen = choose_usages(
         paths,
         words=words,
         limit=limit,
         lang=lang,
         expected_lang=dictionary.settings.lang if dictionary else "",
-        has_entry=lambda word: fold(word) in known,
+        has_entry=lambda word: fold(word) in entered,
+        known=known,
         on_progress=on_progress,
     )
     return Agenda(chosen.lang, [Item(usage) for usage in chosen.usages], chosen.missing)
 
 
-def example_spans(headword: str, example: "Example", lang: str) -> list[tuple[int, int]]:
-    return [example.span] if example.span else find_spans(headword, example.text, lang)
-
-
 def from_dictionary(
-    dictionary: "Dictionary", words: Sequence[str], limit: int, lang: str | None
+    dictionary: "Dictionary",
+    words: Sequence[str],
+    limit: int,
+    lang: str | None,
+    *,
+    known: int = 0,
+    corpus_only: bool = False,
 ) -> Agenda:
     """Senses with examples and no definition; for a requested word with none, its corpus lines.
 
@@ -71,18 +77,20 @@ def from_dictionary(
     senses = [
         (entry, sense)
         for entry, sense in dictionary.undefined_senses()
-        if not wanted or fold(entry.headword) in wanted
+        if not corpus_only and (not wanted or fold(entry.headword) in wanted)
     ]
     if not senses and not words:
-        known = set(map(fold, dictionary.headwords()))
-        lacking = Corpus(dictionary).worklist(
-            lambda word: fold(word) in known, lang=lang, limit=KEYWORDS, by="keyness"
-        )
-        words = [found.word for found in lacking]
+        entered = set(map(fold, dictionary.headwords()))
+        words = keywords(Corpus(dictionary), lambda word: fold(word) in entered, known, lang)
     if not senses and not words:
         raise InputError(
             dictionary.path,
-            "no sense has an example and lacks a definition. Name a corpus file, or words with -w.",
+            (
+                "its corpus has no word to draft."
+                if corpus_only
+                else "no sense has an example and lacks a definition."
+            )
+            + " Name a corpus file, or words with -w.",
         )
     undefined = {fold(entry.headword) for entry, _ in senses}
     lines = {

@@ -25,7 +25,7 @@ _FUNCTION_WORDS = {
     lang: frozenset(f"{_DANGLING[lang]} {_GRAMMATICAL[lang]}".split()) for lang in _DANGLING
 }
 _MISSPELT_LIKENESS = 0.8
-_SAME_WORDING = 0.7
+SAME_WORDING = 0.7
 
 
 def words(text: str) -> list[str]:
@@ -103,4 +103,4 @@ def is_unfinished(text: str, lang: str) -> bool:
 def are_alike(first: str, second: str, lang: str) -> bool:
     """Whether an editor would see two texts as the same draft."""
     one, other = set(content_words(first, lang)), set(content_words(second, lang))
-    return len(one & other) >= _SAME_WORDING * len(one | other)
+    return len(one & other) >= SAME_WORDING * len(one | other)

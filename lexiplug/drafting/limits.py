@@ -3,7 +3,8 @@
 from collections.abc import Collection
 
 from ..errors import LexiplugError, ModelError
-from .types import MAX_DRAFTS, Request
+from ..usage import Usage
+from .types import MAX_DRAFTS, MAX_EVIDENCE, Request
 
 MAX_HEADWORD = 100
 MAX_FORM = 200
@@ -15,7 +16,8 @@ def check_language(lang: str, model: str, languages: Collection[str]) -> None:
         advice = (
             "Use `--model standard` for French."
             if lang == "fr"
-            else "If that is not its language, give `--lang`; otherwise train a model for it."
+            else "If that is not its language, give `--lang`; otherwise train a model for it "
+            "with `lexiplug train --recipe paper`."
         )
         raise ModelError(
             f"The text is in '{lang}', and the model '{model}' drafts only in "
@@ -24,21 +26,28 @@ def check_language(lang: str, model: str, languages: Collection[str]) -> None:
 
 
 def check_request(request: Request) -> None:
-    usage = request.usage
+    if not 1 <= request.count <= MAX_DRAFTS:
+        raise LexiplugError(f"Ask for 1 to {MAX_DRAFTS} drafts, not {request.count}.")
+    if len(request.evidence) > MAX_EVIDENCE:
+        raise LexiplugError(f"One draft can pool {MAX_EVIDENCE + 1} sentences at most.")
+    _check_length("start of the definition", request.start, MAX_START)
+    for usage in (request.usage, *request.evidence):
+        check_usage(usage)
+
+
+def check_usage(usage: Usage) -> None:
     if not usage.headword.strip():
         raise LexiplugError("The headword is empty.")
     if not 0 <= usage.span[0] < usage.span[1] <= len(usage.context):
         raise LexiplugError(
             f"The span {list(usage.span)} of '{usage.headword}' is outside its sentence."
         )
-    if not 1 <= request.count <= MAX_DRAFTS:
-        raise LexiplugError(f"Ask for 1 to {MAX_DRAFTS} drafts, not {request.count}.")
-    for what, text, limit in (
-        ("headword", usage.headword, MAX_HEADWORD),
-        ("selection", usage.form, MAX_FORM),
-        ("start of the definition", request.start, MAX_START),
-    ):
-        if len(text) > limit:
-            raise LexiplugError(
-                f"The {what} '{text[:30]}…' has {len(text)} characters; the limit is {limit}."
-            )
+    _check_length("headword", usage.headword, MAX_HEADWORD)
+    _check_length("selection", usage.form, MAX_FORM)
+
+
+def _check_length(what: str, text: str, limit: int) -> None:
+    if len(text) > limit:
+        raise LexiplugError(
+            f"The {what} '{text[:30]}…' has {len(text)} characters; the limit is {limit}."
+        )

@@ -13,7 +13,7 @@ from ..model.hardware import memory_errors_explained
 from .types import Request, Result
 
 if TYPE_CHECKING:
-    from ..model.decoding import Batch
+    from ..model.base import AnyBatch
     from .local import LocalDrafter, Task
 
 
@@ -35,7 +35,7 @@ class Ticket:
 class _Line:
     waiting: deque[Ticket] = field(default_factory=deque)
     running: "dict[Ticket, Task | None]" = field(default_factory=dict)
-    batch: "Batch | None" = None
+    batch: "AnyBatch | None" = None
 
 
 class Scheduler:
@@ -105,13 +105,13 @@ class Scheduler:
         else:
             line.batch.step()
         for ticket, task in list(line.running.items()):
-            if task and task.job.done:
+            if task and task.job.search.done:
                 ticket.outcome.set_result(self._engine.result(task))
                 self._release(line, ticket)
             elif task and ticket.on_partial:
                 ticket.on_partial(self._engine.partial(task))
 
-    def _admit(self, line: _Line, batch: "Batch") -> None:
+    def _admit(self, line: _Line, batch: "AnyBatch") -> None:
         ticket = line.waiting[0]
         line.running[ticket] = None
         line.waiting.popleft()

@@ -1,6 +1,7 @@
 """A dictionary's conventions, learned from its definitions and put on drafts with no training."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import tee
 from pathlib import Path
@@ -8,7 +9,7 @@ from statistics import quantiles
 
 from ..corpus.lemmas import is_known
 from .checks import words
-from .types import Drafter, OnPartial, Request, Result
+from .types import Draft, Drafter, OnPartial, Request, Result
 
 _FEWEST = 5
 _MAJORITY = 0.75
@@ -48,8 +49,14 @@ class Style:
 
     def opened(self, text: str, pos: str, lang: str) -> str:
         capital = text[:1].isupper() if self.capital is None else self.capital
-        plain = _without_capital(text, lang)
-        if pos == "verb" and lang == "en" and self.to_before_verbs is not None:
+        reworded = pos == "verb" and lang == "en" and self.to_before_verbs is not None
+        # Lowering a capital needs word lists, which a server's client would load for nothing.
+        plain = (
+            _without_capital(text, lang)
+            if text[:1].isupper() and (reworded or not capital)
+            else text
+        )
+        if reworded:
             plain = "; ".join(map(self._verb_clause, plain.split("; ")))
         return plain[:1].upper() + plain[1:] if capital else plain
 
@@ -99,11 +106,15 @@ def style_of(dictionary: Path) -> Style:
 
 
 class Styled:
-    """A drafter that follows a dictionary's conventions, as they are when each call begins."""
+    """A drafter that follows a dictionary's conventions, as they are when each call begins.
+
+    It warns of a draft that repeats one of the reference dictionaries.
+    """
 
     def __init__(self, drafter: Drafter, dictionary: Path) -> None:
         self.name, self.languages = drafter.name, drafter.languages
         self._drafter, self._dictionary = drafter, dictionary
+        self._style, self._revision = Style(), -1
 
     def draft(
         self,
@@ -112,8 +123,22 @@ class Styled:
         on_partial: OnPartial | None = None,
         cancelled: Callable[[Request], bool] | None = None,
     ) -> Iterator[Result]:
-        style = style_of(self._dictionary)
-        sent, kept = tee(requests)
-        results = self._drafter.draft(sent, on_partial=on_partial, cancelled=cancelled)
-        for result, request in zip(results, kept, strict=True):
-            yield style.applied(result, request.start)
+        from ..dictionary import Dictionary
+        from ..dictionary.references import References
+
+        with (
+            Dictionary.open(self._dictionary) as dictionary,
+            closing(References(dictionary)) as references,
+        ):
+            if (revision := dictionary.revision()) != self._revision:
+                self._style, self._revision = Style.of(dictionary.sample_definitions()), revision
+            sent, kept = tee(requests)
+            results = self._drafter.draft(sent, on_partial=on_partial, cancelled=cancelled)
+            for result, request in zip(results, kept, strict=True):
+                styled = self._style.applied(result, request.start)
+                drafts = (_flagged(each, references.source_of(each.text)) for each in styled.drafts)
+                yield replace(styled, drafts=tuple(drafts))
+
+
+def _flagged(draft: Draft, source: str) -> Draft:
+    return replace(draft, warnings=(*draft.warnings, f"repeats {source}")) if source else draft

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from ..usage import Usage
 
 MAX_DRAFTS = 10
+MAX_EVIDENCE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,8 @@ class Request:
     """First words that every draft keeps and completes."""
     avoid: tuple[str, ...] = ()
     """Drafts already seen; the new ones differ from them."""
+    evidence: tuple[Usage, ...] = ()
+    """Other usages of the same sense, which the model reads with the first."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -110,7 +110,7 @@ def _snapshot(
     for stored, baseline in dictionary.entries_with_baselines(order=order, with_drafts=drafts):
         entry = unreviewed.marked(stored) if drafts else unreviewed.withheld(stored)
         if not drafts and entry is not stored:
-            left_out += sum(map(unreviewed.is_unreviewed, stored.all_senses()))
+            left_out += sum(sense.is_unreviewed for sense in stored.all_senses())
         if baseline:
             baselines[entry.id] = entry if baseline == entry else baseline
         entries.append(entry)

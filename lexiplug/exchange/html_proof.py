@@ -6,39 +6,27 @@ from html import escape
 
 from ..dictionary import Entry, Example, Form, Reference, Sense
 from ..dictionary.showing import citation
+from ..pages import page_head
 from .types import Format, Writing
 from .unreviewed import MARK
 from .xml_format import xml_safe
 
-_HEAD = """<!DOCTYPE html>
-<html lang="{lang}">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{title}</title>
-<style>
-:root {{ color-scheme: light dark }}
-body {{ font: 1rem/1.45 Georgia, serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem }}
-main {{ columns: 26rem; column-gap: 2.5rem }}
-article {{ margin: 0 0 .8em; break-inside: avoid-column }}
-article article {{ margin: .3em 0 0 1.2em }}
-h2 {{ display: inline; font: bold 1.05em system-ui, sans-serif }}
-ol {{ margin: .1em 0; padding-left: 1.6em }}
-ol ol {{ list-style: lower-alpha }}
-ol:has(> li:only-child) {{ list-style: none }}
-a {{ color: inherit }}
-.grammar, .example {{ font-style: italic }}
-.label {{ font-variant: small-caps }}
-.example, .note {{ display: block }}
-.example b {{ font-weight: 600 }}
-.note, cite {{ font-size: .88em; font-style: normal; opacity: .75 }}
-:target {{ outline: 2px solid Highlight; outline-offset: .2em }}
-</style>
-</head>
-<body>
-<h1>{title}</h1>
-<main>
+_STYLE = """\
+body { font: 1rem/1.45 Georgia, serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem }
+main { columns: 26rem; column-gap: 2.5rem }
+article { margin: 0 0 .8em; break-inside: avoid-column }
+article article { margin: .3em 0 0 1.2em }
+h2 { display: inline; font: bold 1.05em system-ui, sans-serif }
+ol { margin: .1em 0; padding-left: 1.6em }
+ol ol { list-style: lower-alpha }
+ol:has(> li:only-child) { list-style: none }
+a { color: inherit }
+.grammar, .example { font-style: italic }
+.label { font-variant: small-caps }
+.example, .note { display: block }
+.example b { font-weight: 600 }
+.note, cite { font-size: .88em; font-style: normal; opacity: .75 }
+:target { outline: 2px solid Highlight; outline-offset: .2em }
 """
 
 
@@ -127,7 +115,7 @@ class HtmlProof(Format):
 
     def write(self, job: Writing) -> None:
         page = _Page(job)
-        head = _HEAD.format(lang=escape(job.lang), title=escape(job.title))
+        head = page_head(job.title, job.lang, _STYLE) + "<main>\n"
         body = "".join(map(page.entry, page.under[""]))
         job.out.write(xml_safe(f"{head}{body}</main>\n</body>\n</html>\n", job).encode())
 

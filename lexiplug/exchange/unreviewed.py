@@ -2,23 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from operator import attrgetter
 
 from ..dictionary import Entry, Provenance, Sense
 
 MARK = "[unreviewed draft] "
 _UNREVIEWED = Provenance("drafted", outcome="unreviewed")
-
-
-def is_unreviewed(sense: Sense) -> bool:
-    return sense.provenance is not None and sense.provenance.outcome == "unreviewed"
+_IS_UNREVIEWED = attrgetter("is_unreviewed")
 
 
 def marked(entry: Entry) -> Entry:
-    return _changed(entry, is_unreviewed, lambda s: replace(s, definition=MARK + s.definition))
+    return _changed(entry, _IS_UNREVIEWED, lambda s: replace(s, definition=MARK + s.definition))
 
 
 def withheld(entry: Entry) -> Entry:
-    return _changed(entry, is_unreviewed, lambda sense: replace(sense, definition=""))
+    return _changed(entry, _IS_UNREVIEWED, lambda sense: replace(sense, definition=""))
 
 
 def recognised(entry: Entry) -> Entry:

@@ -1,8 +1,10 @@
 """A model folder's `config.json`."""
 
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, SerializeAsAny, model_validator
+
+PAPER_DECODERS = ("vcdm-cell", "lstm-cell", "log-cad")
 
 
 class Settings(BaseModel):
@@ -21,13 +23,18 @@ class Prompt(Settings):
     """Opens the answer. The adapter and the latent act from here on."""
 
 
-class ModelConfig(Settings):
+class _Shared(Settings):
     format: Literal[1] = 1
     name: str
     encoder: str
     """A model hub name or a folder."""
     encoder_layers: int = Field(gt=0)
     """How many of the encoder's lower layers are run."""
+
+
+class PretrainedConfig(_Shared):
+    """A VCDM whose decoder is a pretrained language model with an adapter."""
+
     decoder: str
     latent_size: int = Field(default=83, gt=0)
     adapter_rank: int = Field(gt=0)
@@ -35,3 +42,45 @@ class ModelConfig(Settings):
     """How many of the decoder's upper layers are adapted."""
     prompts: dict[str, Prompt] = Field(min_length=1)
     """By language code."""
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return tuple(self.prompts)
+
+
+class PaperConfig(_Shared):
+    """The published VCDM; other values give its baselines and ablations."""
+
+    decoder: Literal["vcdm-cell", "lstm-cell", "log-cad"]
+    """`lstm-cell` gets z only as its first state. `log-cad` brings its own context encoder."""
+    languages: tuple[str, ...] = Field(min_length=1)
+    latent_size: int = Field(default=83, ge=0)
+    """With 0 there is no latent, and the word vector conditions the decoder."""
+    lstm_encoders: bool = False
+    frozen: tuple[Literal["context", "definition"], ...] = ()
+    tied_encoders: bool = False
+    vocabulary_size: int = Field(default=10_000, ge=400)
+    """At most: a small dictionary yields fewer pieces."""
+    embedding_size: int = Field(default=300, gt=0)
+    """Also the size of each direction of an LSTM encoder, and of LoG-CAD's decoder."""
+    hidden_size: int = Field(default=512, gt=0)
+    beam: int = Field(default=5, gt=0)
+
+    @model_validator(mode="after")
+    def _is_possible(self) -> "PaperConfig":
+        if self.decoder == "log-cad" and self.latent_size:
+            raise ValueError("log-cad has no latent; set latent_size = 0")
+        if self.frozen and (self.tied_encoders or self.lstm_encoders):
+            raise ValueError("only separate, pretrained encoders can be frozen")
+        return self
+
+
+def _by_decoder(value: Any) -> PretrainedConfig | PaperConfig:
+    """Chosen by hand, since a union would put its own tag in the place that an error names."""
+    if isinstance(value, PretrainedConfig | PaperConfig):
+        return value
+    is_paper = isinstance(value, dict) and value.get("decoder") in PAPER_DECODERS
+    return (PaperConfig if is_paper else PretrainedConfig).model_validate(value)
+
+
+ModelConfig = Annotated[SerializeAsAny[PretrainedConfig | PaperConfig], PlainValidator(_by_decoder)]

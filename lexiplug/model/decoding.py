@@ -1,6 +1,5 @@
 """Runs many searches through the decoder at once. A job may join or leave at any step."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import torch
@@ -9,7 +8,7 @@ from torch import Tensor
 from .adapter import Adapter
 from .cache import Cache, Pass
 from .prompts import PromptTokens
-from .search import CHOICES, Node, Search
+from .search import Search
 from .transformer import Transformer
 
 _SPARE_SLOTS = 96
@@ -21,18 +20,11 @@ class Job:
     search: Search
     steering: Tensor | None = None
     """`[1, width]`, from the latent."""
-    steps: int = field(default=0, init=False)
     slots_used: int = field(default=0, init=False)
 
     @property
     def prompt_length(self) -> int:
         return len(self.prompt.prefix) + len(self.prompt.question) + len(self.prompt.cue)
-
-    @property
-    def done(self) -> bool:
-        # The second half of the steps is for backtracking.
-        out_of_steps = self.steps >= 2 * self.search.plan.max_tokens
-        return out_of_steps or not self.search.lanes
 
 
 class Batch:
@@ -57,8 +49,8 @@ class Batch:
         )
         steering = None if job.steering is None else job.steering.expand(len(prompt.cue), -1)
         hidden = decoder.run(step, self._cache, self._adapter, steering)
-        job.search.advance(self._choices(hidden[-1:], [(job, job.search.lanes[0])]), [])
-        if not job.done:
+        job.search.advance(job.search.choices(decoder.logits(hidden[-1:]).log_softmax(-1)), [])
+        if not job.search.done:
             self._rows[job] = row
 
     def remove(self, job: Job) -> None:
@@ -75,12 +67,13 @@ class Batch:
         vectors = [job.steering for job, _ in lanes if job.steering is not None]
         steering = torch.cat(vectors) if vectors else None
         hidden = self._decoder.run(step, self._cache, self._adapter, steering)
-        choices = iter(self._choices(hidden, lanes))
-        for job in jobs:
-            taken = range(job.slots_used, job.slots_used + len(job.search.lanes))
-            job.search.advance([next(choices) for _ in taken], taken)
-            job.slots_used, job.steps = taken.stop, job.steps + 1
-            if job.done:
+        scores = self._decoder.logits(hidden).log_softmax(-1)
+        shares = scores.split([len(job.search.lanes) for job in jobs])
+        for job, share in zip(jobs, shares, strict=True):
+            taken = range(job.slots_used, job.slots_used + len(share))
+            job.search.advance(job.search.choices(share), taken)
+            job.slots_used = taken.stop
+            if job.search.done:
                 self.remove(job)
 
     def _pass(self, jobs: list[Job]) -> Pass:
@@ -102,20 +95,6 @@ class Batch:
         device = self._decoder.device
         tokens, positions, rows, columns, taken = torch.tensor(places, device=device).T
         return Pass(tokens, positions, rows, columns, taken, visible.to(device), first)
-
-    def _choices(
-        self, hidden: Tensor, lanes: Sequence[tuple[Job, Node]]
-    ) -> list[list[tuple[int, float]]]:
-        scores = self._decoder.logits(hidden).log_softmax(-1)
-        values, tokens = (part.tolist() for part in scores.topk(CHOICES))
-        choices = []
-        for index, (job, node) in enumerate(lanes):
-            if forced := list(job.search.forced_tokens(node)):
-                pairs = zip(forced, scores[index, forced].tolist(), strict=True)
-                choices.append(sorted(pairs, key=lambda pair: -pair[1]))
-            else:
-                choices.append(list(zip(tokens[index], values[index], strict=True)))
-        return choices
 
     def _make_room(self, rows: int, slots: int) -> None:
         had_rows, _, had_slots, _ = self._cache.layers[0].shape if self._cache.layers else (0,) * 4

@@ -1,6 +1,7 @@
-"""The context and definition encoders: one frozen BERT-like network read in two ways."""
+"""A pretrained BERT-like network, read as a context encoder or as a definition encoder."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,24 @@ from .prompts import window
 _MAX_PIECES = 256
 
 
+def masked_mean(states: Tensor, chosen: Tensor) -> Tensor:
+    """`[rows, pieces, width]` to `[rows, width]`."""
+    weights = chosen.to(states)[..., None]
+    return (states * weights).sum(1) / weights.sum(1).clamp(min=1)
+
+
+@dataclass
+class Pieces:
+    """Tokenised usages. The masks are `[rows, pieces]`."""
+
+    inputs: dict[str, Tensor]
+    headword: Tensor
+    span: Tensor
+
+
 class Encoder:
+    """Frozen, and in int8 on a CPU unless `exact`."""
+
     def __init__(
         self, folder: Path, device: torch.device, layers: int | None = None, *, exact: bool = False
     ) -> None:
@@ -27,25 +45,23 @@ class Encoder:
         local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         depth: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
         try:
-            self._tokenizer = AutoTokenizer.from_pretrained(folder, **local)
+            self.tokenizer = AutoTokenizer.from_pretrained(folder, **local)
             network = AutoModel.from_pretrained(
                 folder, use_safetensors=True, dtype=torch.float32, **local, **depth
             )
         except (ValueError, OSError, SafetensorError) as error:
             cause = str(error).partition("\n")[0]
             raise ModelError(f"{folder} cannot be loaded as an encoder: {cause}") from error
-        self._network = network.requires_grad_(False).to(device)
+        network.pooler = None  # never read
+        self.network = network.requires_grad_(False).to(device)
         if device.type == "cpu" and not exact:
             quantise_linear_layers(network)
         self.width: int = network.config.hidden_size
 
-    def word_vectors(self, usages: Sequence[Usage]) -> Tensor:
-        """`[usages, width]`: the mean over the word's pieces, in `headword, separator, sentence`.
-
-        The pieces are those at the span, so that two occurrences in one sentence differ.
-        """
+    def usage_pieces(self, usages: Sequence[Usage]) -> Pieces:
+        """`headword, separator, sentence`."""
         windows = [window(usage) for usage in usages]
-        batch = self._tokenizer(
+        batch = self.tokenizer(
             [usage.headword for usage in usages],
             ["".join(parts) for parts in windows],
             padding=True,
@@ -56,21 +72,46 @@ class Encoder:
         )
         starts, ends = batch.pop("offset_mapping").unbind(-1)
         spans = torch.tensor([[len(before), len(before + form)] for before, form, _ in windows])
-        in_sentence = torch.tensor(
-            [[part == 1 for part in batch.sequence_ids(row)] for row in range(len(usages))]
+        parts = torch.tensor(
+            [
+                [-1 if part is None else part for part in each.sequence_ids]
+                for each in batch.encodings
+            ]
         )
-        return self._mean(batch, in_sentence & (ends > spans[:, :1]) & (starts < spans[:, 1:]))
+        at_span = (parts == 1) & (ends > spans[:, :1]) & (starts < spans[:, 1:])
+        return Pieces(dict(batch), parts == 0, at_span)
+
+    def text_pieces(self, texts: Sequence[str]) -> dict[str, Tensor]:
+        return dict(
+            self.tokenizer(
+                list(texts),
+                padding=True,
+                truncation=True,
+                max_length=_MAX_PIECES,
+                return_tensors="pt",
+            )
+        )
+
+    def states(self, inputs: dict[str, Tensor]) -> Tensor:
+        """`[rows, pieces, width]`, from the last layer."""
+        device = self.network.device
+        states: Tensor = self.network(**{key: each.to(device) for key, each in inputs.items()})[0]
+        return states
+
+    def word_vectors(self, usages: Sequence[Usage]) -> Tensor:
+        """The mean over the pieces at the span, so that two occurrences in one sentence differ."""
+        pieces = self.usage_pieces(usages)
+        return masked_mean(self.states(pieces.inputs), pieces.span)
 
     def text_vectors(self, texts: Sequence[str]) -> Tensor:
-        """`[texts, width]`: the mean over all pieces. A frozen `[CLS]` says little of meaning."""
-        batch = self._tokenizer(
-            list(texts), padding=True, truncation=True, max_length=_MAX_PIECES, return_tensors="pt"
-        )
-        return self._mean(batch, batch["attention_mask"])
+        """The mean over all pieces. A frozen `[CLS]` says little of meaning."""
+        inputs = self.text_pieces(texts)
+        return masked_mean(self.states(inputs), inputs["attention_mask"])
 
-    @torch.no_grad()
-    def _mean(self, batch: dict[str, Tensor], chosen: Tensor) -> Tensor:
-        device = self._network.device
-        states: Tensor = self._network(**{key: batch[key].to(device) for key in batch})[0]
-        weights = chosen.to(states)[..., None]
-        return (states * weights).sum(1) / weights.sum(1).clamp(min=1)
+    def static_vectors(self, words: Sequence[str]) -> Tensor:
+        """The mean of a word's input embeddings, which stands in for word2vec or fastText."""
+        batch = self.tokenizer(
+            list(words), padding=True, add_special_tokens=False, return_tensors="pt"
+        )
+        pieces = batch["input_ids"].to(self.network.device, torch.long)
+        return masked_mean(self.network.get_input_embeddings()(pieces), batch["attention_mask"])

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from ..errors import ModelError
 from .config import ModelConfig
@@ -10,6 +10,7 @@ from .config import ModelConfig
 DEFAULT_MODEL = "standard"
 STARTERS = Path(__file__).parent / "starters"
 CONFIG, WEIGHTS, CARD = "config.json", "weights.safetensors", "README.md"
+VOCABULARY = "vocabulary.model"
 
 
 def starter_names() -> list[str]:
@@ -36,7 +37,7 @@ def find_model(name: str | None) -> Path:
 
 def read_config(folder: Path) -> ModelConfig:
     try:
-        return ModelConfig.model_validate_json((folder / CONFIG).read_bytes())
+        return TypeAdapter(ModelConfig).validate_json((folder / CONFIG).read_bytes())
     except ValidationError as error:
         if any(fault["loc"] == ("format",) for fault in error.errors()):
             raise ModelError(f"{folder} was made by a newer lexiplug. Upgrade to use it.") from None

@@ -6,7 +6,7 @@ from torch.distributions import Normal
 from torch.nn import functional
 
 
-class _Gaussian(nn.Module):
+class Gaussian(nn.Module):
     def __init__(self, inputs: int, size: int) -> None:
         super().__init__()
         self.hidden = nn.Linear(inputs, size)
@@ -18,7 +18,7 @@ class _Gaussian(nn.Module):
         return Normal(self.mean(hidden), (self.log_variance(hidden) / 2).exp(), validate_args=False)
 
 
-class _Standardiser(nn.Module):
+class Standardiser(nn.Module):
     """Frozen BERT vectors share a large common part, which would drown what differs."""
 
     mean: Tensor
@@ -40,13 +40,13 @@ class _Standardiser(nn.Module):
 class Latent(nn.Module):
     def __init__(self, encoder_width: int, size: int, decoder_width: int) -> None:
         super().__init__()
-        self._prior = _Gaussian(encoder_width, size)
-        self._posterior = _Gaussian(2 * encoder_width, size)
+        self._prior = Gaussian(encoder_width, size)
+        self._posterior = Gaussian(2 * encoder_width, size)
         self.to_meaning = nn.Linear(size, encoder_width)
         self.to_decoder = nn.Linear(size, decoder_width, bias=False)
         nn.init.zeros_(self.to_decoder.weight)  # training starts from the pretrained decoder
-        self.word_norm = _Standardiser(encoder_width)
-        self.definition_norm = _Standardiser(encoder_width)
+        self.word_norm = Standardiser(encoder_width)
+        self.definition_norm = Standardiser(encoder_width)
 
     def prior(self, words: Tensor) -> Normal:
         distribution: Normal = self._prior(self.word_norm(words))

@@ -15,7 +15,7 @@ POS_WORDS = {"noun": " noun", "verb": " verb", "adj": " adjective", "adv": " adv
 """An answer opens with one of these, so that the definition's form agrees with it."""
 
 MAX_QUESTION_TOKENS = 160
-_WORDS_A_SIDE = 28
+_WORDS_A_SIDE, _POOLED_WORDS = 28, 12
 _CHARACTERS_A_SIDE = 400
 
 
@@ -23,15 +23,15 @@ def _clean(text: str) -> str:
     return regex.sub(r"[\s\p{Cc}\p{Cs}]+", " ", unicodedata.normalize("NFC", text))
 
 
-def window(usage: Usage) -> tuple[str, str, str]:
+def window(usage: Usage, words: int = _WORDS_A_SIDE) -> tuple[str, str, str]:
     """The text before the word, the word and the text after it, cut to whole words nearby."""
     start, end = usage.span
     before = _clean(usage.context[max(0, start - _CHARACTERS_A_SIDE) : start]).lstrip()
     after = _clean(usage.context[end : end + _CHARACTERS_A_SIDE]).rstrip()
     return (
-        " ".join(before.split(" ")[-_WORDS_A_SIDE - 1 :]),
+        " ".join(before.split(" ")[-words - 1 :]),
         _clean(usage.form),
-        " ".join(after.split(" ")[: _WORDS_A_SIDE + 1]),
+        " ".join(after.split(" ")[: words + 1]),
     )
 
 
@@ -65,16 +65,23 @@ class Prompter:
         text: str = self._tokenizer.decode(tokens, skip_special_tokens=False)
         return text
 
-    def tokens(self, usage: Usage) -> PromptTokens:
+    def tokens(self, usage: Usage, *more: Usage) -> PromptTokens:
+        """`more` are other usages of the same sense; each sentence gets a line."""
         prompt, headword = self.prompts[usage.lang], _clean(usage.headword).strip()
-        before, form, after = window(usage)
+        windows = [
+            window(each, _POOLED_WORDS if more else _WORDS_A_SIDE) for each in (usage, *more)
+        ]
+        most = MAX_QUESTION_TOKENS * (2 if more else 1)
         while True:
-            sentence = f"{before}*{form}*{after}"
+            sentence = "\n".join(f"{before}*{form}*{after}" for before, form, after in windows)
             question = self.encode(prompt.question.format(sentence=sentence, headword=headword))
-            if len(question) <= MAX_QUESTION_TOKENS or not (before or after):
+            if len(question) <= most or not any(before or after for before, _, after in windows):
                 break
             # Numbers and other scripts take several tokens a character.
-            before, after = before[len(before) // 4 + 1 :], after[: len(after) * 3 // 4]
+            windows = [
+                (before[len(before) // 4 + 1 :], form, after[: len(after) * 3 // 4])
+                for before, form, after in windows
+            ]
         return PromptTokens(
             self._markup[prompt.prefix],
             [*question, *self._markup[prompt.turn]],

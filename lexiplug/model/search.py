@@ -14,10 +14,13 @@ from heapq import nlargest
 from operator import attrgetter
 from typing import Protocol
 
-CHOICES = 8
+from torch import Tensor
+
+_CHOICES = 8
 """How many of the likeliest next tokens a node branches to."""
 _LEAST_LIKELY = math.log(0.02)
 """Of a branch against the likeliest one. Below it, the model is only filling space."""
+_LONGER_FIRST = 1e4
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +63,26 @@ class Search:
         self._left_behind: list[Node] = []
         self._missing, self._given_up = judge.missing([]), 0
         self._random = random.Random(plan.seed)
+        self._steps = 0
 
-    def forced_tokens(self, node: Node) -> tuple[int, ...]:
+    @property
+    def done(self) -> bool:
+        # The second half of the steps is for backtracking.
+        return self._steps > 2 * self.plan.max_tokens or not self.lanes
+
+    def choices(self, scores: Tensor) -> list[list[tuple[int, float]]]:
+        """What `advance` takes, from the lanes' log-probabilities `[lanes, vocabulary]`."""
+        values, tokens = (part.tolist() for part in scores.topk(_CHOICES))
+        choices = []
+        for lane, node in enumerate(self.lanes):
+            if forced := list(self._forced_tokens(node)):
+                pairs = zip(forced, scores[lane, forced].tolist(), strict=True)
+                choices.append(sorted(pairs, key=lambda pair: -pair[1]))
+            else:
+                choices.append(list(zip(tokens[lane], values[lane], strict=True)))
+        return choices
+
+    def _forced_tokens(self, node: Node) -> tuple[int, ...]:
         """The only tokens that may come next, if the plan dictates any."""
         if not node.tokens:
             return self.plan.openers
@@ -72,7 +93,7 @@ class Search:
 
         `slots` has where each lane's last token was cached, and is empty for the first step.
         """
-        frontier = self._left_behind
+        frontier, self._steps = self._left_behind, self._steps + 1
         for index, (node, options) in enumerate(zip(self.lanes, choices, strict=True)):
             frontier += self._children(node, options, (*node.slots, *slots[index : index + 1]))
         self.lanes, self._left_behind = [], []
@@ -111,7 +132,7 @@ class Search:
             -math.log(math.exp(-node.key) + (math.exp(-value) - math.exp(-max(noisy))))
             for value in noisy
         ]
-        is_forced = bool(self.forced_tokens(node))
+        is_forced = bool(self._forced_tokens(node))
         return [
             Node(
                 (*node.tokens, token),
@@ -120,3 +141,20 @@ class Search:
             )
             for index, (token, value) in enumerate(options)
         ]
+
+
+class Beam(Search):
+    """Plain beam search with repeated trigrams blocked. It backtracks only to refill a lane."""
+
+    def _children(
+        self, node: Node, options: Sequence[tuple[int, float]], slots: tuple[int, ...]
+    ) -> list[Node]:
+        is_forced, said = bool(self._forced_tokens(node)), node.tokens
+        trigrams = set(zip(said, said[1:], said[2:], strict=False))
+        children = []
+        for token, value in options:
+            if is_forced or (*said[-2:], token) not in trigrams:
+                total = node.log_probability + (0 if is_forced else value)
+                key = _LONGER_FIRST * len(said) + total
+                children.append(Node((*said, token), total, total, key, slots))
+        return children

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from ..errors import LexiplugError
-from . import chat, lexonomy, routes
+from . import chat, lexonomy, routes, sense_routes
 from .errors import Refusal
 from .guard import refusal_response
 from .service import Service, refusal_of
@@ -42,7 +42,7 @@ def create_app(service: Service) -> fastapi.FastAPI:
         responses={"4XX": {"model": Error}, "5XX": {"model": Error}},
     )
     app.state.service = service
-    for module in (routes, chat, lexonomy):
+    for module in (routes, sense_routes, chat, lexonomy):
         app.include_router(module.router)
     for kind in (LexiplugError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _refuse)

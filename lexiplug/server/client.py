@@ -113,6 +113,7 @@ class RemoteDrafter:
     def _carry(self, call: _Call, bulk: bool, partial: bool, news: _News) -> None:
         fields = asdict(call.request)
         body = fields.pop("usage") | fields
+        body["evidence"] = [{"context": u.context, "span": u.span} for u in call.request.evidence]
         body |= {"model": self.health.model.fingerprint, "stream": True, "partial": partial}
         body["priority"] = "bulk" if bulk else "interactive"
         while not call.unwanted.is_set():

@@ -15,7 +15,7 @@ from ..drafting import Draft, Result
 from ..drafting.limits import MAX_HEADWORD, check_language
 from ..errors import LexiplugError
 from ..usage import Usage
-from .schemas import Model
+from .schemas import Model, Sentence
 
 MAX_QUESTION = 8000
 _LINES = 4
@@ -54,6 +54,16 @@ def usage_in(
     lang = lang or detect_language(f"{headword} {sentence}")
     usage = usage_of(headword, sentence, lang, span)
     return replace(usage, headword=headword) if span else usage
+
+
+def usages_in(headword: str, sentences: Sequence[Sentence], lang: str) -> list[Usage]:
+    """All in one language."""
+    lang = lang or detect_language(" ".join([headword, *(s.context for s in sentences[:20])]))
+    return [usage_in(headword, each.context, lang, each.span) for each in sentences]
+
+
+def language_of(tag: str | None) -> str:
+    return (tag or "").replace("_", "-").partition("-")[0].lower()
 
 
 def usages_asked(question: str, dictionaries: Iterable[Dictionary], model: Model) -> list[Usage]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import Annotated, Any
@@ -14,7 +13,7 @@ from ..corpus.store import Corpus
 from ..drafting import Request
 from ..drafting.limits import MAX_HEADWORD, check_language
 from .errors import Refusal
-from .questions import usage_in
+from .questions import language_of, usages_in
 from .schemas import (
     Concordance,
     ConcordanceLine,
@@ -72,10 +71,11 @@ def concordance(
 async def drafts(body: DraftRequest, service: Served, http: fastapi.Request) -> Any:
     """Ranked drafts for one usage, whole or as a stream."""
     service.check_model(body.model)
-    if lang := re.split("[-_]", body.lang or "")[0].lower():
+    if lang := language_of(body.lang):
         check_language(lang, service.model.id, service.model.languages)
-    usage = await run_in_threadpool(usage_in, body.headword, body.context, lang, body.span)
-    request = Request(replace(usage, source=body.source), body.count, body.start, body.avoid)
+    usage, *more = await run_in_threadpool(usages_in, body.headword, [body, *body.evidence], lang)
+    usage = replace(usage, source=body.source)
+    request = Request(usage, body.count, body.start, body.avoid, tuple(more))
     if body.stream:
         return event_stream(_start_stream(service, http, request, body))
     [result] = await service.submit([request], http, bulk=body.priority == "bulk")

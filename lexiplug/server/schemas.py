@@ -5,17 +5,21 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..drafting import MAX_DRAFTS, Draft
+from ..drafting.types import MAX_EVIDENCE
 
 MAX_AVOIDED = 1000
 
 
-class DraftRequest(BaseModel):
+class Sentence(BaseModel):
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
-    headword: str = Field(min_length=1, examples=["run"])
     context: str = Field(min_length=1, examples=["She ran the shop for years."])
     span: tuple[int, int] | None = None
     """Code point offsets of the occurrence, end excluded. By default the likeliest one."""
+
+
+class DraftRequest(Sentence):
+    headword: str = Field(min_length=1, examples=["run"])
     lang: str | None = Field(None, max_length=35)
     """Detected if absent."""
     source: str = Field("", max_length=4096)
@@ -25,6 +29,8 @@ class DraftRequest(BaseModel):
     """First words that every draft keeps and completes."""
     avoid: tuple[str, ...] = Field((), max_length=MAX_AVOIDED)
     """Drafts already seen; the new ones differ from them."""
+    evidence: tuple[Sentence, ...] = Field((), max_length=MAX_EVIDENCE)
+    """Other sentences with the same sense, which the model reads too."""
     model: str | None = Field(None, max_length=4096)
     """A name or fingerprint. If the server has another model, the request is refused."""
     priority: Literal["interactive", "bulk"] = "interactive"

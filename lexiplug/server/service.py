@@ -6,6 +6,7 @@ import threading
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from concurrent.futures import Future
 from importlib.metadata import version
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import fastapi
@@ -16,6 +17,7 @@ from ..drafting import Request, Result
 from ..drafting.limits import check_language, check_request
 from ..drafting.scheduler import Scheduler, Ticket
 from ..errors import LexiplugError
+from ..senses.finder import SenseFinder
 from .errors import Refusal
 from .schemas import DictionaryInfo, Health, Model
 
@@ -38,12 +40,17 @@ class Service:
         device: str,
         dictionaries: Mapping[str, Dictionary],
         max_queue: int = MAX_QUEUE,
+        model_folder: Path | None = None,
     ) -> None:
         self.model = Model(id=engine.name, languages=engine.languages, fingerprint=fingerprint)
         self.scheduler = Scheduler(engine)
         self.stopping = threading.Event()
         self._device, self._dictionaries, self._max_queue = device, dictionaries, max_queue
         self._version, self._finished = version("lexiplug"), 0
+        self._finders = {
+            each: SenseFinder(each, model_folder, device=device)
+            for each in (None, *dictionaries.values())
+        }
 
     def work(self) -> None:
         """Run the model on this thread until `stopping` is set, or Ctrl-C."""
@@ -54,6 +61,8 @@ class Service:
         finally:
             self.stopping.set()
             self.scheduler.abandon(_stopping())
+            for finder in self._finders.values():
+                finder.close()
 
     def health(self) -> Health:
         return Health(
@@ -84,6 +93,10 @@ class Service:
         )
         cause = "The server has no such dictionary." if name else "No dictionary was chosen."
         raise Refusal(404, "dictionary_not_found", f"{cause} {advice}")
+
+    def finder(self, name: str | None) -> SenseFinder:
+        """On a server without dictionaries, one that has none."""
+        return self._finders[self.dictionary(name) if name or self._dictionaries else None]
 
     def all_dictionaries(self) -> list[Dictionary]:
         return list(self._dictionaries.values())

@@ -102,3 +102,9 @@ def test_markup_in_a_sentence_is_only_text(drafter):
 def test_a_headword_past_the_limit_is_refused(drafter):
     with pytest.raises(LexiplugError, match="the limit is 100"):
         one(drafter, "x" * 101, "A short line.", (0, 1))
+
+
+def test_a_part_of_speech_of_two_pieces_stays_out_of_the_draft(drafter):
+    model = drafter.model
+    answer = [*model.prompter.encode(" ad"), *model.prompter.encode("verb in a slow way")]
+    assert model.decode(tuple(answer)) == "in a slow way"

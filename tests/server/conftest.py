@@ -21,7 +21,7 @@ They watched him run. Long ago the miller sold <b>flour</b> at the old mill.
 
 class Job:
     def __init__(self, request):
-        self.request, self.steps, self.done = request, 0, False
+        self.request, self.steps, self.search = request, 0, SimpleNamespace(done=False)
 
 
 class Batch(list):
@@ -44,7 +44,7 @@ class Batch(list):
         for job in list(self):
             job.steps += 1
             if job.steps >= 3 and job.request.usage.source not in self.engine.held:
-                job.done = True
+                job.search.done = True
                 self.remove(job)
 
 

@@ -1,3 +1,4 @@
+import csv
 import json
 
 import pytest
@@ -5,6 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lexiplug.trainer.measures import Scorer, moses_bleu, rouge_l
 from lexiplug.trainer.rows import Row
+from lexiplug.trainer.significance import paired_difference
+from scipy.stats import ttest_rel
+from tiny import TOY
 
 from lexiplug.usage import Usage
 
@@ -55,7 +59,8 @@ def test_eval_reports_each_system_with_intervals(cli, tmp_path):
     file.write_text("Headword;Context;Definition\n" + "\n".join(map(";".join, ROWS)))
     baselines = [arg for name in ("chat", "unfiltered", "constant") for arg in ("--against", name)]
     result = cli(
-        "eval", file, "--model", "compact", *baselines, "--format", "jsonl", "--drafts", sheet
+        *("eval", file, "--model", "compact", *baselines),
+        *("--no-bertscore", "--format", "jsonl", "--drafts", sheet),
     )
     ours, chat, unfiltered, constant = map(json.loads, result.stdout.splitlines())
     assert (ours["system"], ours["rows"], ours["circular"], ours["sense"]) == (
@@ -77,3 +82,77 @@ def test_a_row_without_a_definition_is_named(cli, tmp_path):
     assert result.exit_code == 1
     assert "rows.jsonl, line 2" in result.stderr
     assert "definition" in result.stderr
+
+
+@given(st.lists(st.tuples(st.integers(0, 100), st.integers(0, 100)), min_size=5, max_size=30))
+def test_the_t_test_is_scipys_and_both_tests_are_symmetric(pairs):
+    ours, theirs = zip(*pairs, strict=True)
+    gap, reverse = paired_difference(ours, theirs), paired_difference(theirs, ours)
+    assert (gap.mean, gap.p_bootstrap) == (-reverse.mean, reverse.p_bootstrap)
+    if len({one - other for one, other in pairs}) > 1:
+        assert gap.p_t_test == pytest.approx(ttest_rel(ours, theirs).pvalue)
+
+
+def test_the_bootstrap_tells_a_steady_gain_from_noise():
+    assert paired_difference([2, 3] * 20, [1, 1] * 20).p_bootstrap < 0.001
+    assert paired_difference([0, 2] * 20, [1, 1] * 20).p_bootstrap > 0.9
+
+
+@pytest.fixture
+def sheet(cli, paper_model, tmp_path):
+    rows, seen = paper_model.parent / "toy.jsonl", tmp_path / "seen.csv"
+    seen.write_text("headword,definition\nBlick,a bird\ndax,to press")
+    result = cli(
+        *(
+            "eval",
+            rows,
+            "--lang=en",
+            "--model",
+            paper_model,
+            "--against=constant",
+            "--against",
+            paper_model,
+        ),
+        *("--seen", seen, "--sheet", tmp_path / "blind.csv", "--no-bertscore", "--format=jsonl"),
+    )
+    ours, constant, twin = map(json.loads, result.stdout.splitlines())
+    assert {name: part["rows"] for name, part in ours["by_headword"].items()} == {
+        "seen": 2,
+        "unseen": 4,
+    }
+    assert constant["against_first"]["rouge_l"]["p_t_test"] < 0.01
+    assert (twin["system"], twin["against_first"]["rouge_l"]["p_t_test"]) == ("toy-paper (3)", 1)
+    return tmp_path / "blind.csv"
+
+
+def fill(sheet, rate):
+    rows = list(csv.DictReader(sheet.read_text("utf-8-sig").splitlines()))
+    with sheet.open("w", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), delimiter=";")
+        writer.writeheader()
+        writer.writerows(row | {"rating": rate(row)} for row in reversed(rows))
+    return rows
+
+
+def test_a_blind_sheet_is_read_back_however_it_was_sorted(cli, sheet):
+    assert "toy-paper" not in sheet.read_text() and "constant" not in sheet.read_text()
+    assert "no sentence has all its drafts rated" in cli("eval", sheet, "--rated").stderr
+
+    def rate(row):
+        is_right = row["draft"] == row["reference"]
+        return "5,0" if is_right else "" if row["headword"] == TOY[0][0] else " 2"
+
+    assert len(fill(sheet, rate)) == 2 * len(TOY)
+    lines = cli("eval", sheet, "--rated", "--format=jsonl").stdout.splitlines()
+    found = [
+        (s["system"], s["rows"], s["rating"], s["rated_1_or_2"]) for s in map(json.loads, lines)
+    ]
+    assert found == [("toy-paper", 5, 5, 0), ("constant", 5, 2, 100), ("toy-paper (3)", 5, 5, 0)]
+    assert "against the first" in cli("eval", sheet, "--rated").stdout
+
+
+def test_a_bad_rating_or_a_lost_key_is_named(cli, sheet):
+    fill(sheet, lambda row: "7")
+    assert "line 2: the rating '7'" in cli("eval", sheet, "--rated").stderr
+    sheet.with_suffix(".key.json").unlink()
+    assert "blind.key.json: missing" in cli("eval", sheet, "--rated").stderr

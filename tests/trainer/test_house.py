@@ -202,8 +202,8 @@ def test_a_model_must_be_better_and_no_more_circular(change, objection):
 
 def test_camembert_reads_the_word_at_its_span(tmp_path):
     encoder = Encoder(write_camembert(tmp_path / "camembert"), torch.device("cpu"), exact=True)
-    batch = encoder._tokenizer("eau", "l'eau")
-    pieces = encoder._tokenizer.convert_ids_to_tokens(batch["input_ids"])
+    batch = encoder.tokenizer("eau", "l'eau")
+    pieces = encoder.tokenizer.convert_ids_to_tokens(batch["input_ids"])
     assert (pieces[0], pieces.count("</s>"), "<unk>" in pieces) == ("<s>", 3, False)
     assert not any(batch.get("token_type_ids", ()))
     first = Usage("eau", "l'eau était eau", (2, 5), "fr")
@@ -218,7 +218,7 @@ def test_french_moves_to_camembert_or_says_why_not(cli, tmp_path, monkeypatch, o
     start, folder = write_start_model(tmp_path, "fr"), tmp_path / "camembert"
     write_camembert(folder) if obtainable else folder.mkdir()
     monkeypatch.setitem(house_plan.LANGUAGE_ENCODERS, "fr", str(folder))
-    monkeypatch.setattr(house_plan, "starter_names", lambda: [str(start)])
+    monkeypatch.setattr(house_plan, "_built_in_encoders", lambda: {str(tmp_path / "encoder")})
     monkeypatch.setattr("lexiplug.trainer.measures._MULTILINGUAL_JUDGE", str(tmp_path / "encoder"))
     db, out = write_house(tmp_path / "maison.db", "fr"), tmp_path / "out"
     run = cli("train", "--db", db, "--from", start, "--out", out, "--minutes", 1e-6)

@@ -61,7 +61,7 @@ def test_a_bad_recipe_names_the_setting(cli, tmp_path):
     recipe = tmp_path / "mine.toml"
     recipe.write_text(find_recipe("compact").read_text().replace("rows_a_step", "batch"))
     assert "mine.toml: training.batch" in cli("train", "--recipe", recipe).stderr
-    assert "Choose compact or standard" in cli("train", "--recipe", "huge").stderr
+    assert "Choose chang-chen, compact, " in cli("train", "--recipe", "huge").stderr
 
 
 def test_free_bits_cost_nothing_and_the_weight_anneals():

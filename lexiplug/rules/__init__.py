@@ -1,0 +1,1 @@
+"""House-style checks on the definitions of a dictionary."""

@@ -1,0 +1,1 @@
+"""From corpus lines to senses: matching, new senses, grouping and synonyms."""

@@ -1,0 +1,74 @@
+"""A selector's folder: its `config.json`, and which folder serves a model and a language."""
+
+import hashlib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, ValidationError
+
+from ..errors import ModelError
+from ..model.config import Settings
+from ..model.folder import CONFIG, WEIGHTS, first_fault
+
+STARTERS = Path(__file__).parent / "starters"
+SELECTOR = "selector"
+"""The folder, inside a retrained model's, of the selector that was retrained with it."""
+_MULTILINGUAL = "fr"
+
+
+class Scoring(Settings):
+    """How cosines become decisions. The defaults were chosen on English validation words."""
+
+    sharpness: float = 9.0
+    """Turns a sense's score into log-odds."""
+    example_weight: float = 1.0
+    example_centre: float = 0.33
+    """A line's likeness to examples that speaks neither for nor against their sense."""
+    order_weight: float = 0.17
+    """What a sense loses for each e-fold step down the entry."""
+    new_below: float = 0.2
+    """A line whose best score is lower fits no sense."""
+    group_above: float = 0.28
+    """Groups merge while their lines are, on average, at least this alike."""
+
+
+class SelectorConfig(Settings):
+    format: Literal[1] = 1
+    lang: str
+    encoder: str
+    architecture: Literal["bi-encoder", "chang-chen", "no-word-vector"] = "bi-encoder"
+    size: int = Field(default=256, gt=0)
+    """Of a definition's vector."""
+    scoring: Scoring = Scoring()
+
+
+def find_selector(lang: str, model: Path | None = None) -> Path:
+    """The model's own, if it has one for `lang`; else a starter. The French one is multilingual."""
+    own = model / SELECTOR if model else None
+    if own and (own / WEIGHTS).is_file() and read_selector(own).lang == lang:
+        return own
+    return STARTERS / ("en" if lang == "en" else _MULTILINGUAL)
+
+
+def read_selector(folder: Path) -> SelectorConfig:
+    try:
+        return SelectorConfig.model_validate_json((folder / CONFIG).read_bytes())
+    except ValidationError as error:
+        raise ModelError(
+            f"{folder / CONFIG}: {first_fault(error)}. Restore the file, or choose another model."
+        ) from None
+
+
+def spaces_of(folder: Path) -> tuple[str, str]:
+    """Names for the vectors of definitions and of usages. Retraining changes only the second."""
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        with safe_open(folder / WEIGHTS, "np") as file:
+            digests = [hashlib.sha256(read_selector(folder).encoder.encode()) for _ in range(2)]
+            for name in sorted(file.keys()):
+                for digest in digests if name.startswith("space.") else digests[1:]:
+                    digest.update(file.get_tensor(name).tobytes())
+    except SafetensorError as error:
+        raise ModelError(f"{folder / WEIGHTS} is damaged. Restore the file.") from error
+    return digests[0].hexdigest()[:16], digests[1].hexdigest()[:16]

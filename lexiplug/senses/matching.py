@@ -1,0 +1,66 @@
+"""Which of a word's senses each of its lines fits."""
+
+from collections.abc import Sequence
+
+from ..corpus.locate import example_spans
+from ..dictionary import Entry, Sense
+from ..usage import Usage
+from . import scoring
+from .types import Fit, Match
+from .vectors import Vectors
+
+_MOST_EXAMPLES = 40
+
+
+def fits(usages: Sequence[Usage], entries: Sequence[Entry], vectors: Vectors) -> list[Fit]:
+    """`usages` share their headword and language."""
+    senses = [
+        (entry, number, sense, place)
+        for entry in entries
+        for place, (number, sense) in enumerate(entry.numbered_senses())
+        if _wording(sense) or sense.examples
+    ]
+    if not senses:
+        return [Fit(None, 1.0)] * len(usages)
+    examples = [_examples(entry, sense, usages[0]) for entry, _, sense, _ in senses]
+    lines = vectors.usages([*usages, *(usage for own in examples for usage in own)])
+    lines, rest, example_vectors = lines[: len(usages)], lines[len(usages) :], []
+    for own in examples:
+        example_vectors.append(rest[: len(own)])
+        rest = rest[len(own) :]
+    definitions = vectors.definitions(
+        [_wording(sense) or entry.headword for entry, _, sense, _ in senses]
+    )
+    settings = vectors.config.scoring
+    scores = scoring.sense_scores(lines, definitions, example_vectors, settings)
+    chances = scoring.chances(scores, [place for *_, place in senses], settings)
+    attached = {_place(usage): at for at, own in enumerate(examples) for usage in own}
+    found = []
+    for usage, odds, novelty in zip(
+        usages, chances, scoring.novelty(scores, settings).tolist(), strict=True
+    ):
+        best, score = int(odds.argmax()), float(odds.max()) * (1 - novelty)
+        if _place(usage) in attached:  # the editor has decided
+            best, score, novelty = attached[_place(usage)], 1.0, 0.0
+        entry, number, sense, _ = senses[best]
+        match = Match(
+            _wording(sense), round(score, 3), sense.pos or entry.pos, number, entry.id, sense.id
+        )
+        found.append(Fit(match, round(novelty, 3)))
+    return found
+
+
+def _wording(sense: Sense) -> str:
+    return ("" if sense.is_unreviewed else sense.definition) or sense.gloss
+
+
+def _place(usage: Usage) -> tuple[str, tuple[int, int]]:
+    return usage.context, usage.span
+
+
+def _examples(entry: Entry, sense: Sense, like: Usage) -> list[Usage]:
+    return [
+        Usage(like.headword, example.text, span, like.lang)
+        for example in sense.examples[-_MOST_EXAMPLES:]
+        for span in example_spans(entry.headword, example, like.lang)[:1]
+    ]

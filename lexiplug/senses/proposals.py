@@ -1,0 +1,144 @@
+"""What to draft from a word's lines: each line, each group of lines, or only what is new."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from ..dictionary import Example, StoredDraft
+from ..dictionary.types import BEST_EXAMPLES
+from ..drafting import Request, Result
+from ..drafting.agenda import Item
+from ..drafting.types import MAX_EVIDENCE
+from .types import Fit, LookedUp
+
+if TYPE_CHECKING:
+    from .finder import SenseFinder
+
+MOST_SENSES = 8
+_LINES_FOR_A_LONER = 12
+"""Among more lines than this, a group of one is likelier a stray than a sense."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """One thing to draft."""
+
+    read: tuple[Item, ...]
+    """The lines that the model reads. The first few become the examples."""
+    fit: Fit | None = None
+    """None without a dictionary."""
+    looked_up: tuple[LookedUp, ...] = ()
+    lines: tuple[Item, ...] = ()
+    """For a group: all its lines, the most typical first."""
+    sense: int = 0
+    """For a group: its place among the word's, from 1 for the commonest."""
+    out_of: int = 0
+    """For a group: how many of the word's lines were sorted."""
+
+    def request(self, count: int) -> Request:
+        first, *rest = (item.usage for item in self.read)
+        return Request(first, count, evidence=tuple(rest))
+
+    def drafts_in(self, result: Result) -> list[StoredDraft]:
+        line, *rest = (item.line or Example.from_usage(item.usage) for item in self.read)
+        sense_id = self.read[0].sense_id
+        return StoredDraft.from_result(result, sense_id=sense_id, line=line, evidence=tuple(rest))
+
+    def about_fit(self) -> dict[str, Any]:
+        looked_up = [asdict(each) for each in self.looked_up]
+        return self.fit.as_record() | {"looked_up": looked_up} if self.fit else {}
+
+    def record(self, result: Result) -> dict[str, Any]:
+        """The JSON row of `define` and `suggest`."""
+        record = result.as_record() | self.about_fit()
+        if self.lines:
+            record |= {"sense": self.sense, "share": round(len(self.lines) / self.out_of, 3)}
+            record |= {"examples": _cited(self.read[:BEST_EXAMPLES]), "lines": _cited(self.lines)}
+        return record
+
+
+def _cited(items: Sequence[Item]) -> list[dict[str, Any]]:
+    usages = (item.usage for item in items)
+    return [{"context": u.context, "span": u.span, "source": u.source} for u in usages]
+
+
+def by_usage(items: Sequence[Item], finder: "SenseFinder | None") -> list[Proposal]:
+    if not finder:
+        return [Proposal((item,)) for item in items]
+    fits = finder.match([item.usage for item in items])
+    return [Proposal((item,), fit) for item, fit in zip(items, fits, strict=True)]
+
+
+def by_sense(items: Sequence[Item], finder: "SenseFinder", *, match: bool) -> list[Proposal]:
+    """Each word's senses, the commonest first. Its `items` have the best examples first."""
+    proposals = []
+    for own in _by_word(items):
+        usages = [item.usage for item in own]
+        groups, fits = finder.group(usages), finder.match(usages) if match else []
+        for number, group in enumerate(groups[: worth_drafting(groups)], 1):
+            proposals.append(
+                Proposal(
+                    tuple(replace(own[at], sense_id="") for at in evidence(group, own)),
+                    common_fit([fits[at] for at in group]) if match else None,
+                    lines=tuple(own[at] for at in group),
+                    sense=number,
+                    out_of=len(own),
+                )
+            )
+    return proposals
+
+
+def only_new(proposals: Sequence[Proposal], limit: int) -> list[Proposal]:
+    """At most `limit` a word: likely new senses, the likeliest first, and then new words."""
+    new = [(each, each.fit) for each in proposals if each.fit and each.fit.new_sense]
+    taken, chosen = Counter[str](), []
+    for each, _ in sorted(new, key=lambda pair: (not pair[1].match, -pair[1].novelty)):
+        taken[word := each.read[0].usage.headword] += 1
+        if taken[word] <= limit:
+            chosen.append(each)
+    return chosen
+
+
+def with_look_ups(proposals: Sequence[Proposal], finder: "SenseFinder") -> list[Proposal]:
+    """Words that have no sense yet get the nearest definitions of other words."""
+    return [
+        replace(each, looked_up=tuple(finder.nearest(each.read[0].usage, quickly=True)))
+        if each.fit and not each.fit.match
+        else each
+        for each in proposals
+    ]
+
+
+def worth_drafting(groups: Sequence[Sequence[int]]) -> int:
+    """How many of the groups, largest first, are senses; the rest are strays."""
+    fewest = 1 if sum(map(len, groups)) <= _LINES_FOR_A_LONER else 2
+    return min(MOST_SENSES, max(1, sum(len(group) >= fewest for group in groups)))
+
+
+def evidence(group: Sequence[int], items: Sequence[Item]) -> list[int]:
+    """The best examples among a group's more typical lines, then its most typical others."""
+    firsts = {items[at].usage.context: at for at in reversed(group)}
+    distinct = [at for at in group if firsts[items[at].usage.context] == at]
+    typical = distinct[: max(BEST_EXAMPLES, (len(distinct) + 1) // 2)]
+    return list(dict.fromkeys([*sorted(typical)[:BEST_EXAMPLES], *distinct]))[: MAX_EVIDENCE + 1]
+
+
+def common_fit(fits: Sequence[Fit]) -> Fit:
+    """The sense that a group's lines vote for, and their mean novelty."""
+    novelty = round(sum(fit.novelty for fit in fits) / len(fits), 3)
+    votes: dict[str, float] = defaultdict(float)
+    matches = {fit.match.sense_id: fit.match for fit in fits if fit.match}
+    for match in filter(None, (fit.match for fit in fits)):
+        votes[match.sense_id] += match.score / len(fits)
+    if not votes:
+        return Fit(None, novelty)
+    best = max(votes, key=votes.__getitem__)
+    return Fit(replace(matches[best], score=round(votes[best], 3)), novelty)
+
+
+def _by_word(items: Sequence[Item]) -> Iterator[list[Item]]:
+    words = defaultdict(list)
+    for item in items:
+        words[item.usage.headword, item.usage.lang].append(item)
+    return iter(words.values())

@@ -1,0 +1,67 @@
+"""An encoder with its trained heads: texts in, vectors out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+
+from ..errors import ModelError
+from ..model.backbones import OnStatus, fetch_backbone, ignore_status
+from ..model.encoder import Encoder
+from ..model.folder import CONFIG, WEIGHTS
+from ..model.hardware import choose_device, memory_errors_explained
+from ..usage import Usage
+from .config import SelectorConfig, read_selector
+from .features import text_features, usage_features
+from .network import Network
+
+_BYTES = 1_000_000_000
+
+
+class Selector:
+    """The heads are small, and stay on the CPU."""
+
+    def __init__(
+        self, config: SelectorConfig, device: str | None = None, on_status: OnStatus = ignore_status
+    ) -> None:
+        self.config, folder = config, fetch_backbone(config.encoder, on_status)
+        on_status("Loading the sense selector", None)
+        with memory_errors_explained():
+            self.encoder = Encoder(folder, choose_device(device, 0, _BYTES))
+        self.network = Network(config, self.encoder.width).eval()
+
+    @classmethod
+    def load(
+        cls, folder: Path, device: str | None = None, on_status: OnStatus = ignore_status
+    ) -> "Selector":
+        selector = cls(read_selector(folder), device, on_status)
+        try:
+            selector.network.load_state_dict(load_file(folder / WEIGHTS))
+        except (SafetensorError, RuntimeError) as error:
+            raise ModelError(f"{folder / WEIGHTS} is damaged. Restore the file.") from error
+        return selector
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / CONFIG).write_text(self.config.model_dump_json(indent=2) + "\n", "utf-8")
+        weights = {
+            name: each.half() if each.dim() > 1 else each
+            for name, each in self.network.state_dict().items()
+        }
+        unfinished = (folder / WEIGHTS).with_suffix(".part")
+        unfinished.write_bytes(save(weights))
+        unfinished.replace(folder / WEIGHTS)
+
+    @torch.inference_mode()
+    def definitions(self, texts: Sequence[str]) -> np.ndarray:
+        """`[texts, size]`."""
+        vectors: np.ndarray = self.network.space(text_features(self.encoder, texts)).numpy()
+        return vectors
+
+    @torch.inference_mode()
+    def usages(self, usages: Sequence[Usage]) -> np.ndarray:
+        """`[usages, 2, size]`."""
+        return self.network.usages(usage_features(self.encoder, usages)).numpy()

@@ -1,0 +1,55 @@
+"""What the sense finder answers with."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """The sense of the dictionary that a line fits best."""
+
+    definition: str
+    score: float
+    """From 0 to 1."""
+    pos: str
+    sense: str
+    """Its number in its entry."""
+    entry_id: str
+    sense_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class LookedUp:
+    """Somebody's definition that is near in meaning. It is never a draft."""
+
+    headword: str
+    pos: str
+    definition: str
+    source: str
+    """The title of its dictionary."""
+    score: float
+    """A cosine."""
+    entry_id: str
+    """Empty in a reference dictionary."""
+    sense_id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    match: Match | None
+    """None where the word has no defined sense."""
+    novelty: float
+    """From 0 to 1: how little the line fits even its best sense."""
+
+    @property
+    def new_sense(self) -> bool:
+        return self.novelty > 0.5
+
+    def as_record(self) -> dict[str, Any]:
+        return asdict(self) | {"new_sense": self.new_sense}
+
+
+@dataclass(frozen=True, slots=True)
+class Synonym:
+    word: str
+    score: float

@@ -1,0 +1,144 @@
+"""The shipped selectors, through the Python API."""
+
+import stat
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from words import MONEY, MONEY_LINES, OTHERS, RIVER, RIVER_LINES, write_words
+
+import lexiplug
+from lexiplug.corpus.locate import usage_of
+from lexiplug.dictionary import Dictionary, Entry, Example, Provenance, Sense, editing, references
+from lexiplug.drafting.agenda import Item
+from lexiplug.senses import finder as finder_module
+from lexiplug.senses import proposals, scoring
+from lexiplug.senses.config import STARTERS, Scoring
+from lexiplug.senses.selector import Selector
+
+BANKS = [usage_of("bank", line, "en") for line in MONEY_LINES + RIVER_LINES]
+
+
+@pytest.fixture
+def db(tmp_path):
+    return write_words(tmp_path / "house.db")
+
+
+def change(db, word, edit):
+    with Dictionary.open(db) as dictionary:
+        (entry,) = dictionary.lookup(word)
+        dictionary.save(edit(entry))
+
+
+def test_lines_find_their_senses_and_a_missing_sense_ranks_first(db):
+    with lexiplug.open_senses(db) as finder:
+        fits = finder.match(BANKS)
+        assert [fit.match.definition for fit in fits] == [MONEY] * 4 + [RIVER] * 3
+        assert not any(fit.new_sense for fit in fits)
+        change(db, "bank", lambda entry: replace(entry, senses=entry.senses[:1]))
+        fits = finder.match(BANKS)
+        assert min(fit.novelty for fit in fits[4:]) > max(fit.novelty for fit in fits[:4])
+        assert any(fit.new_sense for fit in fits[4:])
+        (unknown,) = finder.match([usage_of("otter", "An otter swam by.", "en")])
+        assert (unknown.match, unknown.new_sense) == (None, True)
+
+
+def test_attached_lines_teach_a_sense_whose_definition_says_little(tmp_path):
+    db = write_words(tmp_path / "house.db", bank=("the first kind", "the second kind"))
+
+    def attach(entry):
+        for sense, usage in zip(entry.senses, (BANKS[4], BANKS[0]), strict=True):
+            entry = editing.add_example(entry, sense.id, Example.from_usage(usage))
+        return entry
+
+    change(db, "bank", attach)
+    with lexiplug.open_senses(db) as finder:
+        fits = finder.match(BANKS)
+    assert [fit.match.sense for fit in fits] == list("2222111")
+    assert fits[0].match.score == fits[4].match.score == 1
+
+
+def test_grouping_and_french(tmp_path):
+    with Dictionary.open(tmp_path / "fr.db", create=True, lang="fr") as dictionary:
+        senses = (
+            Sense("Juriste qui défend un accusé en justice."),
+            Sense("Fruit vert à gros noyau."),
+        )
+        dictionary.save(Entry("avocat", "nom", senses))
+    lines = ["Son avocat a plaidé devant le tribunal.", "Elle mange un avocat bien mûr en salade."]
+    with lexiplug.open_senses(tmp_path / "fr.db") as finder:
+        fits = finder.match([usage_of("avocat", line, "fr") for line in lines])
+        assert [fit.match.sense for fit in fits] == ["1", "2"]
+        assert list(map(sorted, finder.group(BANKS))) == [[0, 1, 2, 3], [4, 5, 6]]
+        assert len(finder.group(BANKS[:4])) == 1
+        with pytest.raises(lexiplug.LexiplugError, match="At most 2,000"):
+            finder.group(BANKS * 300)
+
+
+def test_look_ups_name_their_source_and_follow_edits(tmp_path):
+    db = write_words(tmp_path / "house.db", bank=(), others={"kettle": OTHERS["kettle"]})
+    reference = write_words(tmp_path / "old.db", bank=(), title="Old Words")
+    with Dictionary.open(db) as dictionary:
+        references.attach(dictionary, reference)
+    with lexiplug.open_senses(db) as finder:
+        best = finder.nearest(BANKS[4])[0]
+        assert (best.headword, best.source, best.entry_id) == ("shore", "Old Words", "")
+        assert [(e.headword, e.source) for e in finder.find("a pot for heating water", 1)] == [
+            ("kettle", "House")
+        ]
+        change(db, "kettle", lambda entry: replace(entry, senses=(Sense("a large drum"),)))
+        assert finder.find("a percussion instrument")[0].definition == "a large drum"
+        draft = Sense("a large drum", provenance=Provenance("drafted", outcome="unreviewed"))
+        change(db, "kettle", lambda entry: replace(entry, senses=(draft,)))
+        assert "a large drum" not in [each.definition for each in finder.find("a drum")]
+
+
+def test_vectors_are_private_and_a_second_run_loads_no_encoder(db, tmp_path, monkeypatch):
+    monkeypatch.setattr("lexiplug.senses.vectors.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr(finder_module, "QUICK_BACKLOG", 3)
+    with lexiplug.open_senses(db) as finder:
+        first = finder.match(BANKS)
+        assert (finder.nearest(BANKS[0], quickly=True), finder.unread("en")) == ([], 4)
+        assert finder.nearest(BANKS[0]) == finder.nearest(BANKS[0], quickly=True) != []
+    assert stat.S_IMODE((tmp_path / "cache/vectors").stat().st_mode) == 0o700
+    monkeypatch.setattr(Selector, "load", None)
+    with lexiplug.open_senses(db) as finder:
+        assert finder.match(BANKS) == first
+        for file in (tmp_path / "cache/vectors").iterdir():
+            file.write_text("damaged" * 100)
+        with pytest.raises(lexiplug.LexiplugError, match="only a cache: delete it"):
+            finder.match(BANKS)
+
+
+def test_synonyms_follow_the_sentence(db):
+    with lexiplug.open_senses(db) as finder:
+        money, river = ([each.word for each in finder.synonyms(BANKS[at], 5)] for at in (0, 4))
+    assert "lender" in money and "shore" in river
+    assert "shore" not in money and not {"bank", "banking"} & {*money, *river}
+
+
+@given(st.integers(0, 40), st.integers(0, 1000))
+def test_groups_hold_each_line_once_and_evidence_comes_from_the_group(count, seed):
+    lines = np.random.default_rng(seed).normal(size=(count, 2, 3))
+    groups = scoring.groups(lines / np.linalg.norm(lines, axis=2, keepdims=True), Scoring())
+    assert sorted(at for group in groups for at in group) == list(range(count))
+    assert list(map(len, groups)) == sorted(map(len, groups), reverse=True)
+    items = [Item(BANKS[at % len(BANKS)]) for at in range(count)]
+    for group in groups:
+        read = proposals.evidence(group, items)
+        assert set(read) <= set(group)
+        assert len(read) == min(5, len({items[at] for at in group}))
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_a_shipped_selector_is_small_credited_and_matches_its_recipe(lang):
+    from lexiplug.trainer.recipe import find_recipe, read_any_recipe
+
+    from lexiplug.senses.config import read_selector
+
+    folder, recipe = STARTERS / lang, read_any_recipe(find_recipe(f"selector-{lang}"))
+    assert sum(file.stat().st_size for file in folder.iterdir()) < 5_000_000
+    assert (read_selector(folder), recipe.reserved_buckets) == (recipe.selector, 10)
+    assert recipe.train.credit in (folder / "README.md").read_text("utf-8")

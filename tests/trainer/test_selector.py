@@ -1,0 +1,114 @@
+"""Training and measuring a sense selector, with a tiny real encoder."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+from lexiplug.trainer import sense_measures
+from lexiplug.trainer.rows import read_rows
+from lexiplug.trainer.selector_run import retrain_selector
+from tiny import write_encoder
+
+from lexiplug.senses.config import find_selector, spaces_of
+
+RECIPE = """
+[selector]
+lang = "en"
+encoder = {encoder}
+architecture = "{architecture}"
+size = 16
+[fitting]
+epochs = 12
+rows_a_step = 64
+rate = 3e-3
+[train]
+file = "rows.jsonl"
+rows = 2000
+"""
+
+
+def write_rows(path, cues=("zzz", "qqq")):
+    """Every word has the same two senses, which the letters round it give away."""
+    rng, rows, senses = random.Random(0), [], ["aaa aaa", "ooo ooo"]
+    for word in {"".join(rng.choices("bcdfg", k=4)): 0 for _ in range(90)}:
+        for cue, sense, other in zip(cues, senses, reversed(senses), strict=True):
+            for count in range(1, 6):
+                context = f"{cue[0]}{word} {' '.join([cue] * count)}"
+                rows.append(
+                    {"headword": word, "context": context, "span": [0, 5]}
+                    | {"definition": sense, "other_senses": [other]}
+                )
+    path.write_text("\n".join(map(json.dumps, rows)))
+    return path
+
+
+def train(cli, folder, architecture):
+    write_encoder(folder / "encoder")
+    write_rows(folder / "rows.jsonl")
+    encoder, out = json.dumps(str(folder / "encoder")), folder / "model" / "selector"
+    (folder / "r.toml").write_text(RECIPE.format(encoder=encoder, architecture=architecture))
+    run = cli("train", "--recipe", folder / "r.toml", "--data", folder, "--out", out)
+    assert run.exit_code == 0, run.stderr
+    return out
+
+
+@pytest.fixture(autouse=True)
+def private_vectors(tmp_path, monkeypatch):
+    monkeypatch.setattr("lexiplug.senses.vectors.user_cache_path", lambda name: tmp_path / "cache")
+
+
+@pytest.mark.parametrize("architecture", ["bi-encoder", "chang-chen", "no-word-vector"])
+def test_each_architecture_learns_to_select(cli, tmp_path, architecture):
+    out, rows = train(cli, tmp_path, architecture), tmp_path / "rows.jsonl"
+    card = (out / "README.md").read_text("utf-8")
+    assert "| Seen |" in card and "| Unseen |" in card
+    run = cli(
+        "eval-senses", rows, "--lang=en", "--selector", out, "--no-baselines", "--format=jsonl"
+    )
+    ours, chance = map(json.loads, run.stdout.splitlines())
+    assert ours["interval"][0] > 80 and chance["value"] == 50
+
+
+def test_an_inventory_gives_every_measure(cli, paper_model, tmp_path):
+    out, rows = train(cli, tmp_path, "bi-encoder"), tmp_path / "rows.jsonl"
+    evaluate = ("eval-senses", rows, "--lang=en", "--selector", out, "--no-baselines", "--senses")
+    senses = {(row.usage.headword, row.definition): 0 for row in read_rows(rows, "en")}
+    lines = ["headword,definition", *map(",".join, senses)]
+    (tmp_path / "senses.csv").write_text("\n".join(lines))
+    run = cli(
+        *evaluate, tmp_path / "senses.csv", "--format=jsonl", "--pooled=2", "--model", paper_model
+    )
+    found = {
+        (r["measure"].split(",")[0], r["system"]): r["value"]
+        for r in map(json.loads, run.stdout.splitlines())
+    }
+    assert found["Matching with the senses' order", "first sense"] == 50
+    assert found["Matching with three examples", "selector"] > 80
+    assert ("Drafts by toy-paper", "five lines") in found
+    assert found["New senses", "selector"] > 0.8
+    assert found["Grouping", "selector"] > found["Grouping", "one group a word"] == 66.7
+    (tmp_path / "senses.csv").write_text("\n".join(lines[:-1]))
+    assert "it lacks the" in cli(*evaluate, tmp_path / "senses.csv").stderr
+
+
+def test_retraining_keeps_the_definition_vectors_and_only_a_better_selector(cli, tmp_path):
+    start = train(cli, tmp_path, "bi-encoder").parent
+    house = read_rows(write_rows(tmp_path / "house.jsonl", ("xjx", "kvk")), "en")
+    swapped = read_rows(write_rows(tmp_path / "house.jsonl", ("kvk", "xjx")), "en")
+    outcomes = {}
+    for name, rows in (("house", house), ("swapped", swapped), ("few", house[:8])):
+        said = retrain_selector(rows, "en", start, tmp_path / name, None, lambda *_: None)
+        old, new = (spaces_of(find_selector("en", model)) for model in (start, tmp_path / name))
+        assert old[0] == new[0] and (old[1] != new[1]) == ("new selector" in said)
+        outcomes[name] = said
+    assert "new selector" in outcomes["house"] + outcomes["swapped"]
+    assert "too few" in outcomes["few"]
+
+
+def test_b_cubed_and_the_area_under_the_curve():
+    answers = np.array([0, 0, 0, 1])
+    assert sense_measures.b_cubed([[0, 1, 2], [3]], answers) == 1
+    assert sense_measures.b_cubed([[0, 1, 2, 3]], answers) == pytest.approx(2 * 0.625 / 1.625)
+    rows = np.array([[0.9, 1], [0.3, 1], [0.5, 0], [0.1, 0]])
+    assert sense_measures.area_under_roc([rows]).value == 0.75

@@ -1,0 +1,159 @@
+"""Trains a sense selector: from a recipe, or onward from a dictionary's own senses."""
+
+import shutil
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from lexiplug.errors import InputError
+from lexiplug.model.backbones import OnStatus
+from lexiplug.model.folder import CARD, WEIGHTS
+from lexiplug.senses.config import SELECTOR, find_selector
+from lexiplug.senses.network import Network
+from lexiplug.senses.selector import Selector
+
+from .recipe import Fitting, SelectorRecipe
+from .rows import Row, bucket, read_rows
+from .selector_fit import Examples, calibrate, fit, read_examples
+from .selector_rows import rival_rows
+
+_TOPS = (1, 5, 10)
+_FEWEST_ROWS, _MOST_HOUSE_ROWS = 100, 2000
+_HOUSE_FITTING = Fitting(epochs=3, rows_a_step=64, rate=2e-4)
+
+
+def run_selector_recipe(
+    recipe: SelectorRecipe, data: Path, out: Path, device: str | None, on_status: OnStatus
+) -> list[str]:
+    """Returns the table of figures that the card holds."""
+    if (out / WEIGHTS).exists():
+        raise InputError(out, "it already holds a model. Choose another --out.")
+    source = recipe.train
+    every = (
+        row
+        for row in read_rows(data / source.file, recipe.selector.lang)
+        if (not source.sources or row.usage.source in source.sources)
+        and bucket(row.usage.headword) >= recipe.reserved_buckets
+    )
+    if len(rows := rival_rows(every, source.rows, recipe.fitting.seed)) < _FEWEST_ROWS:
+        cause = (
+            f"a selector needs {_FEWEST_ROWS} rows of words with several senses; {len(rows)} found"
+        )
+        raise InputError(data / source.file, cause)
+    torch.manual_seed(recipe.fitting.seed)
+    selector = Selector(recipe.selector, device, on_status)
+    examples = read_examples(selector, rows, on_status)
+    unseen = _held_out(rows, range(4))
+    seen = _held_out(rows, range(4, 12)) & _is_a_senses_second(rows)
+    learned = _part(examples, ~unseen & ~seen)
+    calibrate(selector.network, learned)
+    fit(selector.network, learned, recipe.fitting, lambda share: on_status("Fitting", share))
+    selector.save(out)
+    table = ["| Rows | Count | P@1 | P@5 | P@10 | Among rivals |", "|---|--:|--:|--:|--:|--:|"]
+    for name, chosen in (("Seen", seen), ("Unseen", unseen)):
+        if chosen.any():
+            figures = " | ".join(
+                f"{each:.1f}" for each in _precision(selector.network, examples, chosen)
+            )
+            table.append(f"| {name} | {int(chosen.sum()):,} | {figures} |")
+    (out / CARD).write_text(
+        _card(recipe, len(learned.answers), len(examples.definitions), table), "utf-8"
+    )
+    return table
+
+
+def retrain_selector(
+    rows: Sequence[Row],
+    lang: str,
+    start: Path | None,
+    out: Path,
+    device: str | None,
+    on_status: OnStatus,
+) -> str:
+    """Put a selector in the model folder `out`, if one beats or inherits from that of `start`.
+
+    Returns a line that says what was done.
+    """
+    first = find_selector(lang, start)
+    if start and first.parent == start:
+        shutil.copytree(first, out / SELECTOR, dirs_exist_ok=True)
+    rivals = rival_rows(rows, _MOST_HOUSE_ROWS)
+    if (
+        len(rivals) < _FEWEST_ROWS
+        or not (judged := _held_out(rivals, range(20))).any()
+        or judged.all()
+    ):
+        return "Sense matching is unchanged: too few words have examples of several senses."
+    selector = Selector.load(first, device, on_status)
+    examples = read_examples(selector, rivals, on_status)
+    before = _precision(selector.network, examples, judged)[-1]
+    fit(selector.network, _part(examples, ~judged), _HOUSE_FITTING)
+    after = _precision(selector.network, examples, judged)[-1]
+    if after > before:
+        selector.config = selector.config.model_copy(update={"lang": lang})
+        selector.save(out / SELECTOR)
+    return (
+        f"Sense matching, on {int(judged.sum())} held-out examples: {before:.0f}% before, "
+        f"{after:.0f}% after. The {'new' if after > before else 'old'} selector is kept."
+    )
+
+
+def _held_out(rows: Sequence[Row], buckets: range) -> Tensor:
+    return torch.tensor([bucket(f"selector {row.usage.headword}") in buckets for row in rows])
+
+
+def _is_a_senses_second(rows: Sequence[Row]) -> Tensor:
+    counts, seconds = Counter[tuple[str, str]](), []
+    for row in rows:
+        counts[sense := (row.usage.headword, row.definition)] += 1
+        seconds.append(counts[sense] == 2)
+    return torch.tensor(seconds)
+
+
+def _part(examples: Examples, chosen: Tensor) -> Examples:
+    return replace(
+        examples,
+        usages=examples.usages[chosen],
+        answers=examples.answers[chosen],
+        headwords=examples.headwords[chosen],
+    )
+
+
+@torch.no_grad()
+def _precision(network: Network, examples: Examples, chosen: Tensor) -> list[float]:
+    """At each of `_TOPS` among all the definitions, then at 1 among the headword's own."""
+    part = _part(examples, chosen)
+    scores = network.usages(part.usages)[:, 0] @ network.space(examples.definitions).T
+    beaten_by = scores > scores.gather(1, part.answers[:, None])
+    rivals = (examples.answers[examples.headwords == word] for word in part.headwords)
+    wins = torch.tensor([not row[own].any() for row, own in zip(beaten_by, rivals, strict=True)])
+    hits = [*(beaten_by.sum(1) < top for top in _TOPS), wins]
+    return [100 * each.float().mean().item() for each in hits]
+
+
+def _card(recipe: SelectorRecipe, rows: int, definitions: int, table: list[str]) -> str:
+    config = recipe.selector
+    lines = [
+        f"# Sense selector ({config.lang})",
+        "",
+        "It maps a word in its sentence into a space of definitions. It holds trained heads only;",
+        "the encoder is frozen and keeps its own licence.",
+        "",
+        "| Part | What |",
+        "|---|---|",
+        f"| Encoder | `{config.encoder}` |",
+        f"| Heads | {config.architecture}, {config.size} dimensions |",
+        f"| Data | {rows:,} rows. {recipe.train.credit or Path(recipe.train.file).name} |",
+        f"| Fitting | {', '.join(f'`{name}` {value}' for name, value in recipe.fitting)} |",
+        *([f"| Licence | {recipe.licence} |"] if recipe.licence else []),
+        "",
+        f"Precision (%) in selecting among all {definitions:,} definitions, and among the",
+        "headword's own. Seen: new sentences of trained senses. Unseen: headwords left out.",
+        "",
+        *table,
+    ]
+    return "\n".join(lines) + "\n"

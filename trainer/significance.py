@@ -1,0 +1,41 @@
+"""Intervals and paired tests, with the paper's 10,000 bootstrap samples."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtr
+
+_RESAMPLES, _AT_ONCE = 10_000, 100
+
+
+def _resampled_means(values: Sequence[float]) -> np.ndarray:
+    rng, size = np.random.default_rng(0), (_AT_ONCE, len(values))
+    known = np.asarray(values, dtype=float)
+    return np.concatenate([rng.choice(known, size).mean(1) for _ in range(_RESAMPLES // _AT_ONCE)])
+
+
+def interval(values: Sequence[float]) -> tuple[float, float]:
+    """The 95% bootstrap interval of the mean."""
+    low, high = np.quantile(_resampled_means(values), [0.025, 0.975]).tolist()
+    return low, high
+
+
+@dataclass(frozen=True)
+class Difference:
+    mean: float
+    interval: tuple[float, float]
+    p_t_test: float
+    p_bootstrap: float
+    """Both are two-sided."""
+
+
+def paired_difference(ours: Sequence[float], theirs: Sequence[float]) -> Difference:
+    gaps = [one - other for one, other in zip(ours, theirs, strict=True)]
+    mean, means = float(np.mean(gaps)), _resampled_means(gaps)
+    if len(gaps) < 2 or not any(gaps):
+        return Difference(mean, interval(gaps), 1.0, 1.0)
+    error = np.std(gaps, ddof=1) / len(gaps) ** 0.5
+    p_t_test = 2 * float(stdtr(len(gaps) - 1, -abs(mean) / error)) if error else 0.0
+    reversals = min(np.count_nonzero(means <= 0), np.count_nonzero(means >= 0))
+    return Difference(mean, interval(gaps), p_t_test, min(1, 2 * (reversals + 1) / _RESAMPLES))
