@@ -98,9 +98,7 @@ class Trainer:
             rows, self._watched = _set_aside(rows)
         rng = random.Random(settings.seed)
         self.batches = [
-            batch
-            for _ in range(settings.epochs)
-            for batch in _batched(rng.sample(rows, len(rows)), settings.rows_a_step)
+            batch for _ in range(settings.epochs) for batch in _epoch(rows, settings, rng)
         ]
         # Reckoned beforehand, since a CPU process that runs out of memory is simply killed.
         room = free_memory(model.device) - objective.bytes_to_come()
@@ -190,6 +188,16 @@ class Trainer:
 
 def _batched(rows: list[Row], size: int) -> Iterator[list[Row]]:
     return (rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def _epoch(rows: list[Row], settings: Training, rng: random.Random) -> Iterator[list[Row]]:
+    size, pooled = settings.rows_a_step, settings.sorted_steps
+    for pool in _batched(rng.sample(rows, len(rows)), size * pooled):
+        if pooled > 1:
+            batches = list(_batched(sorted(pool, key=lambda row: len(row.usage.context)), size))
+            yield from rng.sample(batches, len(batches))
+        else:
+            yield pool
 
 
 def _set_aside(rows: list[Row]) -> tuple[list[Row], list[Row]]:

@@ -34,6 +34,8 @@ class Training(Settings):
     minutes: float | None = Field(default=None, gt=0)
     """The run ends at this time or after its epochs, and the schedules follow the nearer end."""
     rows_a_step: int = Field(default=8, gt=0)
+    sorted_steps: int = Field(default=1, gt=0)
+    """So many steps share out their rows by length, which spares the paper's encoders padding."""
     adapter_rate: float = Field(default=3e-4, gt=0)
     encoder_rate: float = Field(default=5e-5, gt=0)
     """For the paper's pretrained encoders."""

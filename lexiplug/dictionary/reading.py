@@ -103,7 +103,7 @@ class Reader(History):
         """Of every entry, by its id."""
         with self.reading() as connection:
             found = connection.execute(select(entry.c.id, entry.c.version).where(_LIVE))
-            return {entry_id: version for entry_id, version in found}
+            return {row.id: row.version for row in found}
 
     def lookup(self, word: str, *, exact: bool = False) -> list[Entry]:
         """Entries spelt `word`, or else those that match it as `search` would match it whole."""
