@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import torch
 from torch import Tensor
@@ -16,6 +17,7 @@ from .objective import Step, Validation, kl_above_free_bits, kl_weight
 from .recipe import Training
 from .rows import Row
 
+_COUNTED_ROWS = 20_000
 _WORD_DROPOUT = 0.25
 _OWN_TOKEN_SHARE = 0.2
 _LONG_ROW_PIECES, _FLOATS_A_WIDTH = 150, 20
@@ -40,7 +42,12 @@ class PaperObjective:
     def prepare(
         self, batches: Sequence[Sequence[Row]], on_share: Callable[[float], None] | None
     ) -> None:
-        """The warm-up of the rates is enough, as everything is trained."""
+        """Start from the pieces' frequencies, or the cell saturates in learning them."""
+        if not on_share:
+            rows = islice((row for batch in batches for row in batch), _COUNTED_ROWS)
+            pieces = [piece for row in rows for piece in (*self.model.encode(row.definition), END)]
+            counts = torch.tensor(pieces).bincount(minlength=len(self.model.vocabulary))
+            self.model.decoder.head.bias.data.copy_((counts + 0.1).log())
 
     def find_gradients(self, step: Step) -> Tensor:
         totals = torch.zeros(3, device=self.model.device)

@@ -23,7 +23,7 @@ from .selector_rows import rival_rows
 
 _TOPS = (1, 5, 10)
 _FEWEST_ROWS, _MOST_HOUSE_ROWS = 100, 2000
-_HOUSE_FITTING = Fitting(epochs=3, rows_a_step=64, rate=2e-4)
+_HOUSE_FITTING = Fitting(epochs=6, rows_a_step=64, rate=5e-4)
 
 
 def run_selector_recipe(

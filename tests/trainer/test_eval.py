@@ -156,3 +156,11 @@ def test_a_bad_rating_or_a_lost_key_is_named(cli, sheet):
     assert "line 2: the rating '7'" in cli("eval", sheet, "--rated").stderr
     sheet.with_suffix(".key.json").unlink()
     assert "blind.key.json: missing" in cli("eval", sheet, "--rated").stderr
+
+
+def test_bertscore_gives_the_values_of_its_authors_package():
+    drafts = ["a small dog", "To move quickly on foot.", ""]
+    usage = Usage("x", "x", (0, 1), "en")
+    rows = [Row(usage, text) for text in ("a young dog kept as a pet", "run very fast", "a dog")]
+    scores = Scorer(rows, bertscore=True).values(drafts)["bertscore"]
+    assert scores == pytest.approx([93.058, 88.975, 0], abs=0.01)

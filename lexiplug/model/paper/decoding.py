@@ -7,7 +7,7 @@ from torch import Tensor
 
 from ..search import Search
 from .cells import Cell, Memory
-from .vocabulary import START
+from .vocabulary import END, START
 
 
 @dataclass(eq=False)
@@ -45,6 +45,7 @@ class CellBatch:
             state = cell.advance(cell.embedding(tokens), state, job.memory.rows(tokens * 0))
             logits = cell.logits(state)
             logits[:, : START + 1] = -torch.inf  # these pieces are not text
+            logits[tokens == START, END] = -torch.inf  # nor is an empty answer one
             slots = range(len(job.states), len(job.states) + len(lanes))
             job.states += state
             job.search.advance(job.search.choices(logits.log_softmax(1)), slots)
