@@ -16,7 +16,7 @@ _COLUMNS = ("system", "perplexity", "bleu", "p", "rouge_l", "bertscore", "oxford
 _NOTE = """oxford and cambridge are the paper's own BLEU. It trained BERT-base to convergence on
 far more rows, tested on headwords that it had also trained on, and scored against references with
 rare words mapped to <unk>. Here every system saw {rows:,} rows with {layers} layers of {encoder},
-so compare the order of the systems, not the figures. p is the paired t-test of bleu against the
+so the figures cannot be compared with its own. p is the paired t-test of bleu against the
 first system."""
 
 

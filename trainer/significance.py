@@ -38,4 +38,7 @@ def paired_difference(ours: Sequence[float], theirs: Sequence[float]) -> Differe
     error = np.std(gaps, ddof=1) / len(gaps) ** 0.5
     p_t_test = 2 * float(stdtr(len(gaps) - 1, -abs(mean) / error)) if error else 0.0
     reversals = min(np.count_nonzero(means <= 0), np.count_nonzero(means >= 0))
-    return Difference(mean, interval(gaps), p_t_test, min(1, 2 * (reversals + 1) / _RESAMPLES))
+    # So few rows may all lean one way by chance, which resampling them cannot show.
+    least = max(2 / _RESAMPLES, 2 * 0.5 ** np.count_nonzero(gaps))
+    p_bootstrap = float(min(1, max(2 * reversals / _RESAMPLES, least)))
+    return Difference(mean, interval(gaps), p_t_test, p_bootstrap)

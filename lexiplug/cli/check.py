@@ -32,6 +32,7 @@ _COLUMNS = ("headword", "pos", "sense", "code", "message", "text")
 @click.option(
     "--vocabulary", type=click.Path(path_type=Path), help="The defining words, one a line."
 )
+@click.option("--no-vocabulary", is_flag=True, help="Do without the saved one.")
 @click.option("--save", is_flag=True, help="Keep these options as the dictionary's house rules.")
 @click.option("--strict", is_flag=True, help="Exit with status 1 if anything is found.")
 @options.db
@@ -46,6 +47,7 @@ def check(
     fewest_words: int | None,
     most_words: int | None,
     vocabulary: Path | None,
+    no_vocabulary: bool,
     save: bool,
     strict: bool,
     db: Path | None,
@@ -77,10 +79,18 @@ def check(
             "most_words": most_words,
             "vocabulary": tuple(read_word_list(vocabulary)) if vocabulary else None,
         }
+        if no_vocabulary:
+            changes["vocabulary"] = ()
         given = {name: value for name, value in changes.items() if value is not None}
         rules = check_rules(replace(settings.rules, **given))
         if save:
             dictionary.save_settings(replace(settings, rules=rules))
+        summary = (
+            f"{rules.fewest_words} to {rules.most_words} words",
+            f"vocabulary: {f'{len(rules.vocabulary):,} words' if rules.vocabulary else 'any'}",
+            f"off: {', '.join(rules.ignored) or 'none'}. Entries: {dictionary.count():,}.",
+        )
+        click.echo(f"{'Saved the rules' if save else 'Rules'}: {'; '.join(summary)}", err=True)
     counts = Counter[str]()
     with (
         open_rows(output_format, output, columns=_COLUMNS, protect=[db, vocabulary]) as out,

@@ -1,6 +1,7 @@
 """`lexiplug synonyms`, `lookup` and `reference`."""
 
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
 import click
@@ -78,6 +79,8 @@ def lookup(
 
     Example: lexiplug lookup "edge of a river" --db mine.db
     """
+    from rich.text import Text
+
     from ..api import open_senses
     from .progress import Status
 
@@ -92,7 +95,9 @@ def lookup(
             raise LexiplugError(f"{db} has no definitions. Import some, or attach a reference.")
         status.hide()
         for each in found:
-            out.write(asdict(each))
+            line = printable(f"{each.headword} {each.pos}".strip() + f": {each.definition}")
+            about = printable(f"  ({each.source}, {each.score:.2f})")
+            out.write(asdict(each), rich=partial(Text.assemble, line, (about, "dim")))
 
 
 @click.command()
@@ -113,6 +118,8 @@ def reference(action: str, file: Path | None, db: Path | None) -> None:
     with open_dictionary(db) as dictionary:
         if file:
             (references.attach if action == "add" else references.detach)(dictionary, file)
+            done = "Attached" if action == "add" else "Detached"
+            click.echo(printable(f"{done} {file}. The references are now:"), err=True)
         for path in (paths := references.reference_paths(dictionary)):
             click.echo(printable(f"{path}{'' if path.is_file() else '  (missing)'}"))
         if not paths:

@@ -64,7 +64,14 @@ def models(db: Path | None, output_format: str | None, output: Path | None) -> N
 @options.db
 def use(name: str, db: Path | None) -> None:
     """Make a model the dictionary's default."""
+    from ..dictionary import Dictionary
+    from ..drafting.limits import check_language
+    from ..model.folder import find_model, read_config
+
     shelf = _shelf(db)
+    with Dictionary.open(shelf.dictionary) as dictionary:
+        if lang := dictionary.settings.lang.lower().partition("-")[0]:
+            check_language(lang, name, read_config(find_model(shelf.resolve(name))).languages)
     shelf.use(name)
     _say(f"{shelf.dictionary.name} drafts with {shelf.chosen}.")
 
@@ -80,12 +87,14 @@ def rollback(db: Path | None) -> None:
 @models.command()
 @click.argument("name")
 @options.db
-@click.confirmation_option(prompt="Delete this model and its report?")
-def remove(name: str, db: Path | None) -> None:
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def remove(name: str, db: Path | None, yes: bool) -> None:
     """Delete one of the dictionary's own models."""
     from ..model.folder import DEFAULT_MODEL
 
     shelf = _shelf(db)
+    if name in shelf.names() and not yes:
+        click.confirm(printable(f"Delete {name} and its report?"), abort=True)
     shelf.remove(name)
     _say(f"Removed {name}. {shelf.dictionary.name} drafts with {shelf.chosen or DEFAULT_MODEL}.")
 

@@ -56,14 +56,14 @@ def faults(
     """Codes and messages. `pos` is as `plain_pos` gives it."""
     body = _LABEL.sub("", text)
     if checks.is_circular(body, headword, lang):
-        yield "circular", f"It uses “{headword}” itself."
+        yield "circular", f"It uses “{headword}” itself, or a form of it."
     elif kin := [w for w in checks.content_words(body, lang) if _is_derived(w, headword, lang)]:
         yield "derivative", f"It leans on “{kin[0]}”, a word of the same family."
     if (form := _form_of(body, lang)) and form not in _ALLOWED.get(pos, {form}):
         yield "form", f"It reads like {_READS_AS[form]} definition, but the word is {_NAMES[pos]}."
     length = len(text.split())
     if length < rules.fewest_words:
-        yield "too-short", f"It has {length} of the {rules.fewest_words} words needed."
+        yield "too-short", f"It should have at least {rules.fewest_words} words."
     if length > rules.most_words:
         yield "too-long", f"It has {length} words; the limit is {rules.most_words}."
 

@@ -116,6 +116,9 @@ def test_rules_are_kept_in_the_dictionary_only_when_saved(cli, db, tmp_path):
     assert "vocabulary: couch." in cli(*check, *options, "--save").stdout
     assert found(cli(*check)) == strict
     assert found(cli(*check, "--enable=mutual")) == strict | {("sofa", "1", "mutual")}
+    cleared = cli(*check, "--no-vocabulary", "--save")
+    assert "Saved the rules: 2 to 2 words; vocabulary: any" in cleared.stderr
+    assert found(cli(*check)) == {("sofa", "1", "too-long")}
     assert "no check “typo”" in cli(*check, "--ignore=typo").stderr
     assert "must not be more" in cli(*check, "--fewest-words=3", "--save").stderr
 

@@ -96,6 +96,7 @@ def test_the_t_test_is_scipys_and_both_tests_are_symmetric(pairs):
 def test_the_bootstrap_tells_a_steady_gain_from_noise():
     assert paired_difference([2, 3] * 20, [1, 1] * 20).p_bootstrap < 0.001
     assert paired_difference([0, 2] * 20, [1, 1] * 20).p_bootstrap > 0.9
+    assert paired_difference([9, 8, 7], [1, 1, 1]).p_bootstrap == 0.25
 
 
 @pytest.fixture

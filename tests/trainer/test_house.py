@@ -88,6 +88,8 @@ def test_a_better_model_becomes_the_default_and_can_be_rolled_back(cli, db, star
 def test_only_the_dictionarys_own_models_can_be_removed(cli, db):
     for name in ("compact", "..", "."):
         assert "no model of its own" in cli("models", "remove", name, "--db", db, "--yes").stderr
+    french = write_house(db.with_name("fr.db"), "fr")
+    assert "drafts only in 'en'" in cli("models", "use", "compact", "--db", french).stderr
     assert "always used" in cli("models", "rollback", "--db", db).stderr
     assert "no model named" in cli("models", "use", "nothing", "--db", db).stderr
 
