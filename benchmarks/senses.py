@@ -61,7 +61,7 @@ def measure(db: Path, word: str) -> None:
             finder.find("first")
         for step in ("the query's encoding included", "for a query or line met before"):
             times = []
-            for text in texts[_ENCODED:]:
+            for text in texts[-_SEARCHES:]:
                 started = time.perf_counter()
                 finder.find(f"{text}?")
                 times.append(time.perf_counter() - started)

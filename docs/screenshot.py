@@ -25,7 +25,7 @@ SIZE = (104, 31)
 async def drafts_arrive(app: LexiplugApp) -> None:
     assert app.bench
     desk = app.bench.desk
-    while desk.is_drafting:
+    while desk.is_drafting or not desk.matcher.fits:
         await asyncio.sleep(0.2)
     if isinstance(app.assistant.state, Failure):
         raise SystemExit(app.assistant.state.text)
@@ -35,7 +35,7 @@ async def drafts_arrive(app: LexiplugApp) -> None:
 
 async def picture(arguments: argparse.Namespace, demo: Path) -> str:
     start = partial(open_demo, lang=arguments.lang, path=demo)
-    app = LexiplugApp(partial(open_drafter, arguments.model), start)
+    app = LexiplugApp(partial(open_drafter, arguments.model), start, sense_options={})
     async with app.run_test(size=SIZE) as pilot:
         await pilot.press("/", *arguments.word, "enter")
         await drafts_arrive(app)
