@@ -61,7 +61,7 @@ def house_rows(dictionary: Dictionary, lang: str | None) -> HouseRows:
     pairs = [(entry, sense) for entry in dictionary.entries() for sense in entry.all_senses()]
     meanings = Counter(entry.headword for entry, _ in pairs)
     sample = " ".join(sense.definition for _, sense in pairs[:200])
-    own_lang = dictionary.settings.lang.lower().partition("-")[0]
+    own_lang = dictionary.settings.language
     lang = lang or own_lang or (detect_language(sample) if sample.strip() else "en")
     corpus = Corpus(dictionary)
     lines = corpus if corpus.sources() else None

@@ -17,7 +17,11 @@ def _resampled_means(values: Sequence[float]) -> np.ndarray:
 
 def interval(values: Sequence[float]) -> tuple[float, float]:
     """The 95% bootstrap interval of the mean."""
-    low, high = np.quantile(_resampled_means(values), [0.025, 0.975]).tolist()
+    return _middle(_resampled_means(values))
+
+
+def _middle(means: np.ndarray) -> tuple[float, float]:
+    low, high = np.quantile(means, [0.025, 0.975]).tolist()
     return low, high
 
 
@@ -34,11 +38,11 @@ def paired_difference(ours: Sequence[float], theirs: Sequence[float]) -> Differe
     gaps = [one - other for one, other in zip(ours, theirs, strict=True)]
     mean, means = float(np.mean(gaps)), _resampled_means(gaps)
     if len(gaps) < 2 or not any(gaps):
-        return Difference(mean, interval(gaps), 1.0, 1.0)
+        return Difference(mean, _middle(means), 1.0, 1.0)
     error = np.std(gaps, ddof=1) / len(gaps) ** 0.5
     p_t_test = 2 * float(stdtr(len(gaps) - 1, -abs(mean) / error)) if error else 0.0
     reversals = min(np.count_nonzero(means <= 0), np.count_nonzero(means >= 0))
     # So few rows may all lean one way by chance, which resampling them cannot show.
     least = max(2 / _RESAMPLES, 2 * 0.5 ** np.count_nonzero(gaps))
     p_bootstrap = float(min(1, max(2 * reversals / _RESAMPLES, least)))
-    return Difference(mean, interval(gaps), p_t_test, p_bootstrap)
+    return Difference(mean, _middle(means), p_t_test, p_bootstrap)

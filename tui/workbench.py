@@ -16,6 +16,7 @@ from textual.widget import Widget
 
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Entry
+from lexiplug.dictionary.references import title_of
 from lexiplug.errors import LexiplugError
 
 from . import keymap
@@ -101,7 +102,7 @@ class Workbench(Screen[None]):
     @property
     def lang(self) -> str:
         """As models and word lists name it; empty while unknown."""
-        return self.app.lang or self.dictionary.settings.lang.lower().partition("-")[0]
+        return self.app.lang or self.dictionary.settings.language
 
     # Keeping the panes in step
 
@@ -180,7 +181,7 @@ class Workbench(Screen[None]):
     def _take_stock(self) -> None:
         self.proposals.reload()
         self._revision, self._waiting = self.dictionary.revision(), self.dictionary.review_count()
-        self._title = self.dictionary.settings.title or self.dictionary.path.name
+        self._title = title_of(self.dictionary)
         self._show_top()
 
     def _poll(self) -> None:

@@ -70,7 +70,7 @@ def use(name: str, db: Path | None) -> None:
 
     shelf = _shelf(db)
     with Dictionary.open(shelf.dictionary) as dictionary:
-        if lang := dictionary.settings.lang.lower().partition("-")[0]:
+        if lang := dictionary.settings.language:
             check_language(lang, name, read_config(find_model(shelf.resolve(name))).languages)
     shelf.use(name)
     _say(f"{shelf.dictionary.name} drafts with {shelf.chosen}.")

@@ -247,6 +247,11 @@ class Settings:
     version: int = field(default=0, compare=False)
     """Set by the dictionary, which refuses to save over a later version."""
 
+    @property
+    def language(self) -> str:
+        """As models and word lists name it: "fr" for "fr-CA"."""
+        return self.lang.lower().partition("-")[0]
+
     def filled(self, lang: str, title: str) -> "Settings":
         """With this language and title where it has none."""
         return replace(self, lang=self.lang or lang, title=self.title or title)

@@ -76,8 +76,8 @@ def from_dictionary(
     wanted = set(map(fold, words))
     senses = [
         (entry, sense)
-        for entry, sense in dictionary.undefined_senses()
-        if not corpus_only and (not wanted or fold(entry.headword) in wanted)
+        for entry, sense in (() if corpus_only else dictionary.undefined_senses())
+        if not wanted or fold(entry.headword) in wanted
     ]
     if not senses and not words:
         entered = set(map(fold, dictionary.headwords()))

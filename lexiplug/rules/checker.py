@@ -80,7 +80,7 @@ class Checker:
         self._rules, self._references = check_rules(rules or settings.rules), References(dictionary)
         self._vocabulary = frozenset(map(fold, self._rules.vocabulary))
         self._leading_words_of = lru_cache(10_000)(self._look_up_leading_words)
-        self.lang = lang or settings.lang.lower().partition("-")[0] or self._guess_language()
+        self.lang = lang or settings.language or self._guess_language()
 
     def __enter__(self) -> "Checker":
         return self

@@ -92,7 +92,7 @@ class SenseFinder:
         """The words whose definitions are nearest to a description."""
         if not meaning.strip() or len(meaning) > MAX_MEANING:
             raise LexiplugError(f"Describe the meaning in 1 to {MAX_MEANING:,} characters.")
-        own = self._dictionary.settings.lang.lower().partition("-")[0] if self._dictionary else ""
+        own = self._dictionary.settings.language if self._dictionary else ""
         vectors = self.vectors(lang or own or detect_language(meaning))
         return _nearest(self._indexes_for(vectors), vectors.definitions([meaning])[0], limit)
 
