@@ -9,6 +9,7 @@ from .types import MAX_DRAFTS, MAX_EVIDENCE, Request
 MAX_HEADWORD = 100
 MAX_FORM = 200
 MAX_START = 300
+MAX_GLOSS = 300
 
 
 def check_language(lang: str, model: str, languages: Collection[str]) -> None:
@@ -31,6 +32,7 @@ def check_request(request: Request) -> None:
     if len(request.evidence) > MAX_EVIDENCE:
         raise LexiplugError(f"One draft can pool {MAX_EVIDENCE + 1} sentences at most.")
     _check_length("start of the definition", request.start, MAX_START)
+    _check_length("rough gloss", request.gloss, MAX_GLOSS)
     for usage in (request.usage, *request.evidence):
         check_usage(usage)
 

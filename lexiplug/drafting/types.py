@@ -20,6 +20,8 @@ class Request:
     """Drafts already seen; the new ones differ from them."""
     evidence: tuple[Usage, ...] = ()
     """Other usages of the same sense, which the model reads with the first."""
+    gloss: str = ""
+    """The editor's rough wording of the sense; the drafts say the same as a definition would."""
 
 
 @dataclass(frozen=True, slots=True)
