@@ -72,14 +72,18 @@ def define(
     lang: str | None = None,
     count: int = 3,
     start: str = "",
+    gloss: str = "",
     drafter: Drafter | None = None,
 ) -> Result:
-    """Ranked drafts for `word` as `sentence` uses it. Pass a `drafter` to load a model once."""
+    """Ranked drafts for `word` as `sentence` uses it. Pass a `drafter` to load a model once.
+
+    The drafts complete `start`, and rewrite a rough `gloss` as a definition.
+    """
     from .corpus.language import detect_language
     from .corpus.locate import usage_of
 
     lang = lang or detect_language(f"{word} {sentence}")
-    request = Request(usage_of(word, sentence, lang, span), count, start)
+    request = Request(usage_of(word, sentence, lang, span), count, start, gloss=gloss)
     check_request(request)
     (result,) = (drafter or open_drafter(lang=lang)).draft([request])
     return result

@@ -13,6 +13,7 @@ from . import options
 @click.argument("sentence")
 @options.span
 @click.option("--start", metavar="WORDS", default="", help="First words for the model to complete.")
+@click.option("--gloss", metavar="TEXT", default="", help="Your rough wording, to be rewritten.")
 @options.match
 @options.db
 @options.lang
@@ -27,6 +28,7 @@ def define(
     sentence: str,
     span: tuple[int, int] | None,
     start: str,
+    gloss: str,
     match: bool,
     db: Path | None,
     lang: str | None,
@@ -42,6 +44,7 @@ def define(
     \b
     lexiplug define run "She ran the shop for years."
     lexiplug define can "I can open the can." --span 15-18
+    lexiplug define run "She ran the shop." --gloss "be the boss of"
     """
     from ..api import open_drafter, open_senses
     from ..drafting import Request
@@ -53,7 +56,7 @@ def define(
     from .results import columns, write_result
 
     usage, match = typed_usage(word, sentence, span, lang, db), match and bool(db)
-    request, proposal = Request(usage, count, start), Proposal((Item(usage),))
+    request, proposal = Request(usage, count, start, gloss=gloss), Proposal((Item(usage),))
     check_request(request)
     with open_rows(output_format, output, columns=columns(match=match), protect=[db]) as out:
         with Status() as status:

@@ -83,7 +83,7 @@ def _shown(proposal: Proposal, result: Result, is_first: bool) -> Group:
             Text(f"  {rank}", "cyan"),
             Text(f"{draft.score:.2f}", "dim"),
             Text(draft.pos, "dim"),
-            Text.assemble(printable(draft.text), (warnings, "yellow")),
+            Text.assemble(printable(draft.text), (printable(warnings), "yellow")),
         )
     note = [Text(f"  {printable(result.note)}", "yellow")] if result.note else []
     return Group(

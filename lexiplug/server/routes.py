@@ -75,7 +75,7 @@ async def drafts(body: DraftRequest, service: Served, http: fastapi.Request) -> 
         check_language(lang, service.model.id, service.model.languages)
     usage, *more = await run_in_threadpool(usages_in, body.headword, [body, *body.evidence], lang)
     usage = replace(usage, source=body.source)
-    request = Request(usage, body.count, body.start, body.avoid, tuple(more))
+    request = Request(usage, body.count, body.start, body.avoid, tuple(more), body.gloss)
     if body.stream:
         return event_stream(_start_stream(service, http, request, body))
     [result] = await service.submit([request], http, bulk=body.priority == "bulk")

@@ -27,6 +27,8 @@ class DraftRequest(Sentence):
     count: int = Field(3, ge=1, le=MAX_DRAFTS)
     start: str = Field("", max_length=4096)
     """First words that every draft keeps and completes."""
+    gloss: str = Field("", max_length=4096)
+    """A rough wording of the sense, which the drafts rewrite as a definition."""
     avoid: tuple[str, ...] = Field((), max_length=MAX_AVOIDED)
     """Drafts already seen; the new ones differ from them."""
     evidence: tuple[Sentence, ...] = Field((), max_length=MAX_EVIDENCE)

@@ -34,6 +34,16 @@ def test_suggest_never_drops_a_word_silently(server, tmp_path):
     assert missing == ["walk"]
 
 
+def test_a_rough_gloss_reaches_the_model_from_python_and_the_command(server, cli):
+    usage, drafter = ("run", "She ran the shop."), lexiplug.open_drafter(server=server.url)
+    lexiplug.define(*usage, gloss="be the boss", drafter=drafter)
+    define = ("define", *usage, "--server", server.url, "--gloss")
+    assert "draft 1 of ran  (w)" in cli(*define, "look after").stdout
+    assert [each.gloss for each in server.engine.prepared] == ["be the boss", "look after"]
+    assert "rough gloss" in cli(*define, "long " * 99).stderr
+    assert "rough gloss" in server.ask(gloss="long " * 99).json()["error"]["message"]
+
+
 def test_the_worked_example_of_an_outside_command(cli, house, tmp_path, monkeypatch):
     project = tomllib.loads((PLUGIN / "pyproject.toml").read_text())["project"]
     installed = tmp_path / "site" / "lexiplug_gaps-1.0.dist-info"

@@ -48,7 +48,7 @@ def test_a_server_is_used_only_if_it_has_that_very_model(server, model_folder):
 
 
 def test_a_request_arrives_and_returns_unchanged(server):
-    asked = request("re\u0301sume\u0301", "p. 1", count=2, start="a ", avoid=("x",))
+    asked = request("re\u0301sume\u0301", "p. 1", count=2, start="a ", avoid=("x",), gloss="a CV")
     [result] = lexiplug.open_drafter(server=server.url).draft([asked])
     assert server.engine.prepared == [asked]
     assert result == server.engine.result(server.engine.prepare(asked))
