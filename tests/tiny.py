@@ -2,9 +2,7 @@
 
 import json
 
-import torch
-import transformers
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
+from lexiplug.trainer import random_backbones
 
 TOY = [
     ("blick", "noun", "The blick flew over the barn.", "a small grey bird of open fields"),
@@ -76,51 +74,14 @@ rows = 6
 
 
 def write_decoder(folder, architecture="llama"):
-    tokenizer = Tokenizer(models.BPE())
-    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
-    tokenizer.decoder = decoders.ByteLevel()
     text = [" noun verb adjective adverb", *(" " + " ".join(row) for row in TOY)]
-    alphabet = pre_tokenizers.ByteLevel.alphabet()
-    trainer = trainers.BpeTrainer(
-        vocab_size=512,
-        special_tokens=["<s>", "</s>"],
-        initial_alphabet=alphabet,
-        show_progress=False,
-    )
-    tokenizer.train_from_iterator(text, trainer)
-    config = transformers.AutoConfig.for_model(
-        architecture,
-        vocab_size=tokenizer.get_vocab_size(),
-        hidden_size=64,
-        intermediate_size=128,
-        num_hidden_layers=4,
-        num_attention_heads=4,
-        num_key_value_heads=2,
-        initializer_range=0.2,
-        bos_token_id=0,
-        eos_token_id=1,
-        pad_token_id=1,
-    )
-    torch.manual_seed(0)
-    network = transformers.AutoModelForCausalLM.from_config(config).eval()
-    network.save_pretrained(folder)
-    tokenizer.save(str(folder / "tokenizer.json"))
-    return network
+    tokenizer = random_backbones.learn_tokenizer(text, 512, ["<s>", "</s>"])
+    sizes = random_backbones.TINY_DECODER | {"model_type": architecture, "initializer_range": 0.2}
+    return random_backbones.write_decoder(folder, tokenizer, sizes)
 
 
 def write_encoder(folder):
-    letters = "abcdefghijklmnopqrstuvwxyz."
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
-    config = transformers.BertConfig(
-        vocab_size=len(pieces),
-        hidden_size=32,
-        intermediate_size=64,
-        num_hidden_layers=2,
-        num_attention_heads=2,
-    )
-    torch.manual_seed(0)
-    transformers.BertModel(config).save_pretrained(folder)
-    transformers.BertTokenizer({piece: n for n, piece in enumerate(pieces)}).save_pretrained(folder)
+    random_backbones.write_encoder(folder, random_backbones.TINY_ENCODER)
 
 
 def write_toy_project(folder, epochs):

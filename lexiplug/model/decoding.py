@@ -6,12 +6,16 @@ import torch
 from torch import Tensor
 
 from .adapter import Adapter
-from .cache import Cache, Pass
+from .cache import Pass
+from .graphs import can_capture
 from .prompts import PromptTokens
 from .search import Search
+from .static import StaticWorkspace
 from .transformer import Transformer
+from .workspace import Workspace
 
-_SPARE_SLOTS = 96
+_SHORTLIST = 16
+"""At least as many tokens as a search branches to."""
 
 
 @dataclass(eq=False)
@@ -28,10 +32,14 @@ class Job:
 
 
 class Batch:
-    def __init__(self, decoder: Transformer, adapter: Adapter | None = None) -> None:
+    def __init__(
+        self, decoder: Transformer, adapter: Adapter | None = None, *, static: bool | None = None
+    ) -> None:
+        """`static` pads passes to fixed shapes; by default, where they are replayed as graphs."""
         self._decoder, self._adapter = decoder, adapter
+        self._static = can_capture(decoder.device) if static is None else static
         self._rows: dict[Job, int] = {}
-        self._cache = Cache([])
+        self._workspace = Workspace()
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -42,19 +50,25 @@ class Batch:
         decoder, prompt = self._decoder, job.prompt
         row = min(set(range(len(self) + 1)) - set(self._rows.values()))
         job.slots_used = job.prompt_length
-        self._make_room(row + 1, job.slots_used)
-        self._cache.start_row(row, decoder.prefix_cache(prompt.prefix))
+        if self._static and not self._rows:
+            self._workspace = StaticWorkspace.borrow(decoder)
         step = Pass.of_runs(
             [prompt.question + prompt.cue], [len(prompt.prefix)], decoder.device, row
         )
         steering = None if job.steering is None else job.steering.expand(len(prompt.cue), -1)
-        hidden = decoder.run(step, self._cache, self._adapter, steering)
+        prefix = decoder.prefix_cache(prompt.prefix)
+        hidden = self._workspace.read(decoder, prefix, step, self._adapter, steering)
         job.search.advance(job.search.choices(decoder.logits(hidden[-1:]).log_softmax(-1)), [])
-        if not job.search.done:
-            self._rows[job] = row
+        self._rows[job] = row
+        if job.search.done:
+            self.remove(job)
 
     def remove(self, job: Job) -> None:
-        self._rows.pop(job, None)
+        # A batch that is dropped with jobs in it, as when memory runs out, frees its workspace.
+        was_last = self._rows.pop(job, None) is not None and not self._rows
+        if was_last and isinstance(self._workspace, StaticWorkspace):
+            self._workspace.give_back(self._decoder)
+            self._workspace = Workspace()
 
     @torch.inference_mode()
     def step(self) -> None:
@@ -62,19 +76,30 @@ class Batch:
         jobs = list(self._rows)
         lanes = [(job, node) for job in jobs for node in job.search.lanes]
         step = self._pass(jobs)
-        rows, _, slots = step.visible.shape
-        self._make_room(step.first_row + rows, slots)
         vectors = [job.steering for job, _ in lanes if job.steering is not None]
         steering = torch.cat(vectors) if vectors else None
-        hidden = self._decoder.run(step, self._cache, self._adapter, steering)
+        hidden = self._workspace.run(self._decoder, step, self._adapter, steering)
         scores = self._decoder.logits(hidden).log_softmax(-1)
-        shares = scores.split([len(job.search.lanes) for job in jobs])
-        for job, share in zip(jobs, shares, strict=True):
-            taken = range(job.slots_used, job.slots_used + len(share))
-            job.search.advance(job.search.choices(share), taken)
+        for job, choices in zip(jobs, self._choices(jobs, scores), strict=True):
+            taken = range(job.slots_used, job.slots_used + len(choices))
+            job.search.advance(choices, taken)
             job.slots_used = taken.stop
             if job.search.done:
                 self.remove(job)
+
+    def _choices(self, jobs: list[Job], scores: Tensor) -> list[list[list[tuple[int, float]]]]:
+        sizes = [len(job.search.lanes) for job in jobs]
+        shares = zip(jobs, scores.split(sizes), strict=True)
+        if not self._static:
+            return [job.search.choices(share) for job, share in shares]
+        # Each copy from a GPU waits for it, so all jobs share one. Floats hold tokens exactly.
+        values, tokens = scores.topk(_SHORTLIST)
+        shortlists = torch.stack([values, tokens.float()], 1).cpu().split(sizes)
+        return [
+            # The tokens of a dictated start need not be on the shortlist.
+            job.search.choices(share) if job.search.plan.start else _among(job.search, shortlist)
+            for (job, share), shortlist in zip(shares, shortlists, strict=True)
+        ]
 
     def _pass(self, jobs: list[Job]) -> Pass:
         first, last = min(self._rows.values()), max(self._rows.values())
@@ -96,13 +121,8 @@ class Batch:
         tokens, positions, rows, columns, taken = torch.tensor(places, device=device).T
         return Pass(tokens, positions, rows, columns, taken, visible.to(device), first)
 
-    def _make_room(self, rows: int, slots: int) -> None:
-        had_rows, _, had_slots, _ = self._cache.layers[0].shape if self._cache.layers else (0,) * 4
-        if rows <= had_rows and slots <= had_slots:
-            return
-        slots = had_slots if slots <= had_slots else slots + _SPARE_SLOTS
-        rows = had_rows if rows <= had_rows else max(rows, min(2 * had_rows, had_rows + 8))
-        if self._cache.layers:
-            self._cache.grow(rows, slots)
-        else:
-            self._cache = self._decoder.new_cache(rows, slots)
+
+def _among(search: Search, shortlist: Tensor) -> list[list[tuple[int, float]]]:
+    """The search's choices from `[lanes, 2, tokens]`: the best scores, and their tokens."""
+    lanes = zip(search.choices(shortlist[:, 0]), shortlist[:, 1].long().tolist(), strict=True)
+    return [[(tokens[at], value) for at, value in choices] for choices, tokens in lanes]

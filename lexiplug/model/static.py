@@ -1,0 +1,155 @@
+"""Decoding at a few fixed shapes and addresses, so that CUDA can replay each pass as a graph.
+
+Only the capture needs CUDA. Elsewhere the same padded passes are simply run.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+from torch.utils.weak import WeakIdKeyDictionary
+
+from . import graphs
+from .adapter import Adapter
+from .cache import Cache, Pass
+from .transformer import Transformer
+from .workspace import Workspace
+
+_SLOT_BUCKET = 256
+_FEWEST_TOKENS, _FEWEST_COLUMNS = 16, 8
+
+_idle = WeakIdKeyDictionary()
+"""By decoder, the workspaces that no batch is using. They must not refer to their decoder."""
+
+
+def _bucket(count: int, least: int = 1) -> int:
+    """The next power of two; nothing stays nothing."""
+    return count and max(least, 1 << (count - 1).bit_length())
+
+
+@dataclass(frozen=True)
+class _Form:
+    """Everything that a graph cannot vary."""
+
+    plain: int
+    steered: int | None
+    """None without steering, when the adapter acts on every token."""
+    grid: tuple[int, int, int]
+    """The shape of `Pass.visible`."""
+    adapter: Adapter | None
+
+
+class _PaddedPass:
+    """The input buffers of one form, and its graph."""
+
+    def __init__(self, form: _Form, decoder: Transformer) -> None:
+        self._form, device, steered = form, decoder.device, form.steered or 0
+        self._places = torch.zeros(form.plain + steered, 5, dtype=torch.long, device=device)
+        self._visible = torch.zeros(form.grid, dtype=torch.bool, device=device)
+        self._steering = decoder.final_norm.new_zeros(steered, decoder.shape.hidden_size)
+        self._replay: Callable[[], Tensor] | None = None
+
+    def load(self, step: Pass, plain: int, steering: Tensor | None) -> None:
+        rows = step.rows + step.first_row
+        places = torch.stack([step.tokens, step.positions, rows, step.columns, step.slots], 1)
+        _fill(self._places[: self._form.plain], places[:plain])
+        _fill(self._places[self._form.plain :], places[plain:])
+        if steering is not None:
+            _fill(self._steering, steering)
+        height, columns, slots = step.visible.shape
+        self._visible.zero_()
+        self._visible[..., 0] = True  # idle places must attend to something
+        self._visible[step.first_row : step.first_row + height, :columns, :slots] = step.visible
+
+    def run(self, decoder: Transformer, cache: Cache) -> Tensor:
+        def work() -> Tensor:
+            tokens, positions, rows, columns, slots = self._places.T
+            step = Pass(tokens, positions, rows, columns, slots, self._visible)
+            steering = None if self._form.steered is None else self._steering
+            return decoder.run(step, cache, self._form.adapter, steering)
+
+        if not graphs.can_capture(decoder.device):
+            return work()
+        self._replay = self._replay or graphs.capture(work, decoder.device)
+        return self._replay()
+
+
+def _fill(buffer: Tensor, values: Tensor) -> None:
+    """Pads with the last token, whose copies only write again what it writes itself."""
+    buffer[: len(values)] = values
+    buffer[len(values) :] = values[-1:]
+
+
+class _PaddedWorkspace(Workspace):
+    _spare_slots = _SLOT_BUCKET
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._passes: dict[_Form, _PaddedPass] = {}
+
+    def run(
+        self, decoder: Transformer, step: Pass, adapter: Adapter | None, steering: Tensor | None
+    ) -> Tensor:
+        rows, slots = self._extent(step)
+        self._make_room(decoder, rows, slots)
+        steered = 0 if steering is None else len(steering)
+        plain = len(step.tokens) - steered
+        form = _Form(
+            _bucket(plain, _FEWEST_TOKENS),
+            None if steering is None else _bucket(steered, _FEWEST_TOKENS),
+            (rows, _bucket(step.visible.shape[1], _FEWEST_COLUMNS), slots),
+            adapter,
+        )
+        if form not in self._passes:
+            self._passes[form] = _PaddedPass(form, decoder)
+        padded = self._passes[form]
+        padded.load(step, plain, steering)
+        with graphs.IN_USE:
+            hidden = padded.run(decoder, self.cache)
+            return torch.cat([hidden[:plain], hidden[form.plain : form.plain + steered]])
+
+    def _extent(self, step: Pass) -> tuple[int, int]:
+        rows, slots = super()._extent(step)
+        return _bucket(rows), slots + -slots % _SLOT_BUCKET
+
+    def _grow(self, rows: int, slots: int) -> None:
+        self._passes.clear()  # their graphs hold the old cache's addresses
+        super()._grow(rows, slots)
+
+
+class StaticWorkspace(_PaddedWorkspace):
+    """Lent to one batch at a time, so that its graphs outlive the batch."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._reader = _PaddedWorkspace()
+
+    @classmethod
+    def borrow(cls, decoder: Transformer) -> "StaticWorkspace":
+        try:
+            workspace: StaticWorkspace = _idle[decoder].pop()
+        except LookupError:
+            return cls()
+        # A mask does not hide an infinity, so one overflow would spoil every later batch.
+        for layer in (*workspace.cache.layers, *workspace._reader.cache.layers):
+            layer.zero_()
+        return workspace
+
+    def give_back(self, decoder: Transformer) -> None:
+        _idle.setdefault(decoder, []).append(self)
+
+    def read(
+        self,
+        decoder: Transformer,
+        prefix: Cache,
+        step: Pass,
+        adapter: Adapter | None,
+        steering: Tensor | None,
+    ) -> Tensor:
+        """In a row apart and then copied, so that one graph serves every row."""
+        hidden = self._reader.read(decoder, prefix, replace(step, first_row=0), adapter, steering)
+        self._make_room(decoder, *self._extent(step))
+        prompt = [layer[:, :, : step.visible.shape[2]] for layer in self._reader.cache.layers]
+        self.cache.start_row(step.first_row, Cache(prompt))
+        return hidden

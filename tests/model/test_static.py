@@ -1,0 +1,168 @@
+"""The padded passes that CUDA replays as graphs, against the plain ones, on the CPU."""
+
+import gc
+import weakref
+
+import pytest
+import torch
+from tiny import write_decoder
+from torch.nn.functional import scaled_dot_product_attention
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
+
+from lexiplug.model import graphs, transformer
+from lexiplug.model.adapter import Adapter
+from lexiplug.model.decoding import Batch, Job
+from lexiplug.model.loading import load_transformer
+from lexiplug.model.prompts import PromptTokens
+from lexiplug.model.search import Plan, Search
+
+NEEDS_THE_HOST = {"item", "_local_scalar_dense", "is_nonzero", "nonzero", "lift_fresh"}
+
+
+class Recording(TorchDispatchMode):
+    """Like a CUDA graph, it repeats the same kernels on the same memory and runs no Python."""
+
+    def __init__(self, work):
+        super().__init__()
+        self.calls = []
+        with self:
+            self.output = work()
+
+    def __torch_dispatch__(self, function, types, args=(), kwargs=None):
+        assert function.overloadpacket.__name__ not in NEEDS_THE_HOST
+        result = function(*args, **kwargs or {})
+        self.calls.append((function, args, kwargs or {}, tree_leaves(result)))
+        return result
+
+    def __call__(self):
+        for function, args, kwargs, kept in self.calls:
+            for old, new in zip(kept, tree_leaves(function(*args, **kwargs)), strict=True):
+                if old.data_ptr() != new.data_ptr():
+                    old.copy_(new)
+        return self.output
+
+
+@pytest.fixture
+def captures(monkeypatch):
+    """Makes the CPU behave as CUDA does, with the attention that reads every padded place."""
+    made = []
+
+    def capture(work, device):
+        made.append(Recording(work))
+        return made[-1]
+
+    def mix(self, *heads):
+        return scaled_dot_product_attention(*heads, self.mask)
+
+    monkeypatch.setattr(graphs, "can_capture", lambda device: True)
+    monkeypatch.setattr(graphs, "capture", capture)
+    monkeypatch.setattr(transformer._Attention, "_mix", mix)
+    return made
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    write_decoder(folder := tmp_path_factory.mktemp("decoder"), "smollm3")
+    return folder
+
+
+def load(folder):
+    return load_transformer(folder, torch.device("cpu"), dtype=torch.float32)
+
+
+def random_adapter(decoder):
+    adapter = Adapter(decoder.shape, 4, 2)
+    for weight in adapter.up.values():
+        torch.nn.init.normal_(weight, std=0.2)
+    return adapter
+
+
+class Picky:
+    """Makes the search backtrack, and keeps every branch that it is shown."""
+
+    def __init__(self):
+        self.seen = []
+
+    def may_go_on(self, tokens):
+        self.seen.append(tokens)
+        return tokens[-1] % 3 > 0
+
+    def may_end(self, tokens):
+        return False
+
+    def missing(self, answers):
+        return 2
+
+
+def decode(decoder, adapter, steered, static):
+    """Two batches at once. Jobs join, leave, take a freed row and outgrow the cache."""
+    torch.manual_seed(0)
+    batches = [Batch(decoder, adapter, static=static) for _ in range(2)]
+    judges, jobs, scores = [], [], []
+
+    def join(batch, length, width, start=()):
+        prompt = PromptTokens((0, 8), list(range(30, 30 + length)), [3, 4][: 1 + length % 2])
+        judges.append(Picky())
+        search = Search(Plan(width, 20, seed=length, start=start), 1, judges[-1])
+        jobs.append(Job(prompt, search, torch.randn(1, 64) / 5 if steered else None))
+        batch.add(jobs[-1])
+        for _ in range(2):
+            for each in filter(None, batches):
+                each.step()
+            scores.extend(node.log_probability for job in jobs for node in job.search.lanes)
+
+    join(batches[0], 5, 4)
+    join(batches[1], 8, 1)
+    join(batches[0], 20, 10, start=(50, 52))
+    batches[0].remove(jobs[0])
+    join(batches[1], 3, 6)
+    join(batches[0], 247, 6)
+    join(batches[0], 2, 3)
+    for job in jobs:
+        for batch in batches:
+            batch.remove(job)
+    return [judge.seen for judge in judges], scores
+
+
+def assert_same(found, expected):
+    assert found[0] == expected[0]
+    assert found[1] == pytest.approx(expected[1], abs=1e-3)
+
+
+@pytest.mark.parametrize(("adapted", "steered"), [(True, True), (True, False), (False, False)])
+def test_replayed_passes_decode_as_plain_ones_do(folder, captures, adapted, steered):
+    decoder = load(folder)
+    adapter = random_adapter(decoder) if adapted else None
+    expected = decode(decoder, adapter, steered, static=False)
+    assert not captures
+    assert_same(decode(decoder, adapter, steered, static=True), expected)
+    assert captures
+
+
+def test_graphs_outlive_a_batch_and_follow_the_adapter(folder, captures):
+    decoder = load(folder)
+    adapter = random_adapter(decoder)
+
+    def answers(adapter, static):
+        job = Job(PromptTokens((0,), [20, 21], [3]), Search(Plan(4, 2), 1, judge := Picky()))
+        batch = Batch(decoder, adapter, static=static)
+        batch.add(job)
+        while batch:
+            batch.step()
+        return judge.seen
+
+    first, made = answers(adapter, True), len(captures)
+    adapter.scale(-1)
+    assert answers(adapter, True) == answers(adapter, False) != first
+    assert len(captures) == made
+    assert answers(None, True) == answers(None, False)
+
+
+def test_padding_needs_no_capture_and_does_not_keep_the_decoder(folder):
+    decoder = load(folder)
+    assert_same(decode(decoder, None, True, static=True), decode(decoder, None, True, static=False))
+    gone = weakref.ref(decoder)
+    del decoder
+    gc.collect()
+    assert gone() is None
