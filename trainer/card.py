@@ -4,6 +4,7 @@ from pathlib import Path
 
 from lexiplug.model.config import ModelConfig, PaperConfig
 from lexiplug.model.folder import CARD
+from lexiplug.model.recitation import RECITATIONS
 
 from .checkpoint import Position
 from .comparison import Comparison
@@ -97,6 +98,9 @@ def model_card(
             f"| {source.lang} | {len(rows)} | {source.credit or Path(source.file).name} |"
             for source, rows in zip(recipe.train, train, strict=True)
         ),
+        "",
+        f"`{RECITATIONS}` holds hashes of these sources' definitions, so that a draft which",
+        "repeats one can be flagged.",
         "",
         "## Recipe",
         "",

@@ -14,6 +14,7 @@ from lexiplug.drafting.style import style_of
 from lexiplug.errors import InputError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, CONFIG, VOCABULARY, WEIGHTS
+from lexiplug.model.recitation import RECITATIONS, Recitations
 from lexiplug.model.shelf import UNFINISHED, Shelf, report_beside
 from lexiplug.processes import is_main_process
 from lexiplug.senses.config import SELECTOR
@@ -87,7 +88,7 @@ def check_folder(out: Path, *, resume: bool, afresh: bool) -> None:
     if resume and not unfinished:
         raise InputError(out, "there is no run to resume. Leave out --resume to start one.")
     if unfinished and afresh:
-        for file in (WEIGHTS, CONFIG, VOCABULARY, CARD, CHECKPOINT, UNFINISHED):
+        for file in (WEIGHTS, CONFIG, VOCABULARY, RECITATIONS, CARD, CHECKPOINT, UNFINISHED):
             (out / file).unlink(missing_ok=True)
         shutil.rmtree(out / SELECTOR, ignore_errors=True)
     elif unfinished and not resume:
@@ -106,6 +107,7 @@ def _stored_plan(out: Path) -> Plan:
 
 
 def _train(plan: Plan, shelf: Shelf, out: Path, device: str | None, watcher: Watcher) -> None:
+    inherited = Recitations.read(plan.start)  # the dictionary's own wording needs no warning
     trainer = start_training(
         *(plan.config, plan.rows.train, plan.training, out / CHECKPOINT),
         start=plan.start,
@@ -116,6 +118,7 @@ def _train(plan: Plan, shelf: Shelf, out: Path, device: str | None, watcher: Wat
     if is_main_process():
         shelf.make_private(out)
         (out / UNFINISHED).write_text(plan.model_dump_json(), "utf-8")
+        inherited.write(out)
 
     samples = [Request(row.usage) for row in plan.rows.held_out[:_SAMPLES]]
     shown = int(trainer.progress * _SAMPLINGS)

@@ -6,12 +6,14 @@ from pathlib import Path
 from lexiplug.errors import InputError, LexiplugError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, WEIGHTS
+from lexiplug.model.recitation import RECITATIONS
 from lexiplug.processes import is_main_process
 
 from .card import model_card
 from .checkpoint import CHECKPOINT
 from .loop import StepReport, start_training
 from .recipe import Recipe
+from .recitations import recitations_of
 from .selection import select_rows
 
 
@@ -55,6 +57,10 @@ def run_recipe(
         device=device,
         on_status=on_status,
     )
+    # Written first, since a resumed run need not be told its parent again.
+    if is_main_process() and not (resume and (out / RECITATIONS).exists()):
+        on_status("Listing the definitions that it may recite", None)
+        recitations_of(recipe, data, start_from).write(out)
     trainer.train(on_step)
 
     if not is_main_process():

@@ -16,11 +16,13 @@ from lexiplug.trainer.house_plan import Wishes
 from lexiplug.trainer.house_rows import house_rows, is_held_out
 from lexiplug.trainer.rows import Row, bucket
 from safetensors.torch import load_file
+from tiny import TOY
 
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Entry, Provenance, Sense
 from lexiplug.model.encoder import Encoder
 from lexiplug.model.folder import read_config
+from lexiplug.model.recitation import Recitations
 from lexiplug.model.shelf import Shelf
 from lexiplug.usage import Usage
 
@@ -60,7 +62,11 @@ def test_a_better_model_becomes_the_default_and_can_be_rolled_back(cli, db, star
         "config.json",
         "weights.safetensors",
         "README.md",
+        "recitations.npz",
     }
+    recitations = Recitations.read(folder)
+    assert recitations.source_of(TOY[0][3]) == "toy.jsonl"
+    assert not any(recitations.source_of(f"Flat grey stone {n}.") for n in range(len(WORDS)))
     for path in (folder, folder.parent, folder.with_suffix(".html")):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0
     card = (folder / "README.md").read_text("utf-8")

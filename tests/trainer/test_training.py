@@ -27,6 +27,7 @@ def test_a_tiny_model_learns_a_toy_dictionary(cli, tmp_path):
         "config.json",
         "weights.safetensors",
         "README.md",
+        "recitations.npz",
     }
 
     result = cli(
