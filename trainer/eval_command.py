@@ -1,6 +1,6 @@
 """`lexiplug eval`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -61,7 +61,7 @@ def evaluate(
 ) -> None:
     """Measure drafts against reference definitions.
 
-    ROWS has headword, context and definition, and optionally span, source and other_senses.
+    ROWS has headword, context and definition, and optionally pos, span, source and other_senses.
 
     \b
     lexiplug eval test.jsonl --limit 300 --against chat --sheet blind.xlsx
@@ -69,7 +69,7 @@ def evaluate(
     """
     from lexiplug.cli.output import open_rows
     from lexiplug.cli.progress import Status
-    from lexiplug.model.folder import find_model
+    from lexiplug.model.folder import find_model, read_config
     from lexiplug.model.shelf import Shelf
 
     from . import report
@@ -83,6 +83,8 @@ def evaluate(
     baselines = [name for name in dict.fromkeys(against) if name in _BASELINES]
     names = [model, *(name for name in dict.fromkeys(against) if name not in _BASELINES)]
     folders = [find_model(Shelf(db).resolve(name) if db else name) for name in names]
+    first, *others = (read_config(folder).name for folder in folders)
+    labels, heads = _labels([first, *baselines, *others], range(1, len(baselines) + 1))
 
     from lexiplug.drafting import open_drafter
 
@@ -100,9 +102,8 @@ def evaluate(
 
     with ExitStack() as stack:
         status, read = stack.enter_context(Status()), [file, db, seen]
-        columns = report.columns(report.MEASURES)
+        columns = (*report.columns(report.MEASURES), "confidence")
         out = stack.enter_context(open_rows(output_format, output, columns=columns, protect=read))
-        heads = ["headword", "context", "definition"]
         side_by_side = drafts_file and stack.enter_context(
             open_rows(None, drafts_file, columns=heads, protect=[*read, output])
         )
@@ -110,21 +111,38 @@ def evaluate(
             open_rows(None, sheet, columns=ratings.COLUMNS, protect=[*read, output, drafts_file])
         )
         drafts: dict[str, list[str]] = {}
+        cells: dict[str, Sequence[Any]] = {
+            "headword": [row.usage.headword for row in rows],
+            "context": [row.usage.context for row in rows],
+            "definition": [row.definition for row in rows],
+        }
         scorer = Scorer(rows, status, bertscore=bertscore)
-        for each in evaluation.evaluate(systems(), scorer, trained_on, status):
+        evaluations = evaluation.evaluate(systems(), scorer, trained_on, status)
+        for label, each in zip(labels, evaluations, strict=True):
             status.hide()
-            name = f"{each.system} ({len(drafts) + 1})" if each.system in heads else each.system
-            heads.append(name)
-            drafts[name] = each.drafts
-            _write(out, each.summary | {"system": name})
+            drafts[label] = each.drafts
+            cells |= {label: each.drafts, _score_column(label): each.scores}
+            _write(out, each.summary | {"system": label})
         if side_by_side:
-            for row, *texts in zip(rows, *drafts.values(), strict=True):
-                cells = [row.usage.headword, row.usage.context, row.definition, *texts]
-                side_by_side.write(dict(zip(heads, cells, strict=True)))
+            for number in range(len(rows)):
+                side_by_side.write({head: cells[head][number] for head in heads})
         if sheet and blind:
             ratings.write_sheet(blind, sheet, rows, drafts)
             status.say(f"Rate each draft in {sheet}: {ratings.SCALE}.")
             status.say(f"Keep {ratings.key_beside(sheet)} from whoever rates.")
+
+
+def _labels(systems: list[str], baselines_at: range) -> tuple[list[str], list[str]]:
+    """A distinct label for each system, and the columns of the drafts' file."""
+    labels, heads = [], ["headword", "context", "definition"]
+    for at, name in enumerate(systems):
+        labels.append(f"{name} ({at + 1})" if {name, _score_column(name)} & {*heads} else name)
+        heads += [labels[-1]] if at in baselines_at else [labels[-1], _score_column(labels[-1])]
+    return labels, heads
+
+
+def _score_column(label: str) -> str:
+    return f"{label} score"
 
 
 def _report_ratings(sheet: Path, output_format: str | None, output: Path | None) -> None:

@@ -8,15 +8,17 @@ from typing import Any
 
 from lexiplug.drafting import Request
 from lexiplug.drafting.local import LocalDrafter
+from lexiplug.drafting.types import Draft
 from lexiplug.model.backbones import OnStatus
 
 from .baselines import BASELINES
+from .confidence import guesses, score_bands
 from .measures import Scorer, Values
 from .rows import Row
 from .significance import interval, paired_difference
 
-Systems = Iterable[tuple[str, Iterable[str]]]
-"""Each one's name, and its first draft for each row; empty where there is none."""
+Systems = Iterable[tuple[str, Iterable[Draft | str]]]
+"""Each one's name and first draft for each row: bare text if it has no score, empty if none."""
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,13 @@ class Evaluation:
     system: str
     drafts: list[str]
     summary: dict[str, Any]
+    scores: list[float | None]
 
 
 def systems_of(drafter: LocalDrafter, rows: Sequence[Row], baselines: Sequence[str]) -> Systems:
     """The model first, then each baseline. They see the usage, never its part of speech."""
     usages = [row.usage for row in rows]
-    ours = (r.drafts[0].text if r.drafts else "" for r in drafter.draft(map(Request, usages)))
+    ours = (r.drafts[0] if r.drafts else "" for r in drafter.draft(map(Request, usages)))
     return [(drafter.name, ours), *((name, BASELINES[name](drafter, usages)) for name in baselines)]
 
 
@@ -44,11 +47,13 @@ def evaluate(
         if seen is not None:
             by_headword["seen" if row.usage.headword.lower() in seen else "unseen"].append(number)
     sources.pop("", None)
-    for system, texts in systems:
-        drafts = []
+    for system, answers in systems:
+        drafts: list[str] = []
+        scored: list[Draft | None] = []
         on_status(f"Drafting with {system}", 0)
-        for text in texts:
-            drafts.append(text)
+        for answer in answers:
+            drafts.append(answer if isinstance(answer, str) else answer.text)
+            scored.append(None if isinstance(answer, str) else answer)
             on_status(f"Drafting with {system}", len(drafts) / len(rows))
         on_status(f"Scoring {system}", None)
         values = scorer.values(drafts)
@@ -57,7 +62,16 @@ def evaluate(
             summary[key] = {name: summarise(values, parts[name]) for name in sorted(parts)}
         summary["against_first"] = differences(values, first) if first else {}
         first = first or values
-        yield Evaluation(system, drafts, summary)
+        scores = [draft.score if draft else None for draft in scored]
+        curve = {"score": scores, "sense": values["sense"], "similarity": values["similarity"]}
+        summary["confidence"] = _confidence(curve, scored) if any(scored) else None
+        yield Evaluation(system, drafts, summary, scores)
+
+
+def _confidence(values: Values, drafts: Sequence[Draft | None]) -> dict[str, Any]:
+    bands = [summarise(values, band) for band in score_bands(drafts)]
+    parts = {name: summarise(values, numbers) for name, numbers in guesses(drafts).items()}
+    return {"bands": bands, **parts}
 
 
 def summarise(values: Values, chosen: Sequence[int]) -> dict[str, Any]:
@@ -87,4 +101,5 @@ def differences(values: Values, first: Values) -> dict[str, dict[str, Any]]:
 
 
 def _rounded(name: str, value: float) -> float:
-    return round(value, {"similarity": 3, "bertscore": 2, "sacrebleu": 2, "rating": 2}.get(name, 1))
+    digits = {"similarity": 3, "score": 3, "bertscore": 2, "sacrebleu": 2, "rating": 2}
+    return round(value, digits.get(name, 1))

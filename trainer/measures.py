@@ -8,13 +8,19 @@ import torch
 from sacrebleu.metrics import BLEU
 from torch.nn.functional import normalize
 
+from lexiplug.dictionary import Rules
+from lexiplug.dictionary.grammar import plain_pos
 from lexiplug.drafting import checks
 from lexiplug.errors import ModelError
 from lexiplug.model.backbones import OnStatus, fetch_backbone, ignore_status
 from lexiplug.model.encoder import Encoder
+from lexiplug.model.prompts import POS_WORDS
+from lexiplug.model.recitation import FEWEST_WORDS, wording
+from lexiplug.rules.wording import faults
 
 from .bertscore import BertScore
 from .rows import Row
+from .targets import target
 
 _ENGLISH_JUDGE = "sentence-transformers/all-MiniLM-L6-v2"
 _MULTILINGUAL_JUDGE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -44,6 +50,22 @@ def moses_bleu(draft: str, reference: str) -> float:
     orders = zip(counts.counts, counts.totals, strict=True)
     precision = fmean(math.log((matches + 1) / (total + 1)) for matches, total in orders)
     return 100 * math.exp(precision + min(0, 1 - counts.ref_len / counts.sys_len))
+
+
+def form(draft: str, row: Row) -> float | None:
+    """Whether `check` would let the wording pass for the row's part of speech."""
+    if (pos := plain_pos(row.pos)) not in POS_WORDS:
+        return None
+    found = faults(draft, row.usage.headword, pos, row.usage.lang, Rules())
+    return 100 * (bool(draft) and all(code != "form" for code, _ in found))
+
+
+def recited(draft: str, row: Row) -> float:
+    """Whether the draft is the reference, whole or as training may have cut it down."""
+    word, lang, length = row.usage.headword, row.usage.lang, (FEWEST_WORDS, len(row.definition))
+    cuts = (row.definition, row.definition.partition(";")[0])
+    targets = filter(None, (target(cut, word, row.pos, lang, length) for cut in cuts))
+    return 100 * (bool(draft) and wording(draft) in map(wording, (row.definition, *targets)))
 
 
 def judge_name(lang: str) -> str:
@@ -79,6 +101,8 @@ class Scorer:
                 100 * checks.is_circular(draft, row.usage.headword, row.usage.lang)
             ),
             "no_draft": lambda draft, row: 100 * (not draft),
+            "form": form,
+            "recited": recited,
         }
         values: Values = {
             name: [measure(draft, row) for draft, row in zip(drafts, self.rows, strict=True)]

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
@@ -9,9 +10,10 @@ from lexiplug.terminal import printable
 
 MEASURES = (
     *("rouge_l", "bleu", "sacrebleu", "bertscore"),
-    *("similarity", "sense", "circular", "no_draft"),
+    *("similarity", "sense", "circular", "no_draft", "form", "recited"),
 )
 RATINGS = ("rating", "rated_1_or_2")
+_CURVE = ("score", "sense", "similarity")
 
 
 def columns(measures: tuple[str, ...]) -> tuple[str, ...]:
@@ -28,7 +30,24 @@ def flat_rows(summary: dict[str, Any]) -> list[dict[str, Any]]:
     ]
 
 
-def table(summary: dict[str, Any]) -> Table:
+def table(summary: dict[str, Any]) -> Group:
+    confidence = summary.get("confidence")
+    return Group(_measures(summary), *([_curve(confidence)] if confidence else []))
+
+
+def _curve(confidence: dict[str, Any]) -> Table:
+    parts = {f"band {place}": band for place, band in enumerate(confidence["bands"], 1)}
+    parts |= {"a guess": confidence["guess"], "not a guess": confidence["not_guess"]}
+    grid = Table("confidence", box=None, pad_edge=False)
+    for name in ("rows", *_CURVE):
+        grid.add_column(name, justify="right")
+    for label, part in parts.items():
+        grid.add_row(label, str(part["rows"]), *(_figure(part, name) for name in _CURVE))
+    grid.add_row()
+    return grid
+
+
+def _measures(summary: dict[str, Any]) -> Table:
     parts, against = flat_rows(summary), summary["against_first"]
     grid = Table(box=None, pad_edge=False)
     grid.add_column(Text(printable(summary["system"])), no_wrap=True)

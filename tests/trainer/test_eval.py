@@ -1,15 +1,23 @@
 import csv
 import json
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lexiplug.trainer import measures
+from lexiplug.trainer.confidence import GUESS
+from lexiplug.trainer.evaluation import evaluate
 from lexiplug.trainer.measures import Scorer, moses_bleu, rouge_l
-from lexiplug.trainer.rows import Row
+from lexiplug.trainer.rows import Row, read_rows
 from lexiplug.trainer.significance import paired_difference
 from scipy.stats import ttest_rel
 from tiny import TOY
 
+from lexiplug.drafting import Draft
 from lexiplug.usage import Usage
 
 
@@ -47,6 +55,53 @@ def test_sense_and_similarity_follow_meaning_and_no_draft_scores_zero():
     assert values["similarity"][0] > values["similarity"][1] > values["similarity"][2] == 0
 
 
+@pytest.mark.parametrize(
+    ("draft", "pos", "form", "recited"),
+    [
+        ("To move very fast, on foot!", "verb", 100, 100),
+        ("to move very fast on foot; to hurry", "v.", 100, 100),
+        ("to move very fast", "noun", 0, 0),
+        ("the act of moving fast", "verb", 0, 0),
+        ("the act of moving fast", "", None, 0),
+        ("", "verb", 0, 0),
+    ],
+)
+def test_form_follows_the_true_pos_and_recited_the_reference(draft, pos, form, recited):
+    row = Row(Usage("run", "we run", (3, 6), "en"), "(sport) move very fast on foot; hurry", pos)
+    assert measures.form(draft, row) == form
+    assert measures.recited(draft, replace(row, pos="verb")) == recited
+
+
+def test_the_confidence_curve_follows_the_scores_and_the_warning():
+    usage = Usage("bank", "the bank", (4, 8), "en")
+    row = Row(usage, "the land beside a river", other_senses=("a firm that keeps money",))
+    right = [Draft("the edge of a stream", n / 10) for n in range(5, 10)]
+    wrong = [Draft("a lender of cash", n / 10, warnings=(GUESS,) * (n < 3)) for n in range(5)]
+    systems = [("scored", [*right, "", *wrong]), ("bare", ["a slope"] * 11)]
+    scored, bare = (each.summary for each in evaluate(systems, Scorer([row] * 11), None, print))
+    curve = scored["confidence"]
+    assert [(band["rows"], band["score"], band["sense"]) for band in curve["bands"]] == [
+        *((2, 0.05, 0), (2, 0.25, 0), (2, 0.45, 50), (2, 0.65, 100), (2, 0.85, 100))
+    ]
+    assert [(curve[part]["rows"], curve[part]["sense"]) for part in ("guess", "not_guess")] == [
+        *((3, 0), (7, 71.4))
+    ]
+    assert bare["confidence"] is None
+
+
+def test_the_table_shows_the_curve(cli, paper_model):
+    rows = paper_model.parent / "toy.jsonl"
+    shown = cli("eval", rows, "--lang=en", "--model", paper_model, "--no-bertscore").stdout
+    assert re.search(r"recited +100", shown) and re.search(r"band 5 +1 +0\.\d+", shown)
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_the_probes_are_rows_with_ten_of_each_kind(lang):
+    rows = read_rows(Path(__file__).parents[2] / "benchmarks" / "probes" / f"{lang}.jsonl", None)
+    assert list(Counter(row.usage.source for row in rows).values()) == [10] * 5
+    assert all(row.usage.lang == lang and row.other_senses for row in rows)
+
+
 ROWS = [
     ("kettle", "Put the kettle on for tea.", "a container used for boiling water"),
     ("whisper", "She whispered in his ear.", "to speak very softly"),
@@ -72,7 +127,10 @@ def test_eval_reports_each_system_with_intervals(cli, tmp_path):
     low, high = ours["intervals"]["similarity"]
     assert low < ours["similarity"] < high
     assert min(each["similarity"] for each in (ours, chat, unfiltered)) > constant["similarity"]
-    assert json.loads(sheet.read_text().splitlines()[1])["compact"].startswith("to ")
+    whisper = json.loads(sheet.read_text().splitlines()[1])
+    assert list(whisper)[3:] == ["compact", "compact score", "chat", "unfiltered", "constant"]
+    assert whisper["compact"].startswith("to ")
+    assert whisper["compact score"] in [band["score"] for band in ours["confidence"]["bands"]]
 
 
 def test_a_row_without_a_definition_is_named(cli, tmp_path):
