@@ -1,5 +1,6 @@
 """The checks of `check-gpu`, and their verdicts."""
 
+import gc
 import math
 import ssl
 import threading
@@ -54,6 +55,7 @@ def check(
         on_status(f"{name}: building with random weights", None)
         with memory_errors_explained():
             config = write_backbones(name, Path(folder), device, tiny)
+        _release_memory()
         model = random_model(config, device)
         bulk = LocalDrafter(model).batch_size
         yield run("logits, to CPU", partial(_agreement, gpu_agreement.against_the_cpu, model))
@@ -67,9 +69,15 @@ def check(
         yield run("training", partial(_training, config, device, Path(folder) / "checkpoint"))
 
 
+def _release_memory() -> None:
+    """Free memory, which decides whether a model may load, leaves out what torch has cached."""
+    if torch.cuda.is_initialized():
+        gc.collect()
+        torch.cuda.empty_cache()
+
+
 def _even_if_it_breaks(find: Callable[[], Finding]) -> Finding:
-    # Free memory, which decides whether a model may load, does not count what torch has cached.
-    torch.cuda.empty_cache()
+    _release_memory()
     try:
         with memory_errors_explained():
             return find()
@@ -124,7 +132,8 @@ def _training(config: PretrainedConfig, device: torch.device, checkpoint: Path) 
     trainer = start_training(
         config, ROWS, settings, checkpoint, device=str(device), on_status=ignore_status
     )
-    assert isinstance(model := trainer.model, PretrainedModel)
+    model = trainer.model
+    assert isinstance(model, PretrainedModel)
     elapsed: list[float] = []
     trainer.train(lambda report: elapsed.append(trainer.position.seconds))
     losses = trainer.position.losses

@@ -1,0 +1,54 @@
+"""`lexiplug check-gpu`, on the CPU. Its timings are not judged."""
+
+import re
+
+import pytest
+import torch
+from lexiplug.trainer import gpu_speed
+
+from lexiplug.model import static
+from lexiplug.server.client import RemoteDrafter
+
+TINY = ("check-gpu", "--device=cpu", "--tiny")
+
+
+@pytest.fixture(autouse=True)
+def brief(monkeypatch, tmp_path):
+    monkeypatch.setattr(gpu_speed, "_TOKENS", 3)
+    monkeypatch.setattr(gpu_speed, "_TIMED_RUNS", 1)
+    monkeypatch.setattr("lexiplug.model.loading.user_cache_path", lambda name: tmp_path)
+    monkeypatch.setenv("COLUMNS", "200")
+
+
+def verdicts(result):
+    rows = [re.split(r"\s{2,}", line.strip()) for line in result.stdout.splitlines()[2:]]
+    return {row[1]: row[-1].replace("slow", "ok") for row in rows}
+
+
+def test_a_sound_device_passes_every_check(cli):
+    result = cli(*TINY, "--model=standard")
+    assert result.exit_code == 0, result.output
+    checks = ["logits, to CPU", "graphs, to eager", "1 usage", "8 usages", "server", "training"]
+    assert verdicts(result) == dict.fromkeys(checks, "ok")
+
+
+def test_faults_are_named_and_fail_the_command(cli, monkeypatch):
+    def run_out(*args):
+        raise MemoryError
+
+    fill = static._fill
+    monkeypatch.setattr(static, "_fill", lambda buffer, values: fill(buffer, values.flip(0)))
+    monkeypatch.setattr(RemoteDrafter, "draft", lambda *args, **kwargs: [])
+    monkeypatch.setattr(torch.optim.AdamW, "step", lambda self: None)
+    monkeypatch.setattr(gpu_speed, "_generate", run_out)
+    result = cli(*TINY, "--model=compact")
+    assert result.exit_code == 1
+    passed = [name for name, verdict in verdicts(result).items() if verdict != "FAILED"]
+    assert passed == ["logits, to CPU"]
+    assert "ran out of memory" in result.stdout
+
+
+def test_real_sizes_are_refused_on_a_cpu(cli):
+    result = cli("check-gpu", "--device=cpu")
+    assert result.exit_code == 1
+    assert "--device cpu --tiny" in result.stderr
