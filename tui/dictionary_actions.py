@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from lexiplug.dictionary import STATUSES, Change, EditError, Status
-from lexiplug.dictionary.references import stored_name
+from lexiplug.dictionary.references import reference_paths, stored_name
+from lexiplug.rules.languages import language_warning
 
 from .background import in_background
 from .dialogs import Dialog, Job, Notice, Picker
@@ -131,7 +132,7 @@ def settings(bench: "Workbench") -> Form:
         lists = {"labels": "\n".join(now.labels), "references": "\n".join(now.references)}
         return {"title": now.title, "lang": now.lang} | lists
 
-    def save(values: Values) -> None:
+    def save(values: Values) -> Notice | None:
         lang, labels = language_tag(values["lang"]), split(values["labels"], "\n")
         now = dictionary.settings
         attached = tuple(
@@ -142,6 +143,10 @@ def settings(bench: "Workbench") -> Form:
             replace(now, title=values["title"], lang=lang, labels=labels, references=attached)
         )
         bench.changed("Saved the settings")
+        paths = zip(attached, reference_paths(dictionary), strict=True)
+        new = (path for name, path in paths if name not in now.references)
+        warnings = "\n\n".join(filter(None, (language_warning(dictionary, path) for path in new)))
+        return Notice("Another language", warnings) if warnings else None
 
     labels = Field("labels", "Labels", "One label a line; Ctrl+J starts another.", "prose")
     advice = "Other lexiplug dictionaries to look up in, one file a line."

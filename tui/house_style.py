@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from textual import on, work
 from textual.widget import Widget
 from textual.widgets import Static, TextArea
 
-from lexiplug.corpus.selection import read_word_list
 from lexiplug.dictionary import EditError
 from lexiplug.errors import LexiplugError
 from lexiplug.rules.checker import CODES, Checker, Finding, check_rules, codes_in
+from lexiplug.rules.vocabulary import read_vocabulary
 
 from .background import off_thread
 from .dialogs import Dialog, Job, Notice, Picker, Report
@@ -67,9 +68,7 @@ def check_all(bench: "Workbench") -> Job[list[Finding]]:
     process = bench.desk.matcher.process
 
     def find(report: Report) -> list[Finding]:
-        def likeness(*arguments: str) -> Any:
-            return process.call("likeness", *arguments, report=report) if process else 0
-
+        likeness = partial(process.call, "likeness", report=report) if process else None
         with Checker(bench.dictionary, lang=bench.lang, likeness=likeness) as checker:
             found = checker.everything(lambda share: report(f"Checking {share:.0%}"))
             return list(islice(found, _MOST_LISTED))
@@ -112,7 +111,7 @@ def rules_form(bench: "Workbench") -> Form:
         settings, file = dictionary.settings, values["vocabulary"]
         vocabulary = () if file == _NO_VOCABULARY else settings.rules.vocabulary
         if file not in ("", _NO_VOCABULARY):
-            vocabulary = tuple(read_word_list(typed_path(file, must_exist=True)))
+            vocabulary = read_vocabulary(typed_path(file, must_exist=True))
         if not (most := whole_number(values["most_words"], "most words")):
             raise EditError("Give the most words that a definition may have.")
         rules = replace(
@@ -130,7 +129,7 @@ def rules_form(bench: "Workbench") -> Form:
     fields = [
         Field("fewest_words", "Fewest words"),
         Field("most_words", "Most words"),
-        Field("ignored", "Checks off", ", ".join(CODES), known=tuple(CODES)),
+        Field("ignored", "Checks off", ", ".join(CODES), known=CODES),
         Field("vocabulary", "Defining vocabulary", advice, "path"),
     ]
     return Form("House rules", fields, save, read=read)

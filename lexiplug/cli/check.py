@@ -66,8 +66,8 @@ def check(
     lexiplug check --db mine.db --ignore derivative --most-words 25 --save
     """
     from .. import api
-    from ..corpus.selection import read_word_list
     from ..rules.checker import check_rules, codes_in
+    from ..rules.vocabulary import read_vocabulary
     from .progress import Status
 
     with open_dictionary(db) as dictionary:
@@ -77,7 +77,7 @@ def check(
             "ignored": tuple(code for code in ignored if code not in codes_in(*enable)),
             "fewest_words": fewest_words,
             "most_words": most_words,
-            "vocabulary": tuple(read_word_list(vocabulary)) if vocabulary else None,
+            "vocabulary": read_vocabulary(vocabulary) if vocabulary else None,
         }
         if no_vocabulary:
             changes["vocabulary"] = ()

@@ -112,12 +112,15 @@ def reference(action: str, file: Path | None, db: Path | None) -> None:
     lexiplug reference add wordnet.db --db mine.db
     """
     from ..dictionary import references
+    from ..rules.languages import language_warning
 
     if (action == "list") == bool(file):
         raise click.UsageError("add and remove take a FILE, and list takes none.")
     with open_dictionary(db) as dictionary:
         if file:
             (references.attach if action == "add" else references.detach)(dictionary, file)
+            if action == "add" and (warning := language_warning(dictionary, file)):
+                click.echo(printable(f"Warning: {warning}"), err=True)
             done = "Attached" if action == "add" else "Detached"
             click.echo(printable(f"{done} {file}. The references are now:"), err=True)
         for path in (paths := references.reference_paths(dictionary)):

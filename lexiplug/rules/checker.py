@@ -1,39 +1,33 @@
 """Runs the house-style checks on a definition being typed, an entry, or a whole dictionary."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
-from ..corpus.language import detect_language
-from ..corpus.lemmas import fold
+from ..corpus.lemmas import candidates, fold
 from ..corpus.locate import example_spans
+from ..corpus.tokens import tokenize
 from ..dictionary import Dictionary, Entry, Rules, Sense
 from ..dictionary.grammar import plain_pos
 from ..dictionary.references import References
 from ..drafting import checks
 from ..errors import LexiplugError
 from . import wording
+from .languages import language_of
 
-CODES = {
-    "circular": "The definition uses its headword, or an inflection of it",
-    "derivative": "It uses a word of the headword’s family",
-    "mutual": "Two entries define each other",
-    "form": "Its form is that of another part of speech",
-    "too-short": "It has too few words",
-    "too-long": "It has too many words",
-    "vocabulary": "It has words outside the defining vocabulary",
-    "duplicate": "Two senses of an entry say nearly the same",
-    "example": "An example lacks its headword",
-    "copied": "It repeats a reference dictionary word for word",
-}
+CODES = (
+    *("circular", "derivative", "mutual", "form", "too-short", "too-long"),
+    *("vocabulary", "duplicate", "example", "copied"),
+)
 _SAME_MEANING = 0.82
 _WORTH_COMPARING = 0.25
 _MOST_COMPARED = 200
 _MOST_CHARACTERS = 5000
+_ENTRIES_AT_ONCE = 2000
 
-Likeness = Callable[[str, str, str], float]
-"""From two definitions and their language to their closeness in meaning, up to 1."""
+Likeness = Callable[[Sequence[tuple[str, str]], str], Sequence[float]]
+"""From pairs of definitions and their language to each pair's closeness in meaning, up to 1."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +46,7 @@ class Finding:
 def codes_in(*texts: str) -> tuple[str, ...]:
     """As people type them: in any case, with commas or spaces between."""
     codes = tuple(dict.fromkeys(" ".join(texts).replace(",", " ").lower().split()))
-    if unknown := set(codes) - CODES.keys():
+    if unknown := set(codes) - set(CODES):
         raise LexiplugError(f"There is no check “{min(unknown)}”. Choose from {', '.join(CODES)}.")
     return codes
 
@@ -62,6 +56,13 @@ def check_rules(rules: Rules) -> Rules:
     if rules.fewest_words > rules.most_words:
         raise LexiplugError("The fewest words in a definition must not be more than the most.")
     return rules
+
+
+@dataclass(frozen=True, slots=True)
+class _Case:
+    text: str
+    rivals: Sequence[tuple[str, Sense]]
+    """The senses that it must differ from, with their numbers."""
 
 
 class Checker:
@@ -79,8 +80,9 @@ class Checker:
         self._dictionary, self._likeness = dictionary, likeness
         self._rules, self._references = check_rules(rules or settings.rules), References(dictionary)
         self._vocabulary = frozenset(map(fold, self._rules.vocabulary))
-        self._leading_words_of = lru_cache(10_000)(self._look_up_leading_words)
-        self.lang = lang or settings.language or self._guess_language()
+        self._leading: dict[str, tuple[str, ...]] | None = None
+        """The leading words of every headword, once the whole dictionary has been read."""
+        self.lang = lang or language_of(dictionary) or "en"
 
     def __enter__(self) -> "Checker":
         return self
@@ -91,7 +93,7 @@ class Checker:
     def word(self, word: str) -> Iterator[Finding]:
         if not (entries := self._dictionary.lookup(word)):
             raise LexiplugError(f"{self._dictionary.path.name} has no entry for “{word}”.")
-        return (finding for entry in entries for finding in self.entry(entry))
+        return self._entries(entries)
 
     def new_definition(
         self, text: str, headword: str, pos: str = "", in_place_of: str = ""
@@ -104,91 +106,103 @@ class Checker:
             for number, sense in entry.numbered_senses()
             if sense.id != in_place_of
         ]
-        return self._definition(text, headword, pos, rivals)
+        (twin,) = self._twins([_Case(text, rivals)])
+        found = self._faults(text, headword, pos, twin)
+        return [Finding(code, message, headword, pos, text=text) for code, message in found]
 
-    def _definition(
-        self, text: str, headword: str, pos: str = "", rivals: Iterable[tuple[str, Sense]] = ()
-    ) -> list[Finding]:
-        """`rivals` are the entry's other senses, with their numbers."""
-        found = self._faults(text[:_MOST_CHARACTERS], headword, plain_pos(pos), rivals)
-        return [
-            Finding(code, message, headword, pos, text=text)
-            for code, message in (found if checks.words(text) else ())
-            if code not in self._rules.ignored
-        ]
+    def everything(self, on_share: Callable[[float], object] = float) -> Iterator[Finding]:
+        """Every entry, then the drafts that await review."""
+        total, leading = self._dictionary.count(), dict[str, tuple[str, ...]]()
+        if self._is_on("copied"):
+            self._references.preload()
+        for at, entry in enumerate(self._dictionary.entries() if self._is_on("mutual") else ()):
+            word = fold(entry.headword)
+            leading[word] = (*leading.get(word, ()), *self._leading_words([entry]))
+            if at % 200 == 0:
+                on_share(0.2 * at / total)
+        self._leading, entries, done = leading, self._dictionary.entries(), 0
+        while some := list(islice(entries, _ENTRIES_AT_ONCE)):
+            on_share(0.2 + 0.8 * done / total)
+            yield from self._entries(some)
+            done += len(some)
+        for drafts in self._dictionary.review_queue(limit=self._dictionary.review_count()):
+            for draft in drafts:
+                for code, message in self._copied(draft.text):
+                    yield Finding(code, message, draft.headword, draft.pos, "draft", draft.text)
 
-    def entry(self, entry: Entry) -> Iterator[Finding]:
-        senses = list(entry.numbered_senses())
-        for at, (number, sense) in enumerate(senses):
-            pos, earlier = sense.pos or entry.pos, senses[max(0, at - _MOST_COMPARED) : at]
-            found = [
-                (each.code, each.message, sense.definition)
-                for each in self._definition(sense.definition, entry.headword, pos, earlier)
-            ]
+    def _is_on(self, code: str) -> bool:
+        return code not in self._rules.ignored
+
+    def _entries(self, entries: Sequence[Entry]) -> Iterator[Finding]:
+        places, cases = [], []
+        for entry in entries:
+            senses = list(entry.numbered_senses())
+            for at, (number, sense) in enumerate(senses):
+                places.append((entry, number, sense))
+                cases.append(_Case(sense.definition, senses[max(0, at - _MOST_COMPARED) : at]))
+        for (entry, number, sense), twin in zip(places, self._twins(cases), strict=True):
+            pos, text = sense.pos or entry.pos, sense.definition
+            found = [(*fault, text) for fault in self._faults(text, entry.headword, pos, twin)]
             found += [
-                ("example", f"The example has no form of “{entry.headword}”.", text)
-                for text in self._stray_examples(entry, sense)
+                ("example", f"The example has no form of “{entry.headword}”.", example)
+                for example in self._stray_examples(entry, sense)
             ]
             for code, message, text in found:
                 yield Finding(code, message, entry.headword, pos, number, text, entry.id, sense.id)
 
-    def everything(self, on_share: Callable[[float], object] = float) -> Iterator[Finding]:
-        """Every entry, then the drafts that await review."""
-        total, leading = self._dictionary.count(), defaultdict[str, set[str]](set)
-        self._references.preload()
-        for at, entry in enumerate(self._dictionary.entries()):
-            leading[fold(entry.headword)] |= self._leading_words([entry])
-            if at % 200 == 0:
-                on_share(0.3 * at / total)
-        self._leading_words_of = leading.__getitem__  # type: ignore[assignment]
-        for at, entry in enumerate(self._dictionary.entries()):
-            yield from self.entry(entry)
-            if at % 200 == 0:
-                on_share(0.3 + 0.7 * at / total)
-        for drafts in self._dictionary.review_queue(limit=self._dictionary.review_count()):
-            for draft in drafts:
-                for each in self._definition(draft.text, draft.headword, draft.pos):
-                    if each.code == "copied":
-                        yield Finding(
-                            each.code, each.message, each.headword, each.pos, "draft", each.text
-                        )
-
-    def _faults(
-        self, text: str, headword: str, pos: str, rivals: Iterable[tuple[str, Sense]]
-    ) -> Iterator[tuple[str, str]]:
-        lang, ignored = self.lang, self._rules.ignored
-        yield from wording.faults(text, headword, pos, lang, self._rules)
+    def _faults(self, text: str, headword: str, pos: str, twin: str) -> list[tuple[str, str]]:
+        """Codes and messages. `twin` is the number of a sense that says the same, if one does."""
+        text, lang, own = text[:_MOST_CHARACTERS], self.lang, fold(headword)
+        if not checks.words(text):
+            return []
+        found = list(wording.faults(text, headword, plain_pos(pos), lang, self._rules))
         if self._vocabulary and (words := wording.outside(text, lang, self._vocabulary)):
-            yield "vocabulary", f"Outside the defining vocabulary: {', '.join(words)}."
-        for word in sorted(wording.leading_words(text, lang) - {fold(headword)}):
-            if fold(headword) in self._leading_words_of(word):
-                yield "mutual", f"“{word}” is in turn defined by “{headword}”."
+            found.append(("vocabulary", f"Outside the defining vocabulary: {', '.join(words)}."))
+        for word in sorted(wording.leading_words(text, lang) - {own}):
+            if own in self._leading_words_of(word):
+                found.append(("mutual", f"“{word}” is in turn defined by “{headword}”."))
                 break
-        for number, rival in rivals if "duplicate" not in ignored else ():
-            if self._say_the_same(text, rival.definition):
-                yield "duplicate", f"It says nearly the same as sense {number}."
-                break
-        if "copied" not in ignored and (source := self._references.source_of(text)):
-            yield "copied", f"{source} has the same words."
+        if twin:
+            found.append(("duplicate", f"It says nearly the same as sense {twin}."))
+        return [(code, message) for code, message in found if self._is_on(code)] + self._copied(
+            text
+        )
 
-    def _say_the_same(self, text: str, other: str) -> bool:
-        ours, theirs = _stems(text, self.lang), _stems(other, self.lang)
-        if (
-            not ours
-            or not theirs
-            or (shared := len(ours & theirs) / len(ours | theirs)) < _WORTH_COMPARING
-        ):
-            return False
-        if shared >= checks.SAME_WORDING:
-            return True
-        return bool(self._likeness and self._likeness(text, other, self.lang) >= _SAME_MEANING)
+    def _copied(self, text: str) -> list[tuple[str, str]]:
+        source = self._references.source_of(text) if self._is_on("copied") else ""
+        return [("copied", f"{source} has the same words.")] if source else []
+
+    def _twins(self, cases: Sequence[_Case]) -> list[str]:
+        """For each, the number of the first rival that says the same, if one does.
+
+        The doubtful pairs go to the encoder together, which is much quicker than one at a time.
+        """
+        twins = [""] * len(cases)
+        doubts: list[tuple[int, str, tuple[str, str]]] = []
+        for at, case in enumerate(cases if self._is_on("duplicate") else ()):
+            for number, rival in case.rivals:
+                pair = case.text[:_MOST_CHARACTERS], rival.definition
+                if (shared := _shared(*pair, self.lang)) >= checks.SAME_WORDING:
+                    twins[at] = number
+                    break
+                if shared >= _WORTH_COMPARING:
+                    doubts.append((at, number, pair))
+        if doubts and self._likeness:
+            scores = self._likeness([pair for *_, pair in doubts], self.lang)
+            for (at, number, _), score in reversed(list(zip(doubts, scores, strict=True))):
+                if score >= _SAME_MEANING:
+                    twins[at] = number
+        return twins
 
     def _stray_examples(self, entry: Entry, sense: Sense) -> Iterator[str]:
         spellings = [entry.headword, *(form.text for form in entry.variants + entry.inflections)]
-        for example in sense.examples if "example" not in self._rules.ignored else ():
-            # A swung dash stands for the headword.
-            if "~" not in example.text and not any(
-                example_spans(word, example, self.lang) for word in spellings
+        lang, own = self.lang, fold(entry.headword)
+        for example in sense.examples if self._is_on("example") else ():
+            if not (
+                "~" in example.text  # a swung dash stands for the headword
+                # Most examples pass here, and are spared the slow search for phrases.
+                or any(own in candidates(token, lang) for token in tokenize(example.text))
+                or any(example_spans(word, example, lang) for word in spellings)
             ):
                 yield example.text
 
@@ -196,13 +210,16 @@ class Checker:
         senses = (sense for entry in entries for sense in entry.all_senses())
         return {word for s in senses for word in wording.leading_words(s.definition, self.lang)}
 
-    def _look_up_leading_words(self, word: str) -> set[str]:
+    def _leading_words_of(self, word: str) -> Collection[str]:
+        if self._leading is not None:
+            return self._leading.get(word, ())
         found = self._dictionary.lookup(word)
         return self._leading_words([entry for entry in found if fold(entry.headword) == word])
 
-    def _guess_language(self) -> str:
-        sample = " ".join(text for _, text in self._dictionary.sample_definitions(50))
-        return detect_language(sample) if sample else "en"
+
+def _shared(one: str, other: str, lang: str) -> float:
+    ours, theirs = _stems(one, lang), _stems(other, lang)
+    return len(ours & theirs) / len(ours | theirs) if ours else 0
 
 
 @lru_cache(2 * _MOST_COMPARED)

@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,12 @@ class SenseFinder:
         self._device, self._on_status, self._lock = device, on_status, threading.RLock()
         self._selectors: dict[Path, Vectors] = {}
         self._indexes: dict[tuple[Path, Vectors], DefinitionIndex] = {}
+
+    def for_dictionary(self, dictionary: Dictionary) -> "SenseFinder":
+        """A finder that shares this one's selectors, so that each is loaded once."""
+        other = SenseFinder(dictionary, self._model, device=self._device, on_status=self._on_status)
+        other._selectors, other._lock = self._selectors, self._lock
+        return other
 
     def close(self) -> None:
         """Closes the reference dictionaries; the dictionary itself is its opener's."""
@@ -102,10 +109,11 @@ class SenseFinder:
         near = self.nearest(usage, synonyms.SHORTLIST, quickly=True)
         return synonyms.ranked(usage, near, self.vectors(usage.lang), limit)
 
-    def likeness(self, one: str, other: str, lang: str) -> float:
-        """The cosine of two definitions."""
-        first, second = self.vectors(lang).definitions([one, other])
-        return float(first @ second)
+    def likeness(self, pairs: Sequence[tuple[str, str]], lang: str) -> list[float]:
+        """The cosine of each pair of definitions."""
+        places = {text: at for at, text in enumerate(dict.fromkeys(chain(*pairs)))}
+        vectors = self.vectors(lang).definitions(list(places))
+        return [float(vectors[places[one]] @ vectors[places[other]]) for one, other in pairs]
 
     def unread(self, lang: str) -> int:
         """How many definitions `quickly` leaves out."""

@@ -29,14 +29,14 @@ class DefinitionIndex:
         self._rows: list[_Row] = []
         self._waiting: list[_Row] = []
         """Read, but without vectors yet."""
+        self._backlog = vectors.backlog()
         self._matrix = np.zeros((0, vectors.config.size), np.float32)
 
     def backlog(self) -> int:
         """How many definitions a search would first have to encode."""
         with self._lock:
             self._follow_edits()
-            texts = [row.definition for row in self._waiting]
-            return self._vectors.missing(texts) if texts else 0
+            return self._backlog.count()
 
     def nearest(self, meaning: np.ndarray, limit: int) -> list[LookedUp]:
         with self._lock:
@@ -45,6 +45,7 @@ class DefinitionIndex:
                 new = self._vectors.definitions([row.definition for row in self._waiting])
                 self._matrix = np.concatenate([self._matrix, new]) if self._rows else new
                 self._rows, self._waiting = self._rows + self._waiting, []
+                self._backlog = self._vectors.backlog()
             scores, rows = self._matrix @ meaning, self._rows
         best = np.argpartition(-scores, limit)[:limit] if limit < len(rows) else range(len(rows))
         title = title_of(self._dictionary)
@@ -71,4 +72,5 @@ class DefinitionIndex:
         if len(kept) < len(self._rows):
             self._rows, self._matrix = [self._rows[at] for at in kept], self._matrix[kept]
         self._waiting = [row for row in self._waiting if row.entry_id not in changed] + new
+        self._backlog.texts = frozenset(row.definition for row in self._waiting)
         self._revision, self._versions = revision, versions

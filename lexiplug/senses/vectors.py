@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from platformdirs import user_cache_path
@@ -52,9 +52,8 @@ class Vectors:
         compute = lambda selector, some: selector.usages(some)  # noqa: E731
         return self._cached(self._usage_space, usages, texts, compute, "lines", 2)
 
-    def missing(self, definitions: Sequence[str]) -> int:
-        keys = set(map(_key, definitions))
-        return len(keys) - len(self._stored(self._definition_space, list(keys)))
+    def backlog(self) -> "Backlog":
+        return Backlog(self._definition_space)
 
     @contextmanager
     def selector(self) -> Iterator["Selector"]:
@@ -76,7 +75,8 @@ class Vectors:
         parts: int,
     ) -> np.ndarray:
         keys = list(map(_key, texts))
-        stored = self._stored(space, keys)
+        with _cache(space) as cache:
+            stored: dict[bytes, bytes] = dict(_select(cache, "key, value", keys))
         new = {key: at for at, key in enumerate(keys) if key not in stored}
         order = sorted(new.values(), key=lambda at: len(texts[at]))  # alike lengths pad least
         for start in range(0, len(order), _AT_ONCE):
@@ -92,15 +92,45 @@ class Vectors:
         found = np.frombuffer(b"".join(stored[key] for key in keys), "<f2")
         return found.astype(np.float32).reshape(len(keys), parts, self.config.size)
 
-    @staticmethod
-    def _stored(space: str, keys: list[bytes]) -> dict[bytes, bytes]:
-        stored: dict[bytes, bytes] = {}
-        with _cache(space) as cache:
-            for start in range(0, len(keys), _KEYS_A_QUERY):
-                some = keys[start : start + _KEYS_A_QUERY]
-                marks = ",".join("?" * len(some))
-                stored.update(cache.execute(f"SELECT * FROM vector WHERE key IN ({marks})", some))
-        return stored
+
+class Backlog:
+    """Counts the `texts` that have no vector. A recount looks only at what has changed since."""
+
+    def __init__(self, space: str) -> None:
+        self._space = space
+        self.texts = self._counted = frozenset[str]()
+        self._missing: set[bytes] = set()
+        self._newest: tuple[int, bytes] | None = None
+        """The cache's last row at the last count. Any process only ever adds rows after it."""
+
+    def count(self) -> int:
+        if not self.texts:
+            return 0
+        with _cache(self._space) as cache:
+            self._follow_cache(cache)
+            if self.texts is not self._counted:
+                new = list(map(_key, self.texts - self._counted))
+                self._missing -= set(map(_key, self._counted - self.texts))
+                self._missing |= set(new) - {key for (key,) in _select(cache, "key", new)}
+                self._counted = self.texts
+        return len(self._missing)
+
+    def _follow_cache(self, cache: sqlite3.Connection) -> None:
+        rows = "SELECT rowid, key FROM vector"
+        seen = self._newest
+        self._newest = cache.execute(f"{rows} ORDER BY rowid DESC LIMIT 1").fetchone()
+        if seen and seen != cache.execute(f"{rows} WHERE rowid = ?", seen[:1]).fetchone():
+            self._counted, self._missing = frozenset(), set()  # the cache has been deleted
+        if self._missing:
+            added = cache.execute(f"{rows} WHERE rowid > ?", (seen[0] if seen else 0,))
+            self._missing -= {key for _, key in added}
+
+
+def _select(cache: sqlite3.Connection, columns: str, keys: list[bytes]) -> Iterator[Any]:
+    for start in range(0, len(keys), _KEYS_A_QUERY):
+        some = keys[start : start + _KEYS_A_QUERY]
+        marks = ",".join("?" * len(some))
+        yield from cache.execute(f"SELECT {columns} FROM vector WHERE key IN ({marks})", some)
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """The shipped selectors, through the Python API."""
 
+import shutil
 import stat
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -14,8 +16,8 @@ from lexiplug.corpus.locate import usage_of
 from lexiplug.dictionary import Dictionary, Entry, Example, Provenance, Sense, editing, references
 from lexiplug.drafting.agenda import Item
 from lexiplug.senses import finder as finder_module
-from lexiplug.senses import proposals, scoring
-from lexiplug.senses.config import STARTERS, Scoring
+from lexiplug.senses import proposals, scoring, vectors
+from lexiplug.senses.config import STARTERS, Scoring, read_selector
 from lexiplug.senses.selector import Selector
 
 BANKS = [usage_of("bank", line, "en") for line in MONEY_LINES + RIVER_LINES]
@@ -110,6 +112,24 @@ def test_vectors_are_private_and_a_second_run_loads_no_encoder(db, tmp_path, mon
             file.write_text("damaged" * 100)
         with pytest.raises(lexiplug.LexiplugError, match="only a cache: delete it"):
             finder.match(BANKS)
+
+
+def test_the_backlog_follows_edits_and_other_readers_without_rehashing(db, tmp_path, monkeypatch):
+    monkeypatch.setattr(vectors, "user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr(finder_module, "QUICK_BACKLOG", 0)
+    size = read_selector(STARTERS / "en").size
+    monkeypatch.setattr(Selector, "load", lambda *_: Mock(definitions=lambda _: np.ones((1, size))))
+    hashed, key = [], vectors._key
+    monkeypatch.setattr(vectors, "_key", lambda text: hashed.append(text) or key(text))
+    with lexiplug.open_senses(db) as finder, lexiplug.open_senses() as other:
+        assert [finder.unread("en"), finder.unread("en"), len(hashed)] == [6, 6, 6]
+        change(db, "kettle", lambda entry: replace(entry, senses=(Sense("a drum"), Sense("a pot"))))
+        assert (finder.unread("en"), len(hashed)) == (7, 9)
+        for left, text in ((6, "a drum"), (6, "a cat"), (5, "a pot")):
+            other.vectors("en").definitions([text])
+            assert finder.unread("en") == left
+        shutil.rmtree(tmp_path / "cache")
+        assert finder.unread("en") == 7
 
 
 def test_synonyms_follow_the_sentence(db):

@@ -52,7 +52,7 @@ def test_one_definition(empty, lang, word, pos, text, expected):
 @given(st.text(max_size=30), st.text(max_size=8), st.sampled_from(["en", "fr", "de"]))
 def test_any_text_can_be_checked(empty, text, word, lang):
     with Checker(empty, lang=lang) as checker:
-        assert {each.code for each in checker.new_definition(text, word, "noun")} <= CODES.keys()
+        assert {each.code for each in checker.new_definition(text, word, "noun")} <= set(CODES)
 
 
 @pytest.fixture
@@ -121,6 +121,29 @@ def test_rules_are_kept_in_the_dictionary_only_when_saved(cli, db, tmp_path):
     assert found(cli(*check)) == {("sofa", "1", "too-long")}
     assert "no check “typo”" in cli(*check, "--ignore=typo").stderr
     assert "must not be more" in cli(*check, "--fewest-words=3", "--save").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("prices.csv", "item,price\nsofa,300\n", "several columns"),
+        ("dictionary.csv", "headword,definition\nsofa,a couch\n", "several columns"),
+        ("years.csv", "year\n1990\n1991\n", "not words, such as “1990”"),
+        ("novel.txt", "It was a dark and stormy night.\n", "not words"),
+        ("levels.csv", "level,word\nA1,long\nB1,give up\n", "vocabulary: 2 words"),
+    ],
+)
+def test_only_a_list_of_words_is_a_vocabulary(cli, db, tmp_path, name, content, expected):
+    (tmp_path / name).write_text(content)
+    assert expected in cli("check", "sofa", "--db", db, "--vocabulary", tmp_path / name).stderr
+
+
+def test_a_reference_in_another_language_is_attached_with_a_warning(cli, db, tmp_path):
+    with Dictionary.open(french := tmp_path / "fr.db", create=True) as dictionary:
+        dictionary.save(Entry("rive", senses=(Sense("Bande de terre qui borde un cours d’eau."),)))
+    run = cli("reference", "add", french, "--db", db)
+    assert "fr.db is in 'fr', and this dictionary in 'en'" in run.stderr and "fr.db" in run.stdout
+    assert "Warning" not in cli("reference", "add", tmp_path / "ref.db", "--db", db).stderr
 
 
 def test_a_draft_that_repeats_a_reference_says_so(db):

@@ -1,10 +1,13 @@
 """The routes for senses and house style, with the shipped selector."""
 
+from unittest.mock import Mock
+
 import pytest
 from words import MONEY, MONEY_LINES, RIVER, RIVER_LINES, write_words
 
 from lexiplug import Dictionary, Request, open_drafter
 from lexiplug.corpus.locate import usage_of
+from lexiplug.senses.selector import Selector
 
 
 @pytest.fixture
@@ -33,6 +36,20 @@ def test_every_route(banking):
     assert [each["code"] for each in findings] == ["circular", "form"]
     assert "no line with" in post("matches", headword="zebra")["error"]["message"]
     assert post("matches", lines=lines * 251)["error"]["code"] == "invalid_request"
+
+
+def test_dictionaries_share_one_selector(start, tmp_path, monkeypatch):
+    monkeypatch.setattr("lexiplug.senses.vectors.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr(Selector, "load", load := Mock(wraps=Selector.load))
+    with (
+        Dictionary.open(write_words(tmp_path / "a.db")) as one,
+        Dictionary.open(write_words(tmp_path / "b.db")) as other,
+    ):
+        server = start({"a": one, "b": other})
+        for name, meaning in (("a", "talk quietly"), ("b", "speak very low")):
+            found = server.http.get("/v1/lookup", params={"meaning": meaning, "dictionary": name})
+            assert found.json()[0]["headword"] == "whisper"
+    assert load.call_count == 1
 
 
 def test_without_a_dictionary_lines_can_still_be_grouped(server):

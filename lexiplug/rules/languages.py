@@ -1,0 +1,26 @@
+"""The language of a dictionary's definitions, and the references that have another."""
+
+from pathlib import Path
+
+from ..corpus.language import detect_language
+from ..dictionary import Dictionary
+
+
+def language_of(dictionary: Dictionary) -> str:
+    """As set, or else as its definitions read; empty if it has none."""
+    if lang := dictionary.settings.language:
+        return lang
+    sample = " ".join(text for _, text in dictionary.sample_definitions(50))
+    return detect_language(sample) if sample else ""
+
+
+def language_warning(dictionary: Dictionary, reference: Path) -> str:
+    """Not a refusal: a bilingual project may want such a reference."""
+    with Dictionary.open(reference) as other:
+        ours, theirs = language_of(dictionary), language_of(other)
+    if not ours or not theirs or ours == theirs:
+        return ""
+    return (
+        f"{reference.name} is in '{theirs}', and this dictionary in '{ours}'. "
+        "Look-ups in it will be poor, and copied wording will not be found."
+    )
