@@ -1,6 +1,7 @@
 """Editing a draft before accepting it, or writing a definition that the model completes."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
@@ -10,10 +11,10 @@ from lexiplug.dictionary import Dictionary, EditError, Entry, Sense, StoredDraft
 from lexiplug.dictionary.showing import titled
 from lexiplug.drafting import Request
 
-from .fields import Field, Prose
+from .fields import Field
 from .form import Values
-from .house_style import CheckedForm
 from .proposals import Citation
+from .rewriting import RewritingForm
 from .text import MUTED, typed
 from .typesetting import Part, marked
 
@@ -27,6 +28,11 @@ _AUTOMATIC, _NEW_ENTRY = "automatic", "new"
 def sense_name(entry: Entry, sense_id: str) -> str:
     number, sense = next(pair for pair in entry.numbered_senses() if pair[1].id == sense_id)
     return Part(entry, sense, number).name
+
+
+def examples_of(bench: "Workbench", entry: Entry, sense_id: str) -> Iterator[Citation]:
+    for example in editing.find_sense(entry, sense_id).examples:
+        yield Citation.of(entry.headword, example, bench.lang, sense_id)
 
 
 def accept(
@@ -44,7 +50,7 @@ def accept(
     bench.changed(f"Saved {sense_name(entry, sense.id)} {entry.pos}".strip(), entry, sense.id)
 
 
-class DefinitionForm(CheckedForm):
+class DefinitionForm(RewritingForm):
     def __init__(self, bench: "Workbench", citation: Citation, draft: StoredDraft | None) -> None:
         self.bench, self.citation, self.draft = bench, citation, draft
         self.assistant = bench.proposals.assistant
@@ -66,7 +72,21 @@ class DefinitionForm(CheckedForm):
             preface=marked(citation.line, f"italic {MUTED}"),
             memory=self._memory(),
         )
-        self.checking(bench, self._subject)
+        self.checking(bench, self._subject).rewriting(self._lines)
+
+    def _lines(self) -> Iterator[Citation]:
+        yield self.citation
+        entry_id, _, sense_id = self.editors["target"].read().partition(" ")
+        if sense_id:
+            yield from examples_of(self.bench, self._entries[entry_id], sense_id)
+
+    def credit(self, draft: StoredDraft | None) -> None:
+        """The draft is part of the key under which the typing is kept."""
+        if self.memory:
+            self.forget()
+            self.draft = draft
+            self.memory = self._memory()
+            self.keep()
 
     def _subject(self) -> tuple[str, str, str]:
         entry_id, _, sense_id = self.editors["target"].read().partition(" ")
@@ -130,10 +150,6 @@ class DefinitionForm(CheckedForm):
 
     # Completion
 
-    @property
-    def _prose(self) -> Prose:
-        return self.query_one(Prose)
-
     def on_mount(self) -> None:
         self.assistant.listeners.append(self._offer)
 
@@ -141,16 +157,8 @@ class DefinitionForm(CheckedForm):
         self.assistant.unsubscribe(self._offer)
 
     def on_text_area_changed(self) -> None:
-        if (
-            self.memory
-            and not self.draft
-            and self._offered
-            and self._prose.text == self._offered.text
-        ):
-            self.forget()  # From here on the model has a share in the wording.
-            self.draft = self._offered
-            self.memory = self._memory()
-            self.keep()
+        if not self.draft and self._offered and self.prose.text == self._offered.text:
+            self.credit(self._offered)  # From here on the model has a share in the wording.
         if self._pause:
             self._pause.stop()
         self._pause = self.set_timer(_PAUSE, self._ask)
@@ -159,8 +167,10 @@ class DefinitionForm(CheckedForm):
         self._offer()
 
     def _ask(self) -> None:
-        start, usable = self._prose.text, self.citation.usage.form and not self.bench.desk.model_off
-        if usable and typed(start) and start.endswith(" ") and not self._prose.suggestion:
+        start, usable = self.prose.text, self.citation.usage.form and not self.bench.desk.model_off
+        if not self.is_active:  # The model is busy with rewrites.
+            return
+        if usable and typed(start) and start.endswith(" ") and not self.prose.suggestion:
             self._request = Request(self.citation.usage, 1, start=typed(start) + " ")
             self.assistant.want(self._request)
 
@@ -170,6 +180,6 @@ class DefinitionForm(CheckedForm):
             self._offered = drafts[0] if drafts else None
         if not self.is_active:
             return
-        prose, whole = self._prose, self._offered.text if self._offered else ""
+        prose, whole = self.prose, self._offered.text if self._offered else ""
         fits = prose.text and prose.cursor_at_end_of_text and whole.startswith(prose.text)
         prose.suggestion = whole[len(prose.text) :] if fits else ""

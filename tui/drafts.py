@@ -18,7 +18,7 @@ from .concordance import KEYWORD, ConcordanceLines
 from .lists import Block, Blocks
 from .proposals import Citation, Proposals
 from .text import MUTED, entitle, inert, joined, literal
-from .worker import Failure, Loading
+from .worker import Failure, Loading, Ready
 
 _BAR_CELLS = 30
 
@@ -63,7 +63,7 @@ class Sentence(Widget):
             self.lines.select((word[0], word[1]), extend=extend)
 
 
-def progress(state: Loading) -> Content:
+def _progress(state: Loading) -> Content:
     if state.share is None:
         return literal(state.text.rstrip(".…") + "…", MUTED)
     done = round(state.share * _BAR_CELLS)
@@ -71,15 +71,26 @@ def progress(state: Loading) -> Content:
     return Content.assemble(literal(state.text, MUTED), "\n", bar, f" {state.share:.0%}")
 
 
-def _block(number: int, draft: StoredDraft) -> Block[StoredDraft | None]:
-    verdict = draft.state if draft.state in ("accepted", "edited") else ""
-    body = joined(
-        literal(draft.text, MUTED if draft.state == "passed" else ""),
+def pending(state: Loading | Ready | Failure | None) -> Content:
+    """What stands in for drafts that have not come."""
+    if isinstance(state, Failure):
+        return literal(state.text, "$error")
+    return _progress(state) if isinstance(state, Loading) else literal("Drafting…", MUTED)
+
+
+def caption(draft: StoredDraft, style: str = "", verdict: str = "") -> Content:
+    return joined(
+        literal(draft.text, style),
         literal(draft.pos, "italic $secondary"),
         literal(verdict, "$success"),
         *(literal(f"! {warning}", "$warning") for warning in draft.warnings),
         by="  ",
     )
+
+
+def _block(number: int, draft: StoredDraft) -> Block[StoredDraft | None]:
+    verdict = draft.state if draft.state in ("accepted", "edited") else ""
+    body = caption(draft, MUTED if draft.state == "passed" else "", verdict)
     lead = literal("✓ ", "bold $success") if verdict else literal(f"{number} ", "bold $primary")
     return Block(draft, body, lead)
 
@@ -136,4 +147,4 @@ class DraftsPane(Vertical):
             return joined(Content.styled(inert(state.text), "$error"), literal(advice, MUTED))
         if self.stopped:
             return literal("Stopped. Press m for drafts, or w to write your own.", MUTED)
-        return progress(state) if isinstance(state, Loading) else literal("Drafting…", MUTED)
+        return pending(state)

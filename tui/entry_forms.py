@@ -2,17 +2,18 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from lexiplug.dictionary import STATUSES, EditError, Entry, Example, Sense, editing
 from lexiplug.dictionary import Form as WordForm
 
-from .definition import sense_name
+from .definition import accept, examples_of, sense_name
 from .fields import Field, whole_number
 from .form import Form, Values
-from .house_style import CheckedForm
+from .proposals import Citation
+from .rewriting import RewritingForm
 from .text import typed
 
 if TYPE_CHECKING:
@@ -95,7 +96,14 @@ def _item_form(
     memory = bench.dictionary, json.dumps(recipe)
     if not isinstance(sense := item, Sense):
         return Form(heading, fields, save, read=read, memory=memory)
-    form = CheckedForm(heading, fields, save, read=read, memory=memory)
+
+    def sentences() -> Iterator[Citation]:
+        # The examples first: the line under the cursor may be of another sense.
+        yield from examples_of(bench, entry, sense.id) if sense.examples else ()
+        if (line := bench.desk.selection) and line.headword == entry.headword:
+            yield line
+
+    form = RewritingForm(heading, fields, save, read=read, memory=memory).rewriting(sentences)
     return form.checking(bench, lambda: (entry.headword, sense.pos or entry.pos, sense.id))
 
 
@@ -149,7 +157,9 @@ def sense_form(
             entry = editing.add_sense(before, sense, after_id=after_id, parent_id=parent_id)
         else:
             raise EditError("Type a definition or a gloss, or press Esc.")
-        if entry != before:
+        if isinstance(form, RewritingForm) and form.draft and sense.definition:
+            accept(bench, form.draft, text=sense.definition, entry=entry, sense_id=sense.id)
+        elif entry != before:
             verb = "Edit" if sense_id else "Add"
             bench.save(entry, f"{verb} {sense_name(entry, sense.id)}", sense.id)
 
@@ -166,7 +176,8 @@ def sense_form(
         f"Edit {sense_name(entry, sense_id)}" if sense_id else f"New {kind} of {entry.headword}"
     )
     recipe: list[object] = ["sense", entry_id, sense_id, after_id, parent_id]
-    return _item_form(bench, heading, fields, recipe, load, store)
+    form = _item_form(bench, heading, fields, recipe, load, store)
+    return form
 
 
 def split_form(bench: "Workbench", entry_id: str, sense_id: str) -> Form:

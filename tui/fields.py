@@ -86,7 +86,12 @@ class Line(Input):
 
 
 class Prose(TextArea):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+j,shift+enter", "new_line")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+j,shift+enter", "new_line"),
+        # With priority, an Enter that comes hard behind cannot overtake them.
+        Binding("ctrl+z", "undo", priority=True),
+        Binding("ctrl+y", "redo", priority=True),
+    ]
 
     def read(self) -> str:
         return self.text

@@ -1,4 +1,4 @@
-"""Reopens the form that was being filled in when the app last ended."""
+"""Reopens the form or the sorting that was under way when the app last ended."""
 
 import json
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,9 @@ from .definition import DefinitionForm
 from .dialogs import Dialog, Notice
 from .entry_forms import entry_form, example_form, sense_form, split_form
 from .form import Form
+from .grouping import Grouping, memory_key
 from .proposals import Citation
+from .sorting import Sorting
 
 if TYPE_CHECKING:
     from .workbench import Workbench
@@ -23,12 +25,18 @@ def _definition_form(
     return DefinitionForm(bench, load(Citation, json.dumps(citation)), stored)
 
 
+def _sorting(bench: "Workbench", word: str) -> Sorting:
+    kept = bench.dictionary.unsaved.get(memory_key(word)) or ""
+    return Sorting(bench, load(Grouping, kept), recovered=True)
+
+
 _FORMS: dict[str, Any] = {
     "definition": _definition_form,
     "entry": entry_form,
     "sense": sense_form,
     "split": split_form,
     "example": example_form,
+    "sorting": _sorting,
 }
 
 
@@ -38,7 +46,7 @@ def recover(bench: "Workbench") -> Dialog | None:
     for key, kept in unsaved.all().items():
         kind, *arguments = json.loads(key)
         try:
-            form: Form = _FORMS[kind](bench, *arguments)
+            form: Dialog = _FORMS[kind](bench, *arguments)
         except EditError as error:
             text = "\n".join(json.loads(kept)["typed"].values())
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from lexiplug.dictionary import EditError
@@ -13,6 +12,7 @@ from .dialogs import Dialog, Job, Picker, Report
 from .dictionary_actions import open_entry
 from .fields import Field
 from .form import Form
+from .grouping import Grouping
 from .line_actions import selected
 from .listings import FixedLines
 from .lists import Block
@@ -68,7 +68,10 @@ def new_senses(bench: "Workbench") -> Job[Any]:
 
 
 def whole_entry(bench: "Workbench") -> Job[Any]:
-    return _over_the_lines(bench, "Sorting the lines", ["group", "match"], partial(Sorting, bench))
+    def show(*found: Any) -> Sorting:
+        return Sorting(bench, Grouping.proposed(*found))
+
+    return _over_the_lines(bench, "Sorting the lines", ["group", "match"], show)
 
 
 def synonyms(bench: "Workbench") -> Job[list[Synonym]]:

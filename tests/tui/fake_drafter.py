@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from lexiplug.drafting import Draft, Result
@@ -28,10 +29,18 @@ class FakeDrafter:
             while self.gate and not Path(self.gate).exists() and not cancelled(request):
                 time.sleep(0.01)
             usage = request.usage
-            texts = [f"{request.start}{n} meaning of {usage.form}" for n in ORDINALS]
+            start = f"{request.gloss} as " if request.gloss else request.start
+            texts = [f"{start}{n} meaning of {usage.form}" for n in ORDINALS]
             fresh = [text for text in texts if text not in request.avoid][: request.count]
             drafts = tuple(Draft(text, 0.9 - n / 10, "noun") for n, text in enumerate(fresh))
             yield Result(usage, () if cancelled(request) else drafts, self.name)
+
+
+class Unsure(FakeDrafter):
+    def draft(self, requests, **options):
+        warnings = ("a guess", "repeats Open English WordNet")
+        for result in super().draft(requests, **options):
+            yield replace(result, drafts=[replace(d, warnings=warnings) for d in result.drafts])
 
 
 class DiesOnce(FakeDrafter):

@@ -119,6 +119,44 @@ async def test_the_model_completes_first_words_and_provenance_says_who_wrote(lau
     ]
 
 
+async def test_a_rough_gloss_is_rewritten_and_undo_brings_it_back(launch, db, stored, fakes):
+    async with launch(db, opener=fakes.Unsure) as user:
+        await on_the_cloud_line(user)
+        assert "noun  ! a guess  ! repeats Open" in user.screen
+        await user.press("w", "ctrl+r")
+        await user.sees("Type a rough definition first")
+        for gloss, keys in (("heap", ()), ("pile", ("ctrl+z",))):
+            await user.press(*gloss, "ctrl+r")
+            await user.sees(f"{gloss} as third meaning of bank  noun  ! a guess")
+            await user.press("escape", "ctrl+r", "down", "enter")
+            await user.sees("Ctrl+Z brings back")
+            await user.press(*keys, "enter")
+            await user.press("w")
+    assert [(s.definition, s.provenance.kind) for s in senses(stored, "bank")[1:]] == [
+        ("heap as second meaning of bank", "drafted"),
+        ("pile", "typed"),
+    ]
+
+
+async def test_a_stored_sense_is_rewritten_from_its_example(launch, db, stored):
+    tie = Sense("tie up", examples=(Example("We moored the boat."),))
+    stored.save(Entry("moor", "verb", (Sense("stay put"), tie)))
+    async with launch(db) as user:
+        await user.look_up("moor")
+        await user.press("j", "e", "ctrl+r")
+        await user.sees("Rewriting needs a sentence")
+        await user.press("escape", "j", "e", "ctrl+r")
+        await user.sees("third meaning of moored")
+        await user.press("enter", "!", "enter")
+    _, new = senses(stored, "moor")
+    assert (new.id, new.definition) == (tie.id, "tie up as first meaning of moored!")
+    assert (new.provenance.model, new.provenance.outcome, len(new.examples)) == (
+        "fake",
+        "edited",
+        1,
+    )
+
+
 async def test_an_edited_draft_can_replace_a_definition(launch, db, stored):
     async with launch(db) as user:
         await on_the_cloud_line(user)

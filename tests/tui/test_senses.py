@@ -1,5 +1,6 @@
 """Senses and house style in the app, with the shipped selector in its own process."""
 
+from textual import events
 from words import MONEY, MONEY_LINES, RIVER_LINES, write_words
 
 from lexiplug.dictionary import Dictionary
@@ -33,9 +34,9 @@ async def test_lines_show_their_sense_and_follow_the_editor(launch, tmp_path):
         assert user.app.bench.entry.word == "whisper"
 
 
-async def test_a_whole_entry_is_sorted_corrected_and_saved_as_one_change(launch, tmp_path):
+async def test_a_whole_entry_is_sorted_corrected_and_saved_as_one_change(launch, tmp_path, fakes):
     db = write_words(tmp_path / "house.db", bank=())
-    async with launch(db, sense_options={}) as user:
+    async with launch(db, opener=fakes.Unsure, sense_options={}) as user:
         await user.look_up("bank")
         await user.sees("Nearest definitions, looked up", LOADING)
         await user.press("A")
@@ -43,7 +44,7 @@ async def test_a_whole_entry_is_sorted_corrected_and_saved_as_one_change(launch,
         sorting = user.app.screen
 
         def sizes():
-            return [len(group.lines) for group in sorting.groups]
+            return [len(group.lines) for group in sorting.grouping.groups]
 
         assert sizes() == [4, 3]
         await user.press("m", "enter")
@@ -53,11 +54,20 @@ async def test_a_whole_entry_is_sorted_corrected_and_saved_as_one_change(launch,
         await user.press("down")
         moved = sorting.list.current[1]
         await user.press("t", "enter")
-        await user.until(lambda: sorting.groups[0].lines[-1] == moved)
+        await user.until(lambda: sorting.grouping.groups[0].lines[-1] == moved)
         await user.sees_no("Drafting…")
+        assert user.screen.count("noun  ! a guess  ! repeats Open English WordNet") == 2
         await user.press("home", "e", *" by the bank")
         await user.sees("It uses “bank” itself")
-        await user.press("enter")
+    async with launch(db) as user:  # The first run ended in the middle of that edit.
+        await user.sees("what you were sorting")
+        await user.sees("of bank by the bank  noun  4 lines")
+        assert user.app.screen.grouping.groups[0].lines[-1] == moved
+        await user.until(lambda: user.app.assistant.results)
+        await user.press("home", "e", "ctrl+r")
+        await user.sees("by the bank as third meaning")
+        await user.press("enter", "!", "enter")
+        await user.sees("as first meaning of bank!  noun  4 lines")
         await user.press("escape")
         await user.sees("Press Esc again")
         await user.press("enter")
@@ -68,8 +78,20 @@ async def test_a_whole_entry_is_sorted_corrected_and_saved_as_one_change(launch,
             assert len(entry.senses[0].provenance.lines) == 4
             examples = [each.text for sense in entry.senses for each in sense.examples]
             assert len(examples) == 6 and set(examples) <= {*MONEY_LINES, *RIVER_LINES}
+            assert not stored.unsaved.all()
             await user.press("u")
             await user.until(lambda: not stored.lookup("bank"))
+
+
+async def test_a_reference_in_another_language_is_pointed_out(launch, db, tmp_path):
+    Dictionary.open(french := tmp_path / "fr.db", create=True, lang="fr").close()
+    async with launch(db) as user:
+        await user.command("Settings")
+        await user.press("shift+tab")
+        user.app.post_message(events.Paste(str(french)))
+        await user.until(lambda: user.app.focused.read())
+        await user.press("enter")
+        await user.sees("fr.db is in 'fr'")
 
 
 async def test_house_rules_apply_while_typing_and_to_the_whole_dictionary(launch, tmp_path):
