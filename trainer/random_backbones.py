@@ -55,8 +55,10 @@ def filled(tokenizer: Tokenizer, size: int) -> Tokenizer:
 def write_decoder(
     folder: Path, tokenizer: Tokenizer, sizes: Sizes, dtype: torch.dtype = torch.float32
 ) -> torch.nn.Module:
-    tokens = {"vocab_size": tokenizer.get_vocab_size(), "bos_token_id": 0, "eos_token_id": 1}
-    config = transformers.AutoConfig.for_model(**sizes | tokens, pad_token_id=1)
+    sizes = {**sizes, "vocab_size": tokenizer.get_vocab_size()}
+    config = transformers.AutoConfig.for_model(
+        **sizes, bos_token_id=0, eos_token_id=1, pad_token_id=1
+    )
     torch.manual_seed(0)
     network = transformers.AutoModelForCausalLM.from_config(config, dtype=dtype).eval()
     network.save_pretrained(folder)
@@ -67,7 +69,8 @@ def write_decoder(
 def write_encoder(folder: Path, sizes: Sizes) -> None:
     letters = "abcdefghijklmnopqrstuvwxyz."
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
-    config = transformers.BertConfig(**{"vocab_size": len(pieces)} | sizes)
+    sizes = {"vocab_size": len(pieces), **sizes}
+    config = transformers.BertConfig(**sizes)
     torch.manual_seed(0)
     transformers.BertModel(config).save_pretrained(folder)
     transformers.BertTokenizer({piece: n for n, piece in enumerate(pieces)}).save_pretrained(folder)
