@@ -1,10 +1,12 @@
 """What a model is compared with. Each baseline gives one text a usage."""
 
-from collections import deque
+import math
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import torch
 
+from lexiplug.drafting.checks import content_words
 from lexiplug.drafting.limits import check_language
 from lexiplug.drafting.local import LocalDrafter
 from lexiplug.errors import ModelError
@@ -12,9 +14,11 @@ from lexiplug.model.base import AnyBatch, AnyJob, Order
 from lexiplug.model.config import Prompt
 from lexiplug.model.decoding import Batch, Job
 from lexiplug.model.pretrained import PretrainedModel
-from lexiplug.model.prompts import Prompter
+from lexiplug.model.prompts import Prompter, window
 from lexiplug.model.search import Node, Plan, Search
 from lexiplug.usage import Usage
+
+from .rows import Row
 
 _INSTRUCTIONS = {
     "en": "You are a lexicographer. Write one concise dictionary definition of the starred word, "
@@ -39,8 +43,9 @@ _EXAMPLES = {
     ],
 }
 _CONSTANT = {"en": "the act of being a part of something", "fr": "Action de faire quelque chose."}
-_MAX_TOKENS = 64
+MAX_ANSWER_TOKENS = 64
 _BATCH_SIZE = 24
+_HEADWORD_WEIGHT = 10
 
 
 class _AcceptAll:
@@ -58,12 +63,20 @@ class _AcceptAll:
         return 0
 
 
-def _prompt(lang: str, turn: str) -> Prompt:
+def chat_prompt(lang: str, turn: str) -> Prompt:
+    """What the untuned chat model is asked, under any engine. `turn` opens its answer."""
+    check_language(lang, "chat", _INSTRUCTIONS)
     prefix = f"<|im_start|>system\n{_INSTRUCTIONS[lang]}<|im_end|>\n<|im_start|>user\n"
     for sentence, headword, definition in _EXAMPLES[lang]:
         question = _QUESTIONS[lang].format(sentence=sentence, headword=headword)
         prefix += f"{question}{turn}{definition}<|im_end|>\n<|im_start|>user\n"
     return Prompt(prefix=prefix, question=_QUESTIONS[lang], turn=turn, cue="")
+
+
+def chat_question(usage: Usage) -> str:
+    """What follows the prompt's prefix, for engines that take text."""
+    sentence = "*".join(window(usage))
+    return _QUESTIONS[usage.lang].format(sentence=sentence, headword=usage.headword)
 
 
 def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
@@ -72,7 +85,7 @@ def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
     if not isinstance(model, PretrainedModel):
         raise ModelError(f"'{drafter.name}' has no chat model inside. Leave out --against chat.")
     prompts = {
-        lang: _prompt(lang, own.turn)
+        lang: chat_prompt(lang, own.turn)
         for lang, own in model.config.prompts.items()
         if lang in _INSTRUCTIONS
     }
@@ -80,7 +93,7 @@ def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
 
     def job(usage: Usage, judge: _AcceptAll) -> Job:
         check_language(usage.lang, "chat", prompts)
-        return Job(prompter.tokens(usage), Search(Plan(1, _MAX_TOKENS), end, judge))
+        return Job(prompter.tokens(usage), Search(Plan(1, MAX_ANSWER_TOKENS), end, judge))
 
     answers = _answers(Batch(model.decoder), usages, job)
     return (prompter.decode(tokens).strip().partition("\n")[0] for tokens in answers)
@@ -100,6 +113,28 @@ def unfiltered(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
 def constant(drafter: LocalDrafter | None, usages: Iterable[Usage]) -> Iterator[str]:
     """The same empty words for every usage: the floor of each measure."""
     return (_CONSTANT.get(usage.lang, _CONSTANT["en"]) for usage in usages)
+
+
+def nearest(training: Sequence[Row], usages: Iterable[Usage]) -> Iterator[str]:
+    """The definition of the training row that shares the most telling words with each usage.
+
+    Not by vectors: the encoder that scores `similarity` must not also choose the answer.
+    """
+    rows_with = defaultdict(list)
+    for at, row in enumerate(training):
+        for term in _terms(row.usage):
+            rows_with[term].append(at)
+    for usage in usages:
+        shared: Counter[int] = Counter()
+        for term, weight in _terms(usage).items():
+            if rows := rows_with.get(term):
+                shared.update(dict.fromkeys(rows, weight * math.log(len(training) / len(rows))))
+        yield training[shared.most_common(1)[0][0]].definition if shared else ""
+
+
+def _terms(usage: Usage) -> dict[str, int]:
+    words = dict.fromkeys(content_words(usage.context, usage.lang), 1)
+    return words | {f"*{usage.headword.lower()}*": _HEADWORD_WEIGHT}
 
 
 def _answers(
