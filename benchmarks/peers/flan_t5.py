@@ -27,7 +27,7 @@ class FlanT5(Engine):
         import ctranslate2
 
         self._setup = setup
-        self._tokenizer = Tokenizer.from_file(str(Path(setup.model) / "tokenizer.json"))
+        self._tokenizer: Any = Tokenizer.from_file(str(Path(setup.model) / "tokenizer.json"))
         self._model = ctranslate2.Translator(
             setup.model, compute_type="int8", intra_threads=setup.threads
         )

@@ -18,7 +18,8 @@ from lexiplug.errors import ModelError
 
 from .engine import TEMPERATURE, TOP_K, TOP_P, Case, Engine, Setup
 
-_USAGES, _SLOTS, _CONTEXT = 16, 24, 5120
+_USAGES, _SLOTS, _CONTEXT = 8, 24, 4096
+"""More usages at once are slower: each adds a copy of the prefix to the unified cache."""
 _SAVED_PREFIX = {"filename": "prefix"}
 
 

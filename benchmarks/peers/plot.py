@@ -18,6 +18,7 @@ def plot(records: Sequence[Record], path: Path) -> None:
     if not counts:
         return
     names = list(dict.fromkeys(record["system"] for record in timed))
+    most_rows = max(record["quality"]["rows"] for record in timed)
     figure = Figure((3 + 3.2 * len(counts), 3.6), layout="constrained")
     panels = figure.subplots(1, len(counts), sharex=True, sharey=True, squeeze=False)[0]
     legend = {}
@@ -32,12 +33,17 @@ def plot(records: Sequence[Record], path: Path) -> None:
                 scored = (record[key] for key in ("quality", "filtered") if key in record)
                 best = max(scored, key=lambda summary: summary["rouge_l"])
                 rate, colour = record["speed"]["drafts_a_second"], names.index(record["system"])
-                panel.plot([rate, rate], best["intervals"]["rouge_l"], f"C{colour}", lw=0.8)
-                (legend[record["system"]],) = panel.plot(
+                label, on_all_rows = record["system"], best["rows"] == most_rows
+                if on_all_rows:
+                    panel.plot([rate, rate], best["intervals"]["rouge_l"], f"C{colour}", lw=0.8)
+                else:
+                    label += f" ({best['rows']} rows)"
+                (legend[label],) = panel.plot(
                     rate,
                     best["rouge_l"],
                     f"C{colour}{_MARKERS[record['kind']]}",
                     markersize=12 if record["kind"] == "lexiplug" else 6,
+                    fillstyle="full" if on_all_rows else "none",
                 )
         title = f"{count} candidate{'s' * (count > 1)}"
         panel.set(title=title, xscale="log", xlabel="Drafts a second, in bulk")

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 import transformers
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 
 from lexiplug.model.backbones import fetch_backbone
 
@@ -27,8 +27,9 @@ class TransformersChat(Engine):
         self._tokenizer: Any = AutoTokenizer.from_pretrained(folder, padding_side="left")
         self._model: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype)
         self._prefix = self._encode([setup.prefix]).input_ids
+        self._cache = DynamicCache(config=self._model.config)
         with torch.no_grad():
-            self._cache = self._model.base_model(self._prefix).past_key_values
+            self._model.base_model(self._prefix, cache=self._cache)
 
     def answer(self, case: Case, on_word: Callable[[], None]) -> list[str]:
         return self._generate([case], on_word)[0]
@@ -66,7 +67,7 @@ class TransformersChat(Engine):
                 questions.input_ids[:, :-1],
                 attention_mask=mask[:, :-1],
                 position_ids=mask.cumsum(1)[:, prefix.shape[1] : -1] - 1,
-                past_key_values=cache,
+                cache=cache,
             )
             cache.batch_repeat_interleave(count)
             sampling = {"temperature": TEMPERATURE, "top_p": TOP_P, "top_k": TOP_K}
@@ -79,7 +80,7 @@ class TransformersChat(Engine):
         written = self._model.generate(
             tokens.repeat_interleave(count, 0),
             attention_mask=mask.repeat_interleave(count, 0),
-            past_key_values=cache,
+            cache=cache,
             max_new_tokens=self._setup.max_tokens,
             stopping_criteria=[line_ended],
             do_sample=count > 1,
