@@ -51,6 +51,10 @@ class Training(Settings):
     """KL that costs nothing, summed over the latent's dimensions."""
     meaning_weight: float = Field(default=20.0, ge=0)
     """Of the loss that makes z predict the definition's vector, against the latent's collapse."""
+    glossed_share: float = Field(default=0.0, ge=0, le=1)
+    """Of rows that come with a rough gloss, made from their definition, to learn rewriting."""
+    blind_share: float = Field(default=0.0, ge=0, le=1)
+    """Of rows whose sentence the decoder is not shown, so that it must read z."""
     adapter_strength: float = Field(default=1.0, gt=0, le=1)
     """The adapter and z's effect are scaled by this, to keep more of the backbone's knowledge."""
     checkpoint_steps: int = Field(default=50, gt=0)
@@ -82,6 +86,11 @@ class Fitting(Settings):
     rate: float = Field(default=5e-4, gt=0)
     all_senses_weight: float = Field(default=0.3, ge=0)
     """Of telling a definition from other headwords', beside telling it from its rivals."""
+    encoder_rate: float = Field(default=5e-4, gt=0)
+    new_sense_weight: float = Field(default=0, ge=0)
+    """Of keeping right senses' scores above one bar, and wrong ones' below it."""
+    usual_sense_weight: float = Field(default=0, ge=0)
+    """How strongly to learn, from an inventory's order, which meanings are the usual ones."""
 
 
 class SelectorSource(Settings):
@@ -89,6 +98,8 @@ class SelectorSource(Settings):
     rows: int = Field(gt=0)
     sources: list[str] = Field(default_factory=list)
     """They must share one inventory of senses, or a sense would be its own rival."""
+    inventory: str = ""
+    """Their senses with a `rank`, so that senses without a sentence are rivals too."""
     credit: str = ""
 
 

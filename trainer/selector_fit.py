@@ -1,129 +1,116 @@
-"""Fits a selector's heads to features that its frozen encoder gave once."""
+"""Fits a selector: its heads, and the change to its encoder if the recipe has one."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from collections.abc import Callable
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, softplus
 
-from lexiplug.model.backbones import OnStatus
-from lexiplug.senses.features import text_features, usage_features
 from lexiplug.senses.network import BiEncoder, Network
-from lexiplug.senses.selector import Selector
 
 from .recipe import Fitting
-from .rows import Row
+from .selector_examples import Examples
 
-_CALIBRATION_ROWS = 4000
+_CALIBRATION_ROWS = 3000
 _SHARPNESS = 15.0
+_FITS_ABOVE = 0.2
 _HIDDEN = -1e4
 _PATIENCE = 5
+_WARM_UP = 0.04
 
 
-@dataclass
-class Examples:
-    usages: Tensor
-    definitions: Tensor
-    """The features of each distinct definition."""
-    answers: Tensor
-    """For each usage, the place of its definition."""
-    headwords: Tensor
-    """For each usage, a number. Usages of one headword are next to each other."""
-
-    @classmethod
-    def of(cls, rows: Sequence[Row], usages: Tensor, definitions: dict[str, Tensor]) -> "Examples":
-        place = {text: at for at, text in enumerate(definitions)}
-        runs = groupby(rows, lambda row: row.usage.headword)
-        return cls(
-            usages,
-            torch.stack(list(definitions.values())),
-            torch.tensor([place[row.definition] for row in rows]),
-            torch.tensor([number for number, (_, run) in enumerate(runs) for _ in run]),
-        )
-
-
-def read_examples(selector: Selector, rows: Sequence[Row], on_status: OnStatus) -> Examples:
-    texts, done = list({row.definition: 0 for row in rows}), 0
-
-    def on_done(count: int) -> None:
-        nonlocal done
-        done += count
-        on_status("Reading rows for the sense selector", done / (len(rows) + len(texts)))
-
-    usages = usage_features(selector.encoder, [row.usage for row in rows], on_done)
-    definitions = text_features(selector.encoder, texts, on_done)
-    return Examples.of(rows, usages, dict(zip(texts, definitions, strict=True)))
-
-
-def calibrate(network: Network, examples: Examples) -> None:
-    network.space.calibrate(examples.definitions)
-    network.mapping.calibrate(examples.usages[:_CALIBRATION_ROWS].float(), network.space)
+@torch.no_grad()
+def calibrate(network: Network, examples: Examples, rows: Tensor) -> None:
+    """`rows`, here and below, are places in `examples`."""
+    definitions = examples.answers[rows].unique()[:_CALIBRATION_ROWS]
+    network.space.calibrate(examples.definitions(definitions))
+    usages = examples.usages(rows[: _CALIBRATION_ROWS // 3])
+    network.mapping.calibrate(usages.float(), network.space)
 
 
 def fit(
     network: Network,
     examples: Examples,
+    rows: Tensor,
     settings: Fitting,
     on_share: Callable[[float], object] = float,
 ) -> None:
-    """The definitions keep their vectors: training them gains nothing, and caches stay good."""
     torch.manual_seed(settings.seed)
     rng, contrasts = random.Random(settings.seed), isinstance(network.mapping, BiEncoder)
+    # Under a frozen encoder, training the space gains nothing, and would outdate cached vectors.
     network.space.requires_grad_(False)
-    matrices = [each for name, each in network.mapping.named_parameters() if "mix" not in name]
-    mixes = [each for name, each in network.mapping.named_parameters() if "mix" in name]
-    # A few numbers that weigh whole layers have far to go, and cannot overfit.
+    named = list(network.mapping.named_parameters())
     groups: list[dict[str, Any]] = [
-        {"params": matrices},
-        {"params": mixes, "lr": 20 * settings.rate},
+        {"params": [each for name, each in named if "mix" not in name]},
+        # A few numbers that weigh whole layers have far to go, and cannot overfit.
+        {"params": [each for name, each in named if "mix" in name], "lr": 20 * settings.rate},
+        {"params": list(network.change.parameters()), "lr": settings.encoder_rate},
     ]
-    optimiser = torch.optim.Adam(groups, settings.rate, fused=True)
+    optimiser = torch.optim.Adam(groups, settings.rate, betas=(0.9, 0.99), fused=True)
+    epochs = [
+        _batches(examples, rows, settings.rows_a_step, rng, whole_headwords=contrasts)
+        for _ in range(settings.epochs)
+    ]
+    steps, step = sum(map(len, epochs)), 0
     halving = torch.optim.lr_scheduler.ReduceLROnPlateau(optimiser, "min", 0.5, _PATIENCE - 1)
-    falling = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, settings.epochs)
+    falling = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda at: min((at + 1) / (_WARM_UP * steps), 1 - at / steps) if contrasts else 1
+    )
     network.train()
-    for epoch in range(settings.epochs):
+    for batches in epochs:
         total = 0.0
-        for batch in _batches(examples, settings.rows_a_step, rng, whole_headwords=contrasts):
+        for batch in batches:
             if contrasts:
-                loss = _contrast(network, examples, batch, settings.all_senses_weight)
+                loss = _contrast(network, examples, batch, settings)
             else:
-                wanted = network.space(examples.definitions[examples.answers[batch]])
-                mapped = network.mapping(examples.usages[batch].float())[:, 0]
+                wanted = network.space(examples.definitions(examples.answers[batch]))
+                mapped = network.mapping(examples.usages(batch).float())[:, 0]
                 loss = (mapped - wanted).square().sum(1).mean()
             loss.backward()
             optimiser.step()
             optimiser.zero_grad()
-            total += loss.item()
-        if contrasts:
-            falling.step()
-        else:
+            total, step = total + loss.item(), step + 1
+            if contrasts:
+                falling.step()
+            on_share(step / steps)
+        if not contrasts:
             halving.step(total)
-        on_share((epoch + 1) / settings.epochs)
     network.eval()
 
 
 def _batches(
-    examples: Examples, size: int, rng: random.Random, *, whole_headwords: bool
-) -> Iterator[Tensor]:
-    lengths = examples.headwords.unique(return_counts=True)[1].tolist() if whole_headwords else 1
-    runs = list(torch.arange(len(examples.answers)).split(lengths))
+    examples: Examples, rows: Tensor, size: int, rng: random.Random, *, whole_headwords: bool
+) -> list[Tensor]:
+    counts = examples.headwords[rows].unique(return_counts=True)[1]
+    runs = list(rows.split(counts.tolist() if whole_headwords else 1))
     rng.shuffle(runs)
-    return (batch for batch in torch.cat(runs).split(size) if len(batch) > 1)
+    return [batch for batch in torch.cat(runs).split(size) if len(batch) > 1]
 
 
-def _contrast(network: Network, examples: Examples, batch: Tensor, all_weight: float) -> Tensor:
+def _contrast(network: Network, examples: Examples, batch: Tensor, settings: Fitting) -> Tensor:
     """Each usage must pick its definition, and its sense's other usages, among its headword's."""
-    distinct, answers = examples.answers[batch].unique(return_inverse=True)
-    to_definitions, to_usages = network.usages(examples.usages[batch]).unbind(1)
-    logits = _SHARPNESS * to_definitions @ network.space(examples.definitions[distinct]).T
+    own, listed = examples.answers[batch], examples.listed[batch]
+    distinct = torch.cat([own, listed[listed >= 0]]).unique()
+    is_own, is_listed = own[:, None] == distinct, listed[..., None] == distinct
+    answers = is_own.int().argmax(1)
     same_word = examples.headwords[batch, None] == examples.headwords[batch]
-    rivals = same_word.float() @ torch.eye(len(distinct))[answers] > 0
-    loss = cross_entropy(logits.masked_fill(~rivals, _HIDDEN), answers)
-    loss += all_weight * cross_entropy(logits, answers)
+    rivals = same_word.float() @ (is_own | is_listed.any(1)).float() > 0
+
+    to_definitions, to_usages = network.usages(examples.usages(batch)).unbind(1)
+    logits = _SHARPNESS * to_definitions @ network.space(examples.definitions(distinct)).T
+    # Rows are capped for each sense, so first senses are rarer here than in text. A head start for
+    # the later ones makes the selector learn which meanings are usual.
+    places = torch.where(is_listed.any(1), is_listed.int().argmax(1), 1)
+    handicapped = logits + settings.usual_sense_weight * places.log1p()
+    loss = cross_entropy(handicapped.masked_fill(~rivals, _HIDDEN), answers)
+    loss += settings.all_senses_weight * cross_entropy(logits, answers)
+
+    # A new sense shows only if right senses score above one bar, and wrong ones below it.
+    above = logits - _SHARPNESS * _FITS_ABOVE
+    wrong = above.masked_fill(~rivals | is_own, _HIDDEN).logsumexp(1)
+    loss += settings.new_sense_weight * (softplus(-above[is_own]) + softplus(wrong)).mean()
 
     others = same_word & ~torch.eye(len(batch), dtype=torch.bool)
     fellows = others & (answers[:, None] == answers)

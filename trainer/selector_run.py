@@ -3,7 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -18,11 +18,12 @@ from lexiplug.senses.selector import Selector
 
 from .recipe import Fitting, SelectorRecipe
 from .rows import Row, bucket, read_rows
-from .selector_fit import Examples, calibrate, fit, read_examples
-from .selector_rows import rival_rows
+from .selector_examples import Examples
+from .selector_fit import calibrate, fit
+from .selector_rows import read_inventory, rival_rows
 
 _TOPS = (1, 5, 10)
-_FEWEST_ROWS, _MOST_HOUSE_ROWS = 100, 2000
+_FEWEST_ROWS, _MOST_HOUSE_ROWS, _MOST_JUDGED = 100, 2000, 12_000
 _HOUSE_FITTING = Fitting(epochs=6, rows_a_step=64, rate=5e-4)
 
 
@@ -39,30 +40,35 @@ def run_selector_recipe(
         if (not source.sources or row.usage.source in source.sources)
         and bucket(row.usage.headword) >= recipe.reserved_buckets
     )
-    if len(rows := rival_rows(every, source.rows, recipe.fitting.seed)) < _FEWEST_ROWS:
+    inventory = (
+        read_inventory(data / source.inventory, for_training=True) if source.inventory else {}
+    )
+    if len(rows := rival_rows(every, source.rows, recipe.fitting.seed, inventory)) < _FEWEST_ROWS:
         cause = (
             f"a selector needs {_FEWEST_ROWS} rows of words with several senses; {len(rows)} found"
         )
         raise InputError(data / source.file, cause)
     torch.manual_seed(recipe.fitting.seed)
-    selector = Selector(recipe.selector, device, on_status)
-    examples = read_examples(selector, rows, on_status)
-    unseen = _held_out(rows, range(4))
-    seen = _held_out(rows, range(4, 12)) & _is_a_senses_second(rows)
-    learned = _part(examples, ~unseen & ~seen)
-    calibrate(selector.network, learned)
-    fit(selector.network, learned, recipe.fitting, lambda share: on_status("Fitting", share))
+    selector = Selector.untrained(recipe.selector, device, on_status)
+    examples = Examples.of(selector.encoder, rows, inventory)
+    if not recipe.selector.tuned_layers:
+        examples = examples.read_once(on_status)
+    judged = torch.arange(len(rows)) < _MOST_JUDGED
+    unseen = judged & _held_out(rows, range(6))
+    seen = judged & _held_out(rows, range(6, 24)) & _is_a_senses_second(rows)
+    learned = _places(~unseen & ~seen)
+    on_status("Fitting", 0)
+    calibrate(selector.network, examples, learned)
+    fit(selector.network, examples, learned, recipe.fitting, partial(on_status, "Fitting"))
     selector.save(out)
+    candidates = _candidates(selector.network, examples, judged)
     table = ["| Rows | Count | P@1 | P@5 | P@10 | Among rivals |", "|---|--:|--:|--:|--:|--:|"]
     for name, chosen in (("Seen", seen), ("Unseen", unseen)):
         if chosen.any():
-            figures = " | ".join(
-                f"{each:.1f}" for each in _precision(selector.network, examples, chosen)
-            )
-            table.append(f"| {name} | {int(chosen.sum()):,} | {figures} |")
-    (out / CARD).write_text(
-        _card(recipe, len(learned.answers), len(examples.definitions), table), "utf-8"
-    )
+            figures = _precision(selector.network, examples, chosen, candidates)
+            cells = " | ".join(f"{each:.1f}" for each in figures)
+            table.append(f"| {name} | {int(chosen.sum()):,} | {cells} |")
+    (out / CARD).write_text(_card(recipe, len(learned), len(candidates), table), "utf-8")
     return table
 
 
@@ -89,10 +95,11 @@ def retrain_selector(
     ):
         return "Sense matching is unchanged: too few words have examples of several senses."
     selector = Selector.load(first, device, on_status)
-    examples = read_examples(selector, rivals, on_status)
-    before = _precision(selector.network, examples, judged)[-1]
-    fit(selector.network, _part(examples, ~judged), _HOUSE_FITTING)
-    after = _precision(selector.network, examples, judged)[-1]
+    examples = Examples.of(selector.encoder, rivals, {}).read_once(on_status)
+    candidates = _candidates(selector.network, examples, torch.ones_like(judged))
+    before = _precision(selector.network, examples, judged, candidates)[-1]
+    fit(selector.network, examples, _places(~judged), _HOUSE_FITTING)
+    after = _precision(selector.network, examples, judged, candidates)[-1]
     if after > before:
         selector.config = selector.config.model_copy(update={"lang": lang})
         selector.save(out / SELECTOR)
@@ -114,22 +121,30 @@ def _is_a_senses_second(rows: Sequence[Row]) -> Tensor:
     return torch.tensor(seconds)
 
 
-def _part(examples: Examples, chosen: Tensor) -> Examples:
-    return replace(
-        examples,
-        usages=examples.usages[chosen],
-        answers=examples.answers[chosen],
-        headwords=examples.headwords[chosen],
-    )
+def _places(chosen: Tensor) -> Tensor:
+    return chosen.nonzero()[:, 0]
 
 
 @torch.no_grad()
-def _precision(network: Network, examples: Examples, chosen: Tensor) -> list[float]:
-    """At each of `_TOPS` among all the definitions, then at 1 among the headword's own."""
-    part = _part(examples, chosen)
-    scores = network.usages(part.usages)[:, 0] @ network.space(examples.definitions).T
-    beaten_by = scores > scores.gather(1, part.answers[:, None])
-    rivals = (examples.answers[examples.headwords == word] for word in part.headwords)
+def _candidates(network: Network, examples: Examples, first_rows: Tensor) -> Tensor:
+    """The vectors of the first rows' definitions, which are numbered as they first occur."""
+    count = int(examples.answers[first_rows].max()) + 1
+    vectors: Tensor = network.space(examples.definitions(torch.arange(count)))
+    return vectors
+
+
+@torch.no_grad()
+def _precision(
+    network: Network, examples: Examples, chosen: Tensor, candidates: Tensor
+) -> list[float]:
+    """At each of `_TOPS` among all the candidates, then at 1 among the headword's own."""
+    scores = network.usages(examples.usages(_places(chosen)))[:, 0] @ candidates.T
+    beaten_by = scores > scores.gather(1, examples.answers[chosen, None])
+    is_known = examples.answers < len(candidates)
+    rivals = (
+        examples.answers[is_known & (examples.headwords == word)]
+        for word in examples.headwords[chosen]
+    )
     wins = torch.tensor([not row[own].any() for row, own in zip(beaten_by, rivals, strict=True)])
     hits = [*(beaten_by.sum(1) < top for top in _TOPS), wins]
     return [100 * each.float().mean().item() for each in hits]
@@ -137,21 +152,23 @@ def _precision(network: Network, examples: Examples, chosen: Tensor) -> list[flo
 
 def _card(recipe: SelectorRecipe, rows: int, definitions: int, table: list[str]) -> str:
     config = recipe.selector
+    tuned = f"its upper {config.tuned_layers} layers tuned at rank {config.tuned_rank}"
+    change = tuned if config.tuned_layers else "frozen"
     lines = [
         f"# Sense selector ({config.lang})",
         "",
-        "It maps a word in its sentence into a space of definitions. It holds trained heads only;",
-        "the encoder is frozen and keeps its own licence.",
+        "It maps a word in its sentence into a space of definitions. It holds the trained weights",
+        "only; the encoder that they apply to keeps its own licence.",
         "",
         "| Part | What |",
         "|---|---|",
-        f"| Encoder | `{config.encoder}` |",
+        f"| Encoder | `{config.encoder}`, {change} |",
         f"| Heads | {config.architecture}, {config.size} dimensions |",
         f"| Data | {rows:,} rows. {recipe.train.credit or Path(recipe.train.file).name} |",
         f"| Fitting | {', '.join(f'`{name}` {value}' for name, value in recipe.fitting)} |",
         *([f"| Licence | {recipe.licence} |"] if recipe.licence else []),
         "",
-        f"Precision (%) in selecting among all {definitions:,} definitions, and among the",
+        f"Precision (%) in selecting among {definitions:,} definitions, and among the",
         "headword's own. Seen: new sentences of trained senses. Unseen: headwords left out.",
         "",
         *table,

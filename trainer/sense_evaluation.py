@@ -1,6 +1,5 @@
 """Runs a selector and its baselines on sense-tagged sentences."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,7 +18,8 @@ from lexiplug.usage import Usage
 
 from . import sense_measures as measures
 from .measures import judge_name
-from .rows import Row, records
+from .rows import Row
+from .selector_rows import listed_senses, read_inventory
 from .sense_measures import Figure, Word
 
 _BERT = {"en": "google-bert/bert-base-uncased"}
@@ -38,24 +38,16 @@ def cases_of(rows: Sequence[Row], inventory: Path | None) -> list[Case]:
     """By headword and part of speech. Without an inventory, each row brings its `other_senses`."""
     if not inventory:
         return [Case([row.definition, *row.other_senses], [row.usage], [0]) for row in rows]
-    senses = defaultdict(list)
-    for _, sense in records(inventory):
-        key = str(sense.get("headword")).strip(), str(sense.get("pos") or "").strip().lower()
-        senses[key].append((_rank(sense.get("rank")), str(sense.get("definition") or "").strip()))
+    senses = read_inventory(inventory)
     cases: dict[tuple[str, str], Case] = {}
     for row in rows:
-        ranked = sorted(senses[key := (row.usage.headword, row.pos)], key=lambda each: each[0])
-        case = cases.setdefault(key, Case([text for _, text in ranked]))
+        case = cases.setdefault((row.usage.headword, row.pos), Case(listed_senses(row, senses)))
         if row.definition not in case.definitions:
             cause = f"it lacks the {row.pos} sense “{row.definition}” of “{row.usage.headword}”"
             raise InputError(inventory, cause)
         case.usages.append(row.usage)
         case.answers.append(case.definitions.index(row.definition))
     return list(cases.values())
-
-
-def _rank(cell: object) -> int:
-    return int(text) if (text := str(cell).strip()).isdecimal() else 0
 
 
 def figures(
@@ -126,6 +118,7 @@ def _words(
     ]
 
 
+@torch.no_grad()
 def _untuned(cases: Sequence[Case], name: str, on_status: OnStatus) -> list[Word]:
     """The cosine of the whole sentence and the definition."""
     encoder = Encoder(fetch_backbone(name, on_status), torch.device("cpu"))

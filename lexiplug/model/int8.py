@@ -7,6 +7,7 @@ keeps the product. Each token has its own scale, so a result does not depend on 
 
 import math
 import platform
+import threading
 import warnings
 from functools import cache, cached_property
 from typing import Any
@@ -15,6 +16,8 @@ import torch
 from torch import Tensor, nn
 
 _LARGEST_BLOCK = 64
+_FEW_ROWS, _WIDENED_AT_ONCE = 8, 256
+_WARNING_FILTERS = threading.Lock()
 
 
 @cache
@@ -87,7 +90,8 @@ class _FbgemmProduct:
 
     def __init__(self, values: Tensor, scales: Tensor) -> None:
         zeros = torch.zeros(len(scales), dtype=torch.long)
-        with warnings.catch_warnings(action="ignore"):  # quantised tensors are deprecated
+        # Quantised tensors are deprecated. The filters of warnings are shared by all threads.
+        with _WARNING_FILTERS, warnings.catch_warnings(action="ignore"):
             weight = torch._make_per_channel_quantized_tensor(values, scales.double(), zeros, 0)
         self._packed = torch.ops.quantized.linear_prepack(weight, None)
 
@@ -96,6 +100,19 @@ class _FbgemmProduct:
             rows, 1.0, self.levels + 1, self._packed
         )
         return product
+
+
+def _float_product(rows: Tensor, values: Tensor, scales: Tensor) -> Tensor:
+    """For Arm. Its NEON kernel widens every weight again for each row, which suits only a few."""
+    if len(rows) <= _FEW_ROWS:
+        return torch._weight_int8pack_mm(rows, values, scales)
+    parts = [rows @ part.float().T for part in values.split(_WIDENED_AT_ONCE)]
+    return torch.cat(parts, 1).mul_(scales)
+
+
+def kind_of_product() -> str:
+    """Each kind rounds in its own way."""
+    return getattr(_integer_product(), "__name__", "float")
 
 
 @cache
@@ -134,7 +151,7 @@ class Int8Linear(nn.Module):
             scale = _row_scales(rows, self._integer.levels)
             return self._integer(rows.div_(scale)).mul_(scale)
         assert self._weight
-        return torch._weight_int8pack_mm(_rotate(inputs), *self._weight)
+        return _float_product(_rotate(inputs), *self._weight)
 
     @cached_property
     def transposed(self) -> "Int8Linear":
@@ -144,9 +161,10 @@ class Int8Linear(nn.Module):
 
 
 class _Int8Affine(nn.Module):
-    def __init__(self, layer: nn.Linear) -> None:
+    def __init__(self, layer: nn.Linear, trainable_input: bool) -> None:
         super().__init__()
-        self.product, self.bias = Int8Linear(*quantise(layer.weight)), layer.bias
+        self.product = Int8Linear(*quantise(layer.weight), trainable_input=trainable_input)
+        self.bias = layer.bias
 
     def forward(self, inputs: Tensor) -> Tensor:
         outputs: Tensor = self.product(inputs.reshape(-1, inputs.shape[-1]))
@@ -155,12 +173,12 @@ class _Int8Affine(nn.Module):
         )
 
 
-def quantise_linear_layers(network: nn.Module) -> None:
+def quantise_linear_layers(network: nn.Module, *, trainable_input: bool = False) -> None:
     for name, child in network.named_children():
         if isinstance(child, nn.Linear):
-            setattr(network, name, _Int8Affine(child))
+            setattr(network, name, _Int8Affine(child, trainable_input))
         else:
-            quantise_linear_layers(child)
+            quantise_linear_layers(child, trainable_input=trainable_input)
 
 
 class _ThroughFrozen(torch.autograd.Function):

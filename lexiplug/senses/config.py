@@ -39,6 +39,9 @@ class SelectorConfig(Settings):
     architecture: Literal["bi-encoder", "chang-chen", "no-word-vector"] = "bi-encoder"
     size: int = Field(default=256, gt=0)
     """Of a definition's vector."""
+    tuned_layers: int = Field(default=0, ge=0)
+    """How many of the encoder's upper layers have a trained low-rank change."""
+    tuned_rank: int = Field(default=16, gt=0)
     scoring: Scoring = Scoring()
 
 
@@ -67,7 +70,7 @@ def spaces_of(folder: Path) -> tuple[str, str]:
         with safe_open(folder / WEIGHTS, "np") as file:
             digests = [hashlib.sha256(read_selector(folder).encoder.encode()) for _ in range(2)]
             for name in sorted(file.keys()):
-                for digest in digests if name.startswith("space.") else digests[1:]:
+                for digest in digests[1:] if name.startswith("mapping.") else digests:
                     digest.update(file.get_tensor(name).tobytes())
     except SafetensorError as error:
         raise ModelError(f"{folder / WEIGHTS} is damaged. Restore the file.") from error

@@ -1,6 +1,6 @@
-"""What a selector reads off its frozen encoder."""
+"""What a selector reads off its encoder."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -17,11 +17,8 @@ WORDS_A_SIDE = 8
 _MOST_PIECES = 128
 _PIECES_AT_ONCE = 640
 
-OnDone = Callable[[int], object]
-"""Hears how many more items are done."""
 
-
-def _batches(encoder: Encoder, texts: Sequence[str], on_done: OnDone) -> Iterator[list[int]]:
+def _batches(encoder: Encoder, texts: Sequence[str]) -> Iterator[list[int]]:
     """Texts of one length go together, so that there is no padding to compute."""
     pieces = encoder.tokenizer(list(texts), truncation=True, max_length=_MOST_PIECES)["input_ids"]
     batch: list[int] = []
@@ -29,30 +26,26 @@ def _batches(encoder: Encoder, texts: Sequence[str], on_done: OnDone) -> Iterato
         length = len(pieces[at])
         if batch and (len(batch) * length > _PIECES_AT_ONCE or length > len(pieces[batch[0]]) + 2):
             yield batch
-            on_done(len(batch))
             batch = []
         batch.append(at)
     yield batch
-    on_done(len(batch))
 
 
-@torch.no_grad()
-def text_features(encoder: Encoder, texts: Sequence[str], on_done: OnDone = int) -> Tensor:
+def text_features(encoder: Encoder, texts: Sequence[str]) -> Tensor:
     """`[texts, width]`."""
     features = torch.zeros(len(texts), encoder.width)
-    for batch in _batches(encoder, texts, on_done) if texts else ():
+    for batch in _batches(encoder, texts) if texts else ():
         features[batch] = encoder.text_vectors([texts[at] for at in batch]).cpu()
     return features
 
 
-@torch.no_grad()
-def usage_features(encoder: Encoder, usages: Sequence[Usage], on_done: OnDone = int) -> Tensor:
+def usage_features(encoder: Encoder, usages: Sequence[Usage]) -> Tensor:
     """`[usages, LAYERS * PIECES + 2, width]`, with zeros for pieces that a word lacks."""
     windows = [window(usage, WORDS_A_SIDE) for usage in usages]
     texts = ["".join(parts) for parts in windows]
     spans = torch.tensor([[len(before), len(before + form)] for before, form, _ in windows])
     features = torch.zeros(len(usages), LAYERS * PIECES + 2, encoder.width, dtype=torch.bfloat16)
-    for batch in _batches(encoder, texts, on_done):
+    for batch in _batches(encoder, texts):
         inputs = encoder.tokenizer(
             [texts[at] for at in batch],
             padding=True,

@@ -4,9 +4,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
+from ..model.encoder import Encoder
 from ..model.latent import Standardiser
 from .config import SelectorConfig
 from .features import LAYERS, PIECES, SENTENCE, WORD_ALONE
+from .tuning import EncoderChange
 
 _FILTERS, _BLOCKS, _BLOCK_WIDTH = 256, 6, 512
 
@@ -98,8 +100,10 @@ class ChangChen(nn.Module):
 class Network(nn.Module):
     """`mapping` gives two vectors a usage: to compare with definitions, and with other usages."""
 
-    def __init__(self, config: SelectorConfig, width: int) -> None:
+    def __init__(self, config: SelectorConfig, encoder: Encoder) -> None:
         super().__init__()
+        width = encoder.width
+        self.change = EncoderChange(encoder.network, config.tuned_layers, config.tuned_rank)
         self.space = Space(width, config.size)
         self.mapping = (
             BiEncoder(width, config.size)

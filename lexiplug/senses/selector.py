@@ -22,7 +22,7 @@ _BYTES = 1_000_000_000
 
 
 class Selector:
-    """The heads are small, and stay on the CPU."""
+    """The heads are small, and stay on the CPU. Make one with `load` or `untrained`."""
 
     def __init__(
         self, config: SelectorConfig, device: str | None = None, on_status: OnStatus = ignore_status
@@ -30,8 +30,16 @@ class Selector:
         self.config, folder = config, fetch_backbone(config.encoder, on_status)
         on_status("Loading the sense selector", None)
         with memory_errors_explained():
-            self.encoder = Encoder(folder, choose_device(device, 0, _BYTES))
-        self.network = Network(config, self.encoder.width).eval()
+            self.encoder = Encoder(folder, choose_device(device, 0, _BYTES), exact=True)
+        self.network = Network(config, self.encoder).eval()
+
+    @classmethod
+    def untrained(
+        cls, config: SelectorConfig, device: str | None, on_status: OnStatus
+    ) -> "Selector":
+        selector = cls(config, device, on_status)
+        selector.network.change.attach_to(selector.encoder.network)
+        return selector
 
     @classmethod
     def load(
@@ -42,6 +50,7 @@ class Selector:
             selector.network.load_state_dict(load_file(folder / WEIGHTS))
         except (SafetensorError, RuntimeError) as error:
             raise ModelError(f"{folder / WEIGHTS} is damaged. Restore the file.") from error
+        selector.network.change.merge_into(selector.encoder.network)
         return selector
 
     def save(self, folder: Path) -> None:

@@ -8,6 +8,7 @@ import pytest
 from lexiplug.trainer import sense_measures
 from lexiplug.trainer.rows import read_rows
 from lexiplug.trainer.selector_run import retrain_selector
+from safetensors.torch import load_file, save_file
 from tiny import write_encoder
 
 from lexiplug.senses.config import find_selector, spaces_of
@@ -43,11 +44,11 @@ def write_rows(path, cues=("zzz", "qqq")):
     return path
 
 
-def train(cli, folder, architecture):
+def train(cli, folder, architecture, recipe=RECIPE, **cues):
     write_encoder(folder / "encoder")
-    write_rows(folder / "rows.jsonl")
+    write_rows(folder / "rows.jsonl", **cues)
     encoder, out = json.dumps(str(folder / "encoder")), folder / "model" / "selector"
-    (folder / "r.toml").write_text(RECIPE.format(encoder=encoder, architecture=architecture))
+    (folder / "r.toml").write_text(recipe.format(encoder=encoder, architecture=architecture))
     run = cli("train", "--recipe", folder / "r.toml", "--data", folder, "--out", out)
     assert run.exit_code == 0, run.stderr
     return out
@@ -68,6 +69,35 @@ def test_each_architecture_learns_to_select(cli, tmp_path, architecture):
     )
     ours, chance = map(json.loads, run.stdout.splitlines())
     assert ours["interval"][0] > 80 and chance["value"] == 50
+
+
+def test_a_tuned_encoder_is_saved_and_merged_as_it_was_trained(cli, tmp_path):
+    senses = {
+        (r.usage.headword, r.definition) for r in read_rows(write_rows(tmp_path / "r.jsonl"), "en")
+    }
+    listed = [*sorted(senses), *((word, "eee eee") for word, _ in sorted(senses)[::2])]
+    (tmp_path / "senses.csv").write_text("\n".join(["headword,definition", *map(",".join, listed)]))
+    # The heads are held still, so that only the encoder's change can learn.
+    recipe = (
+        RECIPE.replace("size = 16", "size = 16\ntuned_layers = 1")
+        .replace("rate = 3e-3", "rate = 1e-9\nencoder_rate = 2e-2\nnew_sense_weight = 0.5")
+        .replace("epochs = 12", "epochs = 4")
+    )
+    out = train(
+        cli, tmp_path, "bi-encoder", recipe + 'inventory = "senses.csv"', cues=("qqq", "zzz")
+    )
+    evaluate = ("eval-senses", tmp_path / "rows.jsonl", "--lang=en", "--no-baselines")
+
+    def share_right():
+        run = cli(*evaluate, "--format=jsonl", "--selector", out)
+        return json.loads(run.stdout.splitlines()[0])["value"]
+
+    tuned, spaces = share_right(), spaces_of(out)
+    weights = load_file(out / "weights.safetensors")
+    undone = {name: each * (not name.startswith("change.up")) for name, each in weights.items()}
+    save_file(undone, out / "weights.safetensors")
+    assert tuned > 90 > 75 > share_right()
+    assert spaces_of(out)[0] != spaces[0]
 
 
 def test_an_inventory_gives_every_measure(cli, paper_model, tmp_path):
