@@ -1,8 +1,9 @@
-"""Builds the `Transformer` from a backbone's files, one matrix at a time to bound memory."""
+"""Builds the `Transformer` from a backbone's files, a few matrices at a time to bound memory."""
 
 import hashlib
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -16,11 +17,12 @@ from torch.nn import functional
 from ..errors import ModelError
 from .backbones import OnStatus, ignore_status, weight_files
 from .hardware import float_type
-from .int8 import Int8Linear, quantise
+from .int8 import Int8Linear, kind_of_product, quantise
 from .shape import Shape
 from .transformer import Layer, Linear, Transformer
 
 _EMBEDDINGS = "model.embed_tokens"
+_MOST_THREADS = 8
 _PARTS = {
     "qkv": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
     "out": ("self_attn.o_proj",),
@@ -54,19 +56,36 @@ def load_transformer(
 
         if not quantised:
             return partial(functional.linear, weight=joined().to(device, dtype))
-        values, scales = _stored_int8(store / f"{names[0]}.safetensors", joined)
-        return Int8Linear(values, scales, trainable_input=training)
+        stored = _kept(
+            store / f"{names[0]}.safetensors",
+            lambda: dict(zip(("values", "scales"), quantise(joined()), strict=True)),
+        )
+        return Int8Linear(stored["values"], stored["scales"], trainable_input=training)
 
-    layers = []
-    for index in range(shape.num_hidden_layers):
-        on_status(message, index / shape.num_hidden_layers)
+    def layer(index: int) -> Layer:
         at = f"model.layers.{index}."
         projections = {key: linear(*(at + part for part in parts)) for key, parts in _PARTS.items()}
         norms = vector(at + "input_layernorm"), vector(at + "post_attention_layernorm")
-        layers.append(Layer(*norms, projections))
-    head = linear(_EMBEDDINGS if shape.tie_word_embeddings else "lm_head")
+        return Layer(*norms, projections)
+
+    def keep_prefix(tokens: tuple[int, ...], compute: Callable[[], Tensor]) -> Tensor:
+        name = hashlib.sha256(repr((kind_of_product(), tokens)).encode()).hexdigest()[:16]
+        return _kept(store / f"prefix-{name}.safetensors", lambda: {"cache": compute()})["cache"]
+
+    # Packing int8 weights takes one core a matrix, and is most of the wait.
+    pool = ThreadPoolExecutor(min(torch.get_num_threads(), _MOST_THREADS) if quantised else 1)
+    try:
+        head = pool.submit(linear, _EMBEDDINGS if shape.tie_word_embeddings else "lm_head")
+        layers: list[Layer] = []
+        on_status(message, 0)
+        for each in pool.map(layer, range(shape.num_hidden_layers)):
+            layers.append(each)
+            on_status(message, len(layers) / shape.num_hidden_layers)
+    finally:
+        pool.shutdown(cancel_futures=True)
     # On a CPU the table stays mapped from disk, and only the rows in use take memory.
-    return Transformer(shape, read(_EMBEDDINGS).to(device), layers, vector("model.norm"), head)
+    embeddings, keeper = read(_EMBEDDINGS).to(device), keep_prefix if quantised else None
+    return Transformer(shape, embeddings, layers, vector("model.norm"), head.result(), keeper)
 
 
 def _reader(folder: Path) -> Callable[[str], Tensor]:
@@ -94,18 +113,18 @@ def _int8_folder(backbone: Path) -> Path:
     )
 
 
-def _stored_int8(path: Path, weight: Callable[[], Tensor]) -> tuple[Tensor, Tensor]:
+def _kept(path: Path, compute: Callable[[], dict[str, Tensor]]) -> dict[str, Tensor]:
+    """From the cache folder, where it is put if it is missing or damaged."""
     try:
-        stored = load_file(path)
+        return load_file(path)
     except (FileNotFoundError, SafetensorError):
         path.parent.mkdir(parents=True, exist_ok=True)
         unfinished = path.with_suffix(f".{os.getpid()}")
         try:
-            save_file(dict(zip(("values", "scales"), quantise(weight()), strict=True)), unfinished)
+            save_file(compute(), unfinished)
         except SafetensorError as error:
             unfinished.unlink(missing_ok=True)
             raise ModelError(
                 f"Cannot write to {path.parent} ({error}). Free some disk space and try again."
             ) from error
-        stored = load_file(unfinished.replace(path))
-    return stored["values"], stored["scales"]
+        return load_file(unfinished.replace(path))

@@ -32,6 +32,8 @@ class Transformer:
     layers: list[Layer]
     final_norm: Tensor
     head: Linear
+    keep_prefix: Callable[[tuple[int, ...], Callable[[], Tensor]], Tensor] | None = None
+    """Spares later processes the reading of a prompt's fixed part."""
     _prefixes: dict[tuple[int, ...], Cache] = field(default_factory=dict)
 
     @property
@@ -44,10 +46,14 @@ class Transformer:
 
     @torch.no_grad()
     def prefix_cache(self, tokens: tuple[int, ...]) -> Cache:
-        if tokens not in self._prefixes:
+        def compute() -> Tensor:
             cache = self.new_cache(1, len(tokens))
             self.run(Pass.of_runs([tokens], [0], self.device), cache)
-            self._prefixes[tokens] = cache
+            return torch.stack(cache.layers)
+
+        if tokens not in self._prefixes:
+            layers = self.keep_prefix(tokens, compute) if self.keep_prefix else compute()
+            self._prefixes[tokens] = Cache(list(layers))
         return self._prefixes[tokens]
 
     def run(

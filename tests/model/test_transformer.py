@@ -71,13 +71,13 @@ def relative_error(value, exact):
     return float((value - exact).norm() / exact.norm())
 
 
-@pytest.mark.parametrize("x86", [True, False])
-def test_int8_keeps_outputs_and_gradients_despite_a_huge_channel(monkeypatch, x86):
+@pytest.mark.parametrize(("x86", "rows"), [(True, 5), (False, 5), (False, 40)])
+def test_int8_keeps_outputs_and_gradients_despite_a_huge_channel(monkeypatch, x86, rows):
     if not x86:
         monkeypatch.setattr(int8, "_has_onednn", lambda: False)
         monkeypatch.setattr(int8, "_integer_product", lambda: None)
     torch.manual_seed(0)
-    weight, inputs, gradient = torch.randn(128, 256), torch.randn(5, 256), torch.randn(5, 128)
+    weight, inputs, gradient = torch.randn(320, 256), torch.randn(rows, 256), torch.randn(rows, 320)
     inputs[:, 7], weight[:, 7] = 100, 0
     layer = int8.Int8Linear(*int8.quantise(weight), trainable_input=True)
     outputs = layer(inputs.requires_grad_())
@@ -106,6 +106,16 @@ def test_a_damaged_int8_cache_is_rebuilt(tmp_path, monkeypatch):
     for file in files:
         file.write_bytes(file.read_bytes()[:100])
     assert torch.equal(load_transformer(tmp_path, CPU).logits(hidden), before)
+
+
+def test_a_prompts_fixed_part_is_read_once_for_all_processes(tmp_path, monkeypatch):
+    monkeypatch.setattr("lexiplug.model.loading.user_cache_path", lambda name: tmp_path / "cache")
+    write_decoder(tmp_path)
+    first, second = (load_transformer(tmp_path, CPU) for _ in range(2))
+    expected = first.prefix_cache((5, 9, 31)).layers
+    assert not torch.equal(first.prefix_cache((5, 9, 32)).layers[0], expected[0])
+    monkeypatch.delattr(type(second), "run")
+    torch.testing.assert_close(second.prefix_cache((5, 9, 31)).layers, expected, atol=0, rtol=0)
 
 
 def test_another_architecture_is_refused_rather_than_miscomputed(tmp_path):
