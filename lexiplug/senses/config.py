@@ -17,7 +17,7 @@ _MULTILINGUAL = "fr"
 
 
 class Scoring(Settings):
-    """How cosines become decisions. The defaults were chosen on English validation words."""
+    """How cosines become decisions. The defaults suit heads on a frozen English encoder."""
 
     sharpness: float = 9.0
     """Turns a sense's score into log-odds."""

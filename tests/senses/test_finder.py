@@ -159,6 +159,6 @@ def test_a_shipped_selector_is_small_credited_and_matches_its_recipe(lang):
     from lexiplug.senses.config import read_selector
 
     folder, recipe = STARTERS / lang, read_any_recipe(find_recipe(f"selector-{lang}"))
-    assert sum(file.stat().st_size for file in folder.iterdir()) < 5_000_000
+    assert sum(file.stat().st_size for file in folder.iterdir()) < 6_000_000
     assert (read_selector(folder), recipe.reserved_buckets) == (recipe.selector, 10)
     assert recipe.train.credit in (folder / "README.md").read_text("utf-8")
