@@ -23,8 +23,6 @@ if TYPE_CHECKING:
     from lexiplug.trainer.rows import Row
 
 _CORES = len(usable_cores())
-_TURN = "<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n"
-"""The empty thought turns SmolLM3's reasoning off."""
 
 
 @click.command(context_settings={"show_default": True})
@@ -150,8 +148,11 @@ def _measure(
 
     prefix, cases = "", [Case(usage, "") for usage in (*spare, *usages)]
     if system.kind in ("llama.cpp", "transformers"):
-        prefix = baselines.chat_prompt(lang, _TURN).prefix
-        cases = [Case(each.usage, baselines.chat_question(each.usage) + _TURN) for each in cases]
+        prefix = baselines.chat_prompt(lang, baselines.CHAT_TURN).prefix
+        cases = [
+            Case(each.usage, baselines.chat_question(each.usage) + baselines.CHAT_TURN)
+            for each in cases
+        ]
     setup = Setup(system.model, count, threads, prefix, baselines.MAX_ANSWER_TOKENS)
     first, *lone = cases[: len(spare)]
     record |= run_trial(ENGINES[system.kind], setup, first, lone, cases[len(spare) :])

@@ -1,7 +1,8 @@
 """The loss of a VCDM with a pretrained decoder."""
 
+import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 import torch
@@ -11,14 +12,16 @@ from torch.nn import functional
 
 from lexiplug.model.cache import Cache, Pass
 from lexiplug.model.pretrained import PretrainedModel
+from lexiplug.model.prompts import PromptTokens
 
 from .objective import Step, Validation, kl_above_free_bits, kl_weight
 from .recipe import Training
 from .rows import Row
+from .targets import rough_gloss
 
 _CALIBRATION_ROWS = 128
 _WARM_UP_ROWS, _WARM_UP_PASSES = 2000, 3
-_LONG_ANSWER_TOKENS, _LONG_PROMPT_TOKENS = 48, 320
+_LONG_ANSWER_TOKENS, _LONG_PROMPT_TOKENS = 48, 480
 
 
 @dataclass
@@ -79,7 +82,8 @@ class AdapterObjective:
         z.grad = torch.zeros_like(z)
         totals = z.new_tensor([0, 0, terms.kl / step.processes])
         for part in step.passes:
-            losses = self.token_losses([step.rows[at] for at in part], z[part])
+            rows = [step.rows[at] for at in part]
+            losses = self.token_losses(rows, z[part], [self._varied_prompt(row) for row in rows])
             step.backward(losses.sum() / len(step.rows))
             totals[:2] += torch.stack([losses.detach().sum(), totals.new_tensor(len(losses))])
         step.backward(terms.loss / step.processes + (terms.z * z.grad).sum())
@@ -88,7 +92,8 @@ class AdapterObjective:
     def validate(self, rows: Sequence[Row]) -> Validation:
         vectors = self.vectors(rows)
         both = [self.latent_terms(*vectors, 1, from_prior=each) for each in (True, False)]
-        prior, posterior = (self.token_losses(rows, terms.z).mean().item() for terms in both)
+        prompts = [self.model.prompter.tokens(row.usage) for row in rows]
+        prior, posterior = (self.token_losses(rows, t.z, prompts).mean().item() for t in both)
         return Validation(prior, posterior, both[1].kl)
 
     def finish(self) -> None:
@@ -116,21 +121,36 @@ class AdapterObjective:
             encoder.text_vectors([row.definition for row in rows]),
         )
 
-    def token_losses(self, rows: Sequence[Row], z: Tensor) -> Tensor:
+    def _varied_prompt(self, row: Row) -> PromptTokens:
+        usage, settings = row.usage, self.settings
+        rng = random.Random(f"{settings.seed} {usage.context} {row.definition}")
+        draw = rng.random()
+        if draw < settings.blind_share:
+            usage = replace(usage, context=usage.form, span=(0, len(usage.form)))
+        is_glossed = draw >= 1 - settings.glossed_share
+        gloss = rough_gloss(row.definition, usage.lang, rng) if is_glossed else ""
+        return self.model.prompter.tokens(usage, gloss=gloss)
+
+    def token_losses(self, rows: Sequence[Row], z: Tensor, prompts: list[PromptTokens]) -> Tensor:
         """The cross-entropy of every token of the rows' answers."""
         model, decoder, prompter = self.model, self.model.decoder, self.model.prompter
-        prompts = [prompter.tokens(row.usage) for row in rows]
-        texts = [model.encode(row.definition) for row in rows]
         starts = [len(prompt.prefix) + len(prompt.question) for prompt in prompts]
-        longest = max(len(p.cue) + 1 + len(text) for p, text in zip(prompts, texts, strict=True))
+        longest = max(len(prompt.cue) for prompt in prompts) + max(
+            len(prompter.answer(pos, row.definition, row.usage.lang))
+            for row in rows
+            for pos in prompter.pos_tokens
+        )
         cache = decoder.new_cache(len(rows), max(starts) + longest)
         with torch.no_grad():
             for row, prompt in enumerate(prompts):
                 cache.start_row(row, decoder.prefix_cache(prompt.prefix))
             questions, after = [p.question for p in prompts], [len(p.prefix) for p in prompts]
             decoder.run(Pass.of_runs(questions, after, model.device), cache)
-            openers = self._openers(rows, [prompt.cue for prompt in prompts], starts, cache, z)
-        answers = [[opener, *text] for opener, text in zip(openers, texts, strict=True)]
+            classes = self._classes(rows, [prompt.cue for prompt in prompts], starts, cache, z)
+        answers = [
+            prompter.answer(pos, row.definition, row.usage.lang)
+            for pos, row in zip(classes, rows, strict=True)
+        ]
         runs = [prompt.cue + answer for prompt, answer in zip(prompts, answers, strict=True)]
         step = Pass.of_runs(runs, starts, model.device)
         hidden = decoder.run(step, cache, model.adapter, model.latent.steering(z)[step.rows])
@@ -142,16 +162,17 @@ class AdapterObjective:
             logits, torch.tensor(labels, device=model.device), reduction="none"
         )
 
-    def _openers(
+    def _classes(
         self, rows: Sequence[Row], cues: list[list[int]], starts: list[int], cache: Cache, z: Tensor
-    ) -> list[int]:
-        """Each row's part of speech as a token; the model's own reading where the row has none."""
+    ) -> list[str]:
+        """Each row's part of speech; the model's own reading where the row has none."""
         model, tokens = self.model, self.model.prompter.pos_tokens
-        if all(row.pos for row in rows):
-            return [tokens[row.pos] for row in rows]
+        if all(row.pos in tokens for row in rows):
+            return [row.pos for row in rows]
         step = Pass.of_runs(cues, starts, model.device)
         hidden = model.decoder.run(step, cache, model.adapter, model.latent.steering(z)[step.rows])
         ends = [end - 1 for end in accumulate(map(len, cues))]
         choices = list(tokens.values())
         best = model.decoder.logits(hidden[ends])[:, choices].argmax(1).tolist()
-        return [tokens.get(row.pos, choices[at]) for row, at in zip(rows, best, strict=True)]
+        read = [model.pos_of_opener[choices[at]] for at in best]
+        return [row.pos if row.pos in tokens else pos for row, pos in zip(rows, read, strict=True)]

@@ -43,6 +43,8 @@ _EXAMPLES = {
     ],
 }
 _CONSTANT = {"en": "the act of being a part of something", "fr": "Action de faire quelque chose."}
+CHAT_TURN = "<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n"
+"""The empty thought turns SmolLM3's reasoning off."""
 MAX_ANSWER_TOKENS = 64
 _BATCH_SIZE = 24
 _HEADWORD_WEIGHT = 10
@@ -84,11 +86,9 @@ def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
     model = drafter.model
     if not isinstance(model, PretrainedModel):
         raise ModelError(f"'{drafter.name}' has no chat model inside. Leave out --against chat.")
-    prompts = {
-        lang: chat_prompt(lang, own.turn)
-        for lang, own in model.config.prompts.items()
-        if lang in _INSTRUCTIONS
-    }
+    thinks = model.decoder.shape.model_type == "smollm3"
+    turn = CHAT_TURN if thinks else CHAT_TURN.partition("<think>")[0]
+    prompts = {lang: chat_prompt(lang, turn) for lang in drafter.languages if lang in _INSTRUCTIONS}
     prompter, end = Prompter(model.decoder_folder, prompts), model.decoder.shape.eos_token_id
 
     def job(usage: Usage, judge: _AcceptAll) -> Job:

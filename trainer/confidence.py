@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexiplug.drafting.types import Draft
+from lexiplug.drafting.types import GUESS, Draft
 
-GUESS = "a guess"
 _BANDS = 5
 
 

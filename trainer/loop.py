@@ -62,14 +62,19 @@ def start_training(
         trainer.resume()
     elif not start:
         trainer.objective.prepare(trainer.batches, None)
-    elif read_config(start).encoder == config.encoder:
+    elif _latent_of(read_config(start)) == _latent_of(config):
         model.load_weights(start)
     else:
         model.load_decoder(start)
         trainer.objective.prepare(
-            trainer.batches, lambda share: on_status("Fitting the new encoder", share)
+            trainer.batches, lambda share: on_status("Fitting the new latent", share)
         )
     return trainer
+
+
+def _latent_of(config: ModelConfig) -> tuple[str, int]:
+    """What a trained latent is bound to. The paper's decoder is built round the latent's size."""
+    return config.encoder, 0 if isinstance(config, PaperConfig) else config.latent_size
 
 
 def _objective(model: Model, settings: Training) -> Objective:
@@ -91,7 +96,9 @@ class Trainer:
             weight_decay=settings.weight_decay,
             fused=True,
         )
-        run = repr((model.config, settings.model_dump(exclude={"minutes"}), rows))
+        # Without defaults, so that a release that adds a setting can resume an older run.
+        chosen = settings.model_dump(exclude={"minutes"}, exclude_defaults=True)
+        run = repr((model.config.model_dump(exclude_defaults=True), chosen, rows))
         self.position = Position(hashlib.sha256(run.encode()).hexdigest())
         self._watched: list[Row] = []
         if settings.schedule == "plateau":

@@ -17,7 +17,7 @@ def kl_weight(progress: float) -> float:
 
 def kl_above_free_bits(kl: Tensor, free_nats: float) -> Tensor:
     """`kl` is `[rows, dimensions]`. Each dimension's mean is free up to its share of the nats."""
-    return kl.mean(0).clamp(min=free_nats / kl.shape[1]).sum()
+    return kl.mean(0).clamp(min=free_nats / max(1, kl.shape[1])).sum()
 
 
 @dataclass(frozen=True)

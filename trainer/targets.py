@@ -3,6 +3,8 @@
 Tuned on raw glosses, a decoder learns their circles, bare synonyms and archaisms.
 """
 
+import random
+
 import regex
 
 from lexiplug.drafting import checks
@@ -52,6 +54,13 @@ def target(
         ):
             return text
     return None
+
+
+def rough_gloss(definition: str, lang: str, rng: random.Random) -> str:
+    """What an editor might jot down: a few of the definition's content words, in their order."""
+    words = checks.content_words(definition, lang)
+    kept = rng.sample(range(len(words)), min(len(words), rng.randint(2, 4)))
+    return " ".join(words[at] for at in sorted(kept))
 
 
 def _english(clauses: list[str], pos: str) -> str:

@@ -34,8 +34,10 @@ def open_drafter(
     on_status("Loading the model", None)
 
     from ..model.kinds import build_model  # torch takes seconds to import
+    from ..model.recitation import Recitations
     from .local import LocalDrafter
 
+    recitations = Recitations.read(folder)
     model_in_memory = build_model(config, folder, device=device, on_status=on_status)
     model_in_memory.load_weights(folder)
-    return LocalDrafter(model_in_memory)
+    return LocalDrafter(model_in_memory, recitations)

@@ -100,7 +100,12 @@ def is_unfinished(text: str, lang: str) -> bool:
     )
 
 
+def shared_wording(first: str, second: str, lang: str) -> float:
+    """The share of two texts' content words that both have."""
+    one, other = set(content_words(first, lang)), set(content_words(second, lang))
+    return len(one & other) / len(one | other) if one or other else 1.0
+
+
 def are_alike(first: str, second: str, lang: str) -> bool:
     """Whether an editor would see two texts as the same draft."""
-    one, other = set(content_words(first, lang)), set(content_words(second, lang))
-    return len(one & other) >= SAME_WORDING * len(one | other)
+    return shared_wording(first, second, lang) >= SAME_WORDING

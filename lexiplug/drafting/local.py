@@ -6,19 +6,30 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import torch
 
 from ..model.base import AnyBatch, AnyJob, Model, Order
+from ..model.recitation import Recitations
+from ..usage import Usage
 from . import checks
+from .confidence import GUESS_BELOW, confidence
 from .judge import DraftJudge
 from .limits import check_language, check_request
 from .scheduler import Scheduler, Ticket
-from .types import Draft, OnPartial, Request, Result
+from .types import GUESS, Draft, OnPartial, Request, Result
 
 _USUAL_COUNT = 3
-_CENTRE = 1.0
-"""Puts a usual draft near the middle of the scale of scores."""
+_LENGTH_BONUS = 0.02
+"""For each token. By likelihood alone, a bare synonym would often come first."""
+
+
+class _Candidate(NamedTuple):
+    merit: float
+    likelihood: float
+    text: str
+    pos: str
 
 
 @dataclass(eq=False)
@@ -31,8 +42,8 @@ class Task:
 
 
 class LocalDrafter:
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, recitations: Recitations | None = None) -> None:
+        self.model, self._recitations = model, recitations or Recitations()
         self.name, self.languages = model.config.name, model.config.languages
         self.batch_size = 8 if model.device.type == "cpu" else 32
 
@@ -66,10 +77,11 @@ class LocalDrafter:
         check_request(request)
         start = unicodedata.normalize("NFC", request.start).lstrip()
         opening = tuple(self.model.encode(start.rstrip())) if start else ()
-        # Asking for fewer than three searches the same way, so the first draft stays the same.
-        wanted = max(request.count, _USUAL_COUNT)
+        # Two drafts are searched for like three, so that the first stays the same.
+        wanted = max(request.count, _USUAL_COUNT) if request.count > 1 else 1
         judge = DraftJudge(replace(request, start=start), self.model.decode, wanted)
-        order = Order((request.usage, *request.evidence), judge, wanted, opening, request.avoid)
+        usages, gloss = (request.usage, *request.evidence), request.gloss.strip()
+        order = Order(usages, judge, wanted, opening, request.avoid, gloss)
         return Task(request, self.model.new_job(order), judge)
 
     def partial(self, task: Task) -> list[str]:
@@ -78,28 +90,45 @@ class LocalDrafter:
         texts = (self.model.decode(each).rstrip("\ufffd") for each in tokens)
         return list(dict.fromkeys(filter(None, texts)))[: task.request.count]
 
-    def candidates(self, task: Task) -> list[Draft]:
-        """Every finished answer, scored by its likelihood and its fit to the usage."""
-        usage, search = task.request.usage, task.job.search
-        texts = [self.model.decode(node.tokens[:-1]).strip() for node in search.finished]
-        fits = self.model.fit(task.job, texts) if texts else []
-        found = []
-        for node, text, fit in zip(search.finished, texts, fits, strict=True):
-            likelihood = node.log_probability / (len(node.tokens) - len(search.plan.start))
-            score = 1 / (1 + math.exp(-likelihood - fit - _CENTRE))
-            leans = checks.uses_relative(text, usage.headword, usage.lang)
-            warnings = ("uses a related word",) if leans else ()
-            found.append(Draft(text, score, self.model.pos_of_opener[node.tokens[0]], warnings))
-        return found
-
     @torch.inference_mode()
     def result(self, task: Task) -> Result:
         request, usage = task.request, task.request.usage
-        if not (found := self.candidates(task)):
+        if not (ranked := self._ranked(task)):
             return Result(usage, (), self.name, "No draft passed the checks. Try another sentence.")
-        ranked: dict[str, Draft] = {}
-        for each in sorted(found, key=lambda draft: -draft.score):
-            ranked.setdefault(each.text, replace(each, score=round(each.score, 3)))
-        drafts = tuple(ranked[text] for text in task.judge.distinct(ranked)[: request.count])
+        best, *others = ranked
+        trust = confidence(best.text, best.likelihood, [each.text for each in others], usage.lang)
+        by_text = {each.text: each for each in reversed(ranked)}
+        shown = task.judge.distinct(each.text for each in ranked)[: request.count]
+        drafts = tuple(
+            Draft(
+                text,
+                round(trust * math.exp(by_text[text].merit - best.merit), 3),
+                by_text[text].pos,
+                tuple(self._warnings(text, usage, trust)),
+            )
+            for text in shown
+        )
         note = "" if len(drafts) == request.count else "No other draft passed the checks."
         return Result(usage, drafts, self.name, note)
+
+    def _ranked(self, task: Task) -> list[_Candidate]:
+        """Every finished answer, by its likelihood, its length and its fit to the usage."""
+        search, found = task.job.search, []
+        texts = [self.model.decode(node.tokens[:-1]).strip() for node in search.finished]
+        fits = self.model.fit(task.job, texts) if texts[1:] else [0.0] * len(texts)
+        for node, text, fit in zip(search.finished, texts, fits, strict=True):
+            length = len(node.tokens) - len(search.plan.start)
+            likelihood = node.log_probability / length
+            merit = likelihood + _LENGTH_BONUS * length + fit
+            found.append(
+                _Candidate(merit, likelihood, text, self.model.pos_of_opener[node.tokens[0]])
+            )
+        return sorted(found, key=lambda each: -each.merit)
+
+    def _warnings(self, text: str, usage: Usage, trust: float) -> Iterator[str]:
+        if trust < GUESS_BELOW:
+            yield GUESS
+        if checks.uses_relative(text, usage.headword, usage.lang):
+            yield "uses a related word"
+        if source := self._recitations.source_of(text):
+            yield f"repeats {source}"

@@ -8,6 +8,8 @@ from ..usage import Usage
 
 MAX_DRAFTS = 10
 MAX_EVIDENCE = 4
+GUESS = "a guess"
+"""The warning on a draft that the model is unsure of."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -31,6 +31,8 @@ class Order:
     opening: tuple[int, ...] = ()
     salt: tuple[str, ...] = ()
     """Another salt draws other samples."""
+    gloss: str = ""
+    """With one, z comes from the posterior."""
 
 
 class AnyJob(Protocol):

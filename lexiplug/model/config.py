@@ -21,6 +21,10 @@ class Prompt(Settings):
     """Chat markup between question and answer."""
     cue: str
     """Opens the answer. The adapter and the latent act from here on."""
+    link: str = Field(default="", pattern=r"^\S*$")
+    """Joins the part of speech to the definition, before the space."""
+    hint: str = "\nRough meaning: {gloss}"
+    """Follows the sentence when there is a gloss to rewrite."""
 
 
 class _Shared(Settings):
@@ -36,7 +40,8 @@ class PretrainedConfig(_Shared):
     """A VCDM whose decoder is a pretrained language model with an adapter."""
 
     decoder: str
-    latent_size: int = Field(default=83, gt=0)
+    latent_size: int = Field(default=83, ge=0)
+    """0 is the ablation without z."""
     adapter_rank: int = Field(gt=0)
     adapter_layers: int = Field(gt=0)
     """How many of the decoder's upper layers are adapted."""

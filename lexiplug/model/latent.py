@@ -59,7 +59,7 @@ class Latent(nn.Module):
 
     def steering(self, z: Tensor) -> Tensor:
         """What z adds to the decoder's embeddings; scaled to stay below their own size."""
-        return self.to_decoder(z) / z.shape[-1] ** 0.5
+        return self.to_decoder(z) / max(1, z.shape[-1]) ** 0.5
 
     def fit(self, z: Tensor, definitions: Tensor) -> Tensor:
         """Cosine of the meaning that z predicts and each definition's vector."""

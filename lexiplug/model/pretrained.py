@@ -23,15 +23,16 @@ from .search import Plan, Search
 from .shape import Shape
 
 _ENCODER_AND_CACHE_BYTES = 1_000_000_000
-_SPARE_LANES = 3
 _TEMPERATURE = 0.7
-_MEANING_WEIGHT, _WORD_WEIGHT = 2.0, 1.0
+_GLOSS_WEIGHT = 4.0
 
 
 @dataclass(eq=False, kw_only=True)
 class _UsageJob(Job):
-    word: Tensor
     z: Tensor
+    anchor: Tensor
+    """What drafts should lie near: the gloss, or else the word in its sentence."""
+    anchor_weight: float
 
 
 class PretrainedModel(Model):
@@ -71,27 +72,37 @@ class PretrainedModel(Model):
         return self.prompter.decode(tokens).lstrip(" ").partition(" ")[2].lstrip(" ")
 
     def new_job(self, order: Order) -> Job:
-        prompt = self.prompter.tokens(*order.usages)
+        prompt = self.prompter.tokens(*order.usages, gloss=order.gloss)
+        link = self.prompter.link(order.usages[0].lang) if order.opening else []
         plan = Plan(
-            width=order.wanted + _SPARE_LANES if order.wanted else 1,
+            # Up to four lanes cost a CPU little more than one, so there is one to spare.
+            width=order.wanted + 1 if order.wanted > 1 else 1,
             max_tokens=MAX_TOKENS + len(order.opening),
             temperature=_TEMPERATURE,
             seed=zlib.crc32(repr((prompt.question, order.salt)).encode()),
             openers=tuple(self.pos_of_opener),
-            start=order.opening,
+            start=(*link, *order.opening),
         )
-        words = self.encoder.word_vectors(order.usages)
-        z = self.latent.prior(words).mean.mean(0, keepdim=True)
+        latent, words = self.latent, self.encoder.word_vectors(order.usages)
+        if order.gloss:
+            gloss = self.encoder.text_vectors([order.gloss])
+            means = latent.posterior(words, gloss.expand_as(words)).mean
+            anchor, weight = latent.definition_norm(gloss), _GLOSS_WEIGHT
+        else:
+            means, anchor, weight = latent.prior(words).mean, latent.word_norm(words.mean(0)), 1.0
+        z = means.mean(0, keepdim=True)
         search = Search(plan, self.decoder.shape.eos_token_id, order.judge)
-        return _UsageJob(prompt, search, self.latent.steering(z), word=words.mean(0), z=z)
+        return _UsageJob(
+            prompt, search, latent.steering(z), z=z, anchor=anchor, anchor_weight=weight
+        )
 
     def new_batch(self) -> Batch:
         return Batch(self.decoder, self.adapter)
 
     def fit(self, job: _UsageJob, texts: Sequence[str]) -> list[float]:
         latent, vectors = self.latent, self.encoder.text_vectors(texts)
-        to_word = cosine_similarity(latent.word_norm(job.word), latent.definition_norm(vectors))
-        return (_MEANING_WEIGHT * latent.fit(job.z, vectors) + _WORD_WEIGHT * to_word).tolist()
+        nearness = cosine_similarity(job.anchor, latent.definition_norm(vectors))
+        return (latent.fit(job.z, vectors) + job.anchor_weight * nearness).tolist()
 
     @torch.no_grad()
     def weaken(self, strength: float) -> None:

@@ -65,16 +65,25 @@ class Prompter:
         text: str = self._tokenizer.decode(tokens, skip_special_tokens=False)
         return text
 
-    def tokens(self, usage: Usage, *more: Usage) -> PromptTokens:
+    def link(self, lang: str) -> list[int]:
+        return self.encode(self.prompts[lang].link)
+
+    def answer(self, pos: str, definition: str, lang: str) -> list[int]:
+        return [*self.encode(POS_WORDS[pos]), *self.link(lang), *self.encode(" " + definition)]
+
+    def tokens(self, usage: Usage, *more: Usage, gloss: str = "") -> PromptTokens:
         """`more` are other usages of the same sense; each sentence gets a line."""
         prompt, headword = self.prompts[usage.lang], _clean(usage.headword).strip()
         windows = [
             window(each, _POOLED_WORDS if more else _WORDS_A_SIDE) for each in (usage, *more)
         ]
-        most = MAX_QUESTION_TOKENS * (2 if more else 1)
+        hint = prompt.hint.format(gloss=_clean(gloss).strip()) if gloss else ""
+        most = MAX_QUESTION_TOKENS * (2 if more else 1) + len(self.encode(hint))
         while True:
             sentence = "\n".join(f"{before}*{form}*{after}" for before, form, after in windows)
-            question = self.encode(prompt.question.format(sentence=sentence, headword=headword))
+            question = self.encode(
+                prompt.question.format(sentence=sentence + hint, headword=headword)
+            )
             if len(question) <= most or not any(before or after for before, _, after in windows):
                 break
             # Numbers and other scripts take several tokens a character.

@@ -114,7 +114,7 @@ class Search:
 
     def _open_lanes(self) -> int:
         unspent = self.plan.width - len(self.finished) - self._given_up
-        return max(unspent, min(2 * self._missing, self.plan.width))
+        return max(unspent, min(self._missing and self._missing + 1, self.plan.width))
 
     def _children(
         self, node: Node, options: Sequence[tuple[int, float]], slots: tuple[int, ...]

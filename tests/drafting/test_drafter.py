@@ -7,7 +7,9 @@ import pytest
 from lexiplug.corpus.locate import usage_of
 from lexiplug.drafting import Request, checks, open_drafter
 from lexiplug.drafting.judge import DraftJudge
+from lexiplug.drafting.local import LocalDrafter
 from lexiplug.errors import LexiplugError
+from lexiplug.model.recitation import Recitations
 
 
 @pytest.fixture(scope="module")
@@ -67,12 +69,35 @@ def test_drafts_complete_the_editors_first_words(drafter):
     assert all(text.startswith("a metal ") and len(text) > 10 for text in texts(result))
 
 
-def test_asking_for_more_gives_new_drafts_and_for_fewer_the_same_first(drafter):
+def test_asking_for_more_gives_new_drafts_and_for_two_the_same_first(drafter):
     first = texts(one(drafter, *USAGES[0]))
     more = texts(one(drafter, *USAGES[0], avoid=tuple(first)))
     assert more
     assert not set(more) & set(first)
-    assert texts(one(drafter, *USAGES[0], count=1)) == first[:1]
+    assert texts(one(drafter, *USAGES[0], count=2)) == first[:2]
+    assert len(texts(one(drafter, *USAGES[0], count=1))) == 1
+
+
+def test_a_rough_gloss_decides_the_sense(drafter):
+    usage = ("crane", "We watched the crane all morning.")
+    bird = one(drafter, *usage, gloss="tall wading bird").drafts[0].text
+    machine = one(drafter, *usage, gloss="machine, lifts heavy loads").drafts[0].text
+    assert "bird" in bird and "machine" in machine and "bird" not in machine
+
+
+def test_a_word_that_nothing_explains_is_marked_as_a_guess(drafter):
+    known = one(drafter, "author", "The author signed her new book.")
+    unknown = one(drafter, "zorvick", "It was zorvick.")
+    assert "a guess" in unknown.drafts[0].warnings
+    assert "a guess" not in known.drafts[0].warnings
+
+
+def test_a_training_definition_is_flagged_with_its_source(drafter):
+    drafts, known = one(drafter, *USAGES[0]).drafts, Recitations()
+    known.add("Old Words", [drafts[0].text.upper() + "."])
+    flagged = one(LocalDrafter(drafter.model, known), *USAGES[0]).drafts
+    assert ["repeats Old Words" in each.warnings for each in flagged] == [True, False, False]
+    assert [each.text for each in flagged] == [each.text for each in drafts]
 
 
 def test_drafts_stream_and_one_request_can_be_cancelled(drafter):

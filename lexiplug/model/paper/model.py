@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.distributions import Normal
 
+from ...errors import LexiplugError
 from ...usage import Usage
 from ..backbones import OnStatus, fetch_backbone, ignore_status, weight_files
 from ..base import MAX_TOKENS, Model, Order
@@ -102,6 +103,8 @@ class PaperModel(Model):
         return self.vocabulary.decode(tokens)
 
     def new_job(self, order: Order) -> CellJob:
+        if order.gloss:
+            raise LexiplugError(f"'{self.config.name}' cannot rewrite a gloss. Use `standard`.")
         each = self.remember(order.usages)
         condition = self.prior(each.condition).mean if self.config.latent_size else each.condition
         states = each.states[each.visible][None]
