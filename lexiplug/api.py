@@ -184,7 +184,7 @@ def check(
     with (
         Dictionary.open(db) as dictionary,
         open_senses(device=device, on_status=on_status) as finder,
-        Checker(dictionary, rules=rules, lang=lang, likeness=finder.likeness) as checker,
+        Checker(dictionary, rules=rules, lang=lang, mean_the_same=finder.mean_the_same) as checker,
     ):
         for word in [words] if isinstance(words, str) else words:
             yield from checker.word(word)

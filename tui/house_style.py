@@ -68,8 +68,8 @@ def check_all(bench: "Workbench") -> Job[list[Finding]]:
     process = bench.desk.matcher.process
 
     def find(report: Report) -> list[Finding]:
-        likeness = partial(process.call, "likeness", report=report) if process else None
-        with Checker(bench.dictionary, lang=bench.lang, likeness=likeness) as checker:
+        same = partial(process.call, "mean_the_same", report=report) if process else None
+        with Checker(bench.dictionary, lang=bench.lang, mean_the_same=same) as checker:
             found = checker.everything(lambda share: report(f"Checking {share:.0%}"))
             return list(islice(found, _MOST_LISTED))
 

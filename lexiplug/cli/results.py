@@ -3,6 +3,7 @@
 from typing import Any
 
 from rich.console import Group
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -13,6 +14,7 @@ from ..terminal import printable
 from ..usage import Usage
 from .output import Rows
 
+_STRAYS_SHOWN = 10
 _CHARACTERS_A_SIDE = 150
 
 
@@ -52,24 +54,34 @@ def _sentence(usage: Usage) -> Text:
     )
 
 
-def _fit(proposal: Proposal) -> list[Text]:
+def _fit(proposal: Proposal) -> list[Padding]:
     lines = [
-        (f"Looked up in {each.source}: ", f"{each.headword}, {each.definition}")
+        (
+            f"Looked up in {each.source} (nearness {each.score:.2f}): ",
+            f"{each.headword}, {each.definition}",
+        )
         for each in proposal.looked_up
     ]
     if proposal.fit and (match := proposal.fit.match):
         name = " ".join(filter(None, (match.pos, "sense", match.sense)))
-        lead = f"New sense? Nearest is {name}" if proposal.fit.new_sense else f"Fits {name}"
-        lines.append((f"{lead} ({match.score:.2f}): ", match.definition))
+        lead = (
+            f"New sense? ({proposal.fit.novelty:.2f}) Nearest is {name}: "
+            if proposal.fit.new_sense
+            else f"Fits {name} ({match.score:.2f}): "
+        )
+        lines.append((lead, match.definition))
     return [
-        Text.assemble((f"  {printable(lead)}", "green"), printable(text)) for lead, text in lines
+        Padding(
+            Text.assemble((printable(lead), "green"), printable(text)), (0, 0, 0, 2), expand=False
+        )
+        for lead, text in lines
     ]
 
 
 def _shown(proposal: Proposal, result: Result, is_first: bool) -> Group:
     usage, about = result.usage, result.usage.source
     if proposal.lines:
-        about = f"sense {proposal.sense}, {len(proposal.lines)} of {proposal.out_of} lines"
+        about = f"group {proposal.sense}, {len(proposal.lines)} of {proposal.out_of} lines"
     heading = Text.assemble(
         (printable(usage.headword), "bold cyan"), (f"  {printable(about)}" if about else "", "dim")
     )
@@ -86,6 +98,15 @@ def _shown(proposal: Proposal, result: Result, is_first: bool) -> Group:
             Text.assemble(printable(draft.text), (printable(warnings), "yellow")),
         )
     note = [Text(f"  {printable(result.note)}", "yellow")] if result.note else []
-    return Group(
-        *([] if is_first else [Text()]), heading, *sentences, drafts, *note, *_fit(proposal)
+    gap = [] if is_first else [Text()]
+    return Group(*gap, heading, *sentences, drafts, *note, *_fit(proposal), *_strays(proposal))
+
+
+def _strays(proposal: Proposal) -> list[Text]:
+    if not proposal.strays:
+        return []
+    about = f"  {len(proposal.strays)} of {proposal.out_of} lines in no group, perhaps rare senses"
+    heading = Text.assemble(
+        (printable(proposal.read[0].usage.headword), "bold cyan"), (about, "dim")
     )
+    return [Text(), heading, *(_sentence(item.usage) for item in proposal.strays[:_STRAYS_SHOWN])]

@@ -134,7 +134,7 @@ def suggest(
                 planned = proposals.by_sense(todo.items, finder, match=match)
             else:
                 planned = proposals.by_usage(todo.items, finder if match else None)
-            planned = proposals.only_new(planned, limit) if only_new else planned
+            planned = proposals.only_new(planned, limit, finder) if only_new else planned
             planned = proposals.with_look_ups(planned, finder)
             if any(each.fit and not each.fit.match for each in planned) and (
                 unread := finder.unread(todo.lang)

@@ -20,14 +20,13 @@ CODES = (
     *("circular", "derivative", "mutual", "form", "too-short", "too-long"),
     *("vocabulary", "duplicate", "example", "copied"),
 )
-_SAME_MEANING = 0.82
 _WORTH_COMPARING = 0.25
 _MOST_COMPARED = 200
 _MOST_CHARACTERS = 5000
 _ENTRIES_AT_ONCE = 2000
 
-Likeness = Callable[[Sequence[tuple[str, str]], str], Sequence[float]]
-"""From pairs of definitions and their language to each pair's closeness in meaning, up to 1."""
+MeanTheSame = Callable[[Sequence[tuple[str, str]], str], Sequence[bool]]
+"""From pairs of definitions and their language to a verdict on each pair."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +65,7 @@ class _Case:
 
 
 class Checker:
-    """Without `likeness`, senses are duplicates only if their words are nearly the same."""
+    """Without `mean_the_same`, senses are duplicates only if their words are nearly the same."""
 
     def __init__(
         self,
@@ -74,10 +73,10 @@ class Checker:
         *,
         rules: Rules | None = None,
         lang: str | None = None,
-        likeness: Likeness | None = None,
+        mean_the_same: MeanTheSame | None = None,
     ) -> None:
         settings = dictionary.settings
-        self._dictionary, self._likeness = dictionary, likeness
+        self._dictionary, self._mean_the_same = dictionary, mean_the_same
         self._rules, self._references = check_rules(rules or settings.rules), References(dictionary)
         self._vocabulary = frozenset(map(fold, self._rules.vocabulary))
         self._leading: dict[str, tuple[str, ...]] | None = None
@@ -187,10 +186,10 @@ class Checker:
                     break
                 if shared >= _WORTH_COMPARING:
                     doubts.append((at, number, pair))
-        if doubts and self._likeness:
-            scores = self._likeness([pair for *_, pair in doubts], self.lang)
-            for (at, number, _), score in reversed(list(zip(doubts, scores, strict=True))):
-                if score >= _SAME_MEANING:
+        if doubts and self._mean_the_same:
+            verdicts = self._mean_the_same([pair for *_, pair in doubts], self.lang)
+            for (at, number, _), is_same in reversed(list(zip(doubts, verdicts, strict=True))):
+                if is_same:
                     twins[at] = number
         return twins
 

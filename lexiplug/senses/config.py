@@ -30,6 +30,8 @@ class Scoring(Settings):
     """A line whose best score is lower fits no sense."""
     group_above: float = 0.28
     """Groups merge while their lines are, on average, at least this alike."""
+    same_above: float = 0.82
+    """Two definitions this near mean the same. It flags about one in eight like-worded siblings."""
 
 
 class SelectorConfig(Settings):

@@ -109,11 +109,12 @@ class SenseFinder:
         near = self.nearest(usage, synonyms.SHORTLIST, quickly=True)
         return synonyms.ranked(usage, near, self.vectors(usage.lang), limit)
 
-    def likeness(self, pairs: Sequence[tuple[str, str]], lang: str) -> list[float]:
-        """The cosine of each pair of definitions."""
+    def mean_the_same(self, pairs: Sequence[tuple[str, str]], lang: str) -> list[bool]:
+        """For each pair of definitions."""
         places = {text: at for at, text in enumerate(dict.fromkeys(chain(*pairs)))}
         vectors = self.vectors(lang).definitions(list(places))
-        return [float(vectors[places[one]] @ vectors[places[other]]) for one, other in pairs]
+        bar = self.vectors(lang).config.scoring.same_above
+        return [bool(vectors[places[one]] @ vectors[places[other]] >= bar) for one, other in pairs]
 
     def unread(self, lang: str) -> int:
         """How many definitions `quickly` leaves out."""

@@ -1,6 +1,6 @@
 """What to draft from a word's lines: each line, each group of lines, or only what is new."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ from ..dictionary.types import BEST_EXAMPLES
 from ..drafting import Request, Result
 from ..drafting.agenda import Item
 from ..drafting.types import MAX_EVIDENCE
+from .scoring import MOST_GROUPED
 from .types import Fit, LookedUp
 
 if TYPE_CHECKING:
@@ -35,6 +36,8 @@ class Proposal:
     """For a group: its place among the word's, from 1 for the commonest."""
     out_of: int = 0
     """For a group: how many of the word's lines were sorted."""
+    strays: tuple[Item, ...] = ()
+    """For a word's last group: the lines that are in none, among which a rare sense may hide."""
 
     def request(self, count: int) -> Request:
         first, *rest = (item.usage for item in self.read)
@@ -55,6 +58,7 @@ class Proposal:
         if self.lines:
             record |= {"sense": self.sense, "share": round(len(self.lines) / self.out_of, 3)}
             record |= {"examples": _cited(self.read[:BEST_EXAMPLES]), "lines": _cited(self.lines)}
+            record |= {"strays": _cited(self.strays)}
         return record
 
 
@@ -76,7 +80,9 @@ def by_sense(items: Sequence[Item], finder: "SenseFinder", *, match: bool) -> li
     for own in _by_word(items):
         usages = [item.usage for item in own]
         groups, fits = finder.group(usages), finder.match(usages) if match else []
-        for number, group in enumerate(groups[: worth_drafting(groups)], 1):
+        senses = worth_drafting(groups)
+        strays = tuple(own[at] for group in groups[senses:] for at in group)
+        for number, group in enumerate(groups[:senses], 1):
             proposals.append(
                 Proposal(
                     tuple(replace(own[at], sense_id="") for at in evidence(group, own)),
@@ -84,20 +90,29 @@ def by_sense(items: Sequence[Item], finder: "SenseFinder", *, match: bool) -> li
                     lines=tuple(own[at] for at in group),
                     sense=number,
                     out_of=len(own),
+                    strays=strays if number == senses else (),
                 )
             )
     return proposals
 
 
-def only_new(proposals: Sequence[Proposal], limit: int) -> list[Proposal]:
+def only_new(proposals: Sequence[Proposal], limit: int, finder: "SenseFinder") -> list[Proposal]:
     """At most `limit` a word: likely new senses, the likeliest first, and then new words."""
     new = [(each, each.fit) for each in proposals if each.fit and each.fit.new_sense]
-    taken, chosen = Counter[str](), []
-    for each, _ in sorted(new, key=lambda pair: (not pair[1].match, -pair[1].novelty)):
-        taken[word := each.read[0].usage.headword] += 1
-        if taken[word] <= limit:
-            chosen.append(each)
-    return chosen
+    new.sort(key=lambda pair: (not pair[1].match, -pair[1].novelty))
+    ranked, words = [each for each, _ in new], defaultdict(list)
+    for at, each in enumerate(ranked):
+        words[each.read[0].usage.headword].append(at)
+    chosen = []
+    for places in words.values():
+        if len(places) > limit and new[places[0]][1].match:
+            # Each new sense gets a line before any gets a second.
+            places = places[:MOST_GROUPED]
+            groups = finder.group([ranked[at].read[0].usage for at in places])
+            turns = sorted((turn, at) for group in groups for turn, at in enumerate(sorted(group)))
+            places = [places[at] for _, at in turns]
+        chosen += places[:limit]
+    return [ranked[at] for at in sorted(chosen)]
 
 
 def with_look_ups(proposals: Sequence[Proposal], finder: "SenseFinder") -> list[Proposal]:

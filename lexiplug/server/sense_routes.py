@@ -115,8 +115,8 @@ def lookup(
 def checks(body: CheckRequest, service: Served) -> list[Finding]:
     """Where a definition, or the word's stored entries, break the dictionary's house style."""
     dictionary = service.dictionary(body.dictionary)
-    likeness = service.finder(body.dictionary).likeness
-    with Checker(dictionary, lang=language_of(body.lang), likeness=likeness) as checker:
+    same = service.finder(body.dictionary).mean_the_same
+    with Checker(dictionary, lang=language_of(body.lang), mean_the_same=same) as checker:
         if body.definition is None:
             return list(checker.word(body.headword))
         return checker.new_definition(body.definition, body.headword, body.pos)

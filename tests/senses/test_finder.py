@@ -162,3 +162,15 @@ def test_a_shipped_selector_is_small_credited_and_matches_its_recipe(lang):
     assert sum(file.stat().st_size for file in folder.iterdir()) < 6_000_000
     assert (read_selector(folder), recipe.reserved_buckets) == (recipe.selector, 10)
     assert recipe.train.credit in (folder / "README.md").read_text("utf-8")
+
+
+def test_every_new_sense_is_listed_before_one_repeats_and_no_line_is_lost(tmp_path):
+    db = write_words(tmp_path / "house.db", bank=("a row of keys on an organ",))
+    items = [Item(usage) for usage in BANKS]
+    with lexiplug.open_senses(db) as finder:
+        new = proposals.only_new(proposals.by_usage(items, finder), 2, finder)
+        assert sorted(each.read[0].usage.context in RIVER_LINES for each in new) == [False, True]
+        plane = Item(usage_of("bank", "The pilot banked the plane sharply to the left.", "en"))
+        *_, last = groups = proposals.by_sense([*items, *items, plane], finder, match=False)
+    assert [len(each.lines) for each in groups] == [8, 6]
+    assert last.strays == (plane,)

@@ -65,7 +65,7 @@ def db(tmp_path):
         entry("sofa", "a long couch"),
         entry("couch", "a soft sofa"),
         entry("pup", "a young dog", "a small seal", "a very young dog"),
-        entry("error", "a thing done wrongly", "an action done incorrectly or wrongly"),
+        entry("error", "an act done wrongly", "an action done incorrectly or wrongly"),
         entry("brink", RIVER.capitalize() + "."),
         Entry("goose", "noun", (Sense("a large water bird", examples=examples),)),
         Entry(
