@@ -113,6 +113,7 @@ def test_a_csv_cell_is_never_a_formula_and_reads_back(text):
 
 def test_ctrl_c_in_the_middle_of_an_xlsx_row_leaves_a_sound_workbook(tmp_path, monkeypatch):
     path, write_cell = tmp_path / "out.xlsx", openpyxl.worksheet._writer.write_cell
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
 
     def interrupted(*arguments):
         signal.raise_signal(signal.SIGINT)
