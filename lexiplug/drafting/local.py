@@ -45,7 +45,7 @@ class LocalDrafter:
     def __init__(self, model: Model, recitations: Recitations | None = None) -> None:
         self.model, self._recitations = model, recitations or Recitations()
         self.name, self.languages = model.config.name, model.config.languages
-        self.batch_size = 8 if model.device.type == "cpu" else 32
+        self.batch_size = model.cpu_batch_size if model.device.type == "cpu" else 32
 
     def draft(
         self,

@@ -23,6 +23,7 @@ from .search import Plan, Search
 from .shape import Shape
 
 _ENCODER_AND_CACHE_BYTES = 1_000_000_000
+_LARGE = 2_000_000_000
 _TEMPERATURE = 0.7
 _GLOSS_WEIGHT = 4.0
 
@@ -62,6 +63,8 @@ class PretrainedModel(Model):
             self.latent = Latent(self.encoder.width, config.latent_size, shape.hidden_size)
             self.adapter = Adapter(shape, config.adapter_rank, config.adapter_layers)
             self.to(self.device)
+        if shape.parameters > _LARGE:
+            self.cpu_batch_size = 4  # each usage holds its own copy of the prompt's cache
         self.pos_of_opener = {token: pos for pos, token in self.prompter.pos_tokens.items()}
 
     def encode(self, text: str) -> list[int]:

@@ -46,7 +46,8 @@ class DefinitionIndex:
                 self._matrix = np.concatenate([self._matrix, new]) if self._rows else new
                 self._rows, self._waiting = self._rows + self._waiting, []
                 self._backlog = self._vectors.backlog()
-            scores, rows = self._matrix @ meaning, self._rows
+            # Not `@`: the threads of BLAS spin on afterwards, and starve the next encoding.
+            scores, rows = np.einsum("ds,s->d", self._matrix, meaning), self._rows
         best = np.argpartition(-scores, limit)[:limit] if limit < len(rows) else range(len(rows))
         title = title_of(self._dictionary)
         return [
