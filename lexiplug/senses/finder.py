@@ -112,9 +112,9 @@ class SenseFinder:
     def mean_the_same(self, pairs: Sequence[tuple[str, str]], lang: str) -> list[bool]:
         """For each pair of definitions."""
         places = {text: at for at, text in enumerate(dict.fromkeys(chain(*pairs)))}
-        vectors = self.vectors(lang).definitions(list(places))
-        bar = self.vectors(lang).config.scoring.same_above
-        return [bool(vectors[places[one]] @ vectors[places[other]] >= bar) for one, other in pairs]
+        vectors = self.vectors(lang)
+        found, bar = vectors.definitions(list(places)), vectors.config.scoring.same_above
+        return [bool(found[places[one]] @ found[places[other]] >= bar) for one, other in pairs]
 
     def unread(self, lang: str) -> int:
         """How many definitions `quickly` leaves out."""
