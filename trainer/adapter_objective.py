@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from lexiplug.model.cache import Cache, Pass
 from lexiplug.model.pretrained import PretrainedModel
-from lexiplug.model.prompts import PromptTokens
+from lexiplug.model.prompts import POS_WORDS, PromptTokens
 
 from .objective import Step, Validation, kl_above_free_bits, kl_weight
 from .recipe import Training
@@ -54,7 +54,8 @@ class AdapterObjective:
 
     def bytes_to_come(self) -> int:
         # On a CPU, the first backward pass makes a transposed copy of the weights.
-        return self.model.decoder.shape.parameters if self.model.device.type == "cpu" else 0
+        copy = self.model.decoder.shape.parameters * self.model.config.cpu_bits // 8
+        return copy if self.model.device.type == "cpu" else 0
 
     def prepare(
         self, batches: Sequence[Sequence[Row]], on_share: Callable[[float], None] | None
@@ -135,10 +136,10 @@ class AdapterObjective:
         """The cross-entropy of every token of the rows' answers."""
         model, decoder, prompter = self.model, self.model.decoder, self.model.prompter
         starts = [len(prompt.prefix) + len(prompt.question) for prompt in prompts]
-        longest = max(len(prompt.cue) for prompt in prompts) + max(
-            len(prompter.answer(pos, row.definition, row.usage.lang))
-            for row in rows
-            for pos in prompter.pos_tokens
+        texts = [prompter.encode(" " + row.definition) for row in rows]
+        longest = max(len(p.cue) + len(text) for p, text in zip(prompts, texts, strict=True))
+        longest += max(
+            len(prompter.opening(pos, row.usage.lang)) for row in rows for pos in POS_WORDS
         )
         cache = decoder.new_cache(len(rows), max(starts) + longest)
         with torch.no_grad():
@@ -148,8 +149,8 @@ class AdapterObjective:
             decoder.run(Pass.of_runs(questions, after, model.device), cache)
             classes = self._classes(rows, [prompt.cue for prompt in prompts], starts, cache, z)
         answers = [
-            prompter.answer(pos, row.definition, row.usage.lang)
-            for pos, row in zip(classes, rows, strict=True)
+            prompter.opening(pos, row.usage.lang) + text
+            for pos, row, text in zip(classes, rows, texts, strict=True)
         ]
         runs = [prompt.cue + answer for prompt, answer in zip(prompts, answers, strict=True)]
         step = Pass.of_runs(runs, starts, model.device)

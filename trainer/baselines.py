@@ -13,6 +13,7 @@ from lexiplug.errors import ModelError
 from lexiplug.model.base import AnyBatch, AnyJob, Order
 from lexiplug.model.config import Prompt
 from lexiplug.model.decoding import Batch, Job
+from lexiplug.model.loading import load_transformer
 from lexiplug.model.pretrained import PretrainedModel
 from lexiplug.model.prompts import Prompter, window
 from lexiplug.model.search import Node, Plan, Search
@@ -95,7 +96,10 @@ def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
         check_language(usage.lang, "chat", prompts)
         return Job(prompter.tokens(usage), Search(Plan(1, MAX_ANSWER_TOKENS), end, judge))
 
-    answers = _answers(Batch(model.decoder), usages, job)
+    # The peer gets its best: 8 bits, even where we draft with 4.
+    is_coarse = model.device.type == "cpu" and model.config.cpu_bits < 8
+    decoder = load_transformer(model.decoder_folder, model.device) if is_coarse else model.decoder
+    answers = _answers(Batch(decoder), usages, job)
     return (prompter.decode(tokens).strip().partition("\n")[0] for tokens in answers)
 
 

@@ -7,7 +7,7 @@ no gradient through the prompt, and one cached prefix serves every adapter.
 import torch
 from torch import Tensor, nn
 
-from .int8 import float_linear
+from .operations import operations_for
 from .shape import Shape
 
 
@@ -28,8 +28,9 @@ class Adapter(nn.Module):
     def adapt(self, layer: int, name: str, inputs: Tensor, outputs: Tensor, plain: int) -> Tensor:
         """Add the adapter's share to `outputs`, in place, after the first `plain` tokens."""
         key = f"{name}_{layer}"
-        if key in self.down:
-            low = float_linear(inputs[plain:], self.down[key].to(inputs.dtype))
-            share = float_linear(low, self.up[key].to(inputs.dtype).T)
-            (outputs[plain:] if plain else outputs).add_(share)
+        # A ParameterDict's own look-up would take longer than the kernel.
+        if (down := self.down._parameters.get(key)) is not None:
+            up = self.up._parameters[key]
+            assert up is not None
+            operations_for(inputs).add_low_rank(outputs, inputs, down, up, plain)
         return outputs

@@ -45,6 +45,8 @@ class PretrainedConfig(_Shared):
     adapter_rank: int = Field(gt=0)
     adapter_layers: int = Field(gt=0)
     """How many of the decoder's upper layers are adapted."""
+    cpu_bits: Literal[4, 8] = 8
+    """Of the decoder's weights on a CPU."""
     prompts: dict[str, Prompt] = Field(min_length=1)
     """By language code."""
 

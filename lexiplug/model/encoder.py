@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ..errors import ModelError
 from ..usage import Usage
-from .int8 import quantise_linear_layers
+from .cpu.linear import round_linear_layers
 from .prompts import window
 
 _MAX_PIECES = 256
@@ -33,7 +33,7 @@ class Pieces:
 
 
 class Encoder:
-    """Frozen, and in int8 on a CPU unless `exact`."""
+    """Frozen, and at 8 bits on a CPU unless `exact`."""
 
     def __init__(
         self, folder: Path, device: torch.device, layers: int | None = None, *, exact: bool = False
@@ -55,7 +55,7 @@ class Encoder:
         network.pooler = None  # never read
         self.network = network.requires_grad_(False).to(device)
         if device.type == "cpu" and not exact:
-            quantise_linear_layers(network)
+            round_linear_layers(network)
         self.width: int = network.config.hidden_size
 
     def usage_pieces(self, usages: Sequence[Usage]) -> Pieces:

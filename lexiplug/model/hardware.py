@@ -55,10 +55,12 @@ def free_memory(device: torch.device) -> int:
     return free
 
 
-def choose_device(name: str | None, parameters: int, overhead: int) -> torch.device:
+def choose_device(
+    name: str | None, parameters: int, overhead: int, cpu_bits: int = 8
+) -> torch.device:
     """The first usable device with room for the decoder's parameters and `overhead` bytes."""
     for device in usable_devices(name):
-        needed = parameters * (1 if device.type == "cpu" else 2) + overhead
+        needed = parameters * (cpu_bits + 0.25 if device.type == "cpu" else 16) / 8 + overhead
         if needed <= (free := free_memory(device)):
             return device
     raise ModelError(

@@ -23,7 +23,6 @@ from .search import Plan, Search
 from .shape import Shape
 
 _ENCODER_AND_CACHE_BYTES = 1_000_000_000
-_LARGE = 2_000_000_000
 _TEMPERATURE = 0.7
 _GLOSS_WEIGHT = 4.0
 
@@ -52,19 +51,18 @@ class PretrainedModel(Model):
         encoder, decoder = (fetch_backbone(n, on_status) for n in (config.encoder, config.decoder))
         self.decoder_folder, shape = decoder, Shape.read(decoder)
         copies = 3 if training else 1  # the backward pass has its own weights, and activations
-        self.device = choose_device(device, copies * shape.parameters, _ENCODER_AND_CACHE_BYTES)
+        weights = copies * shape.parameters
+        self.device = choose_device(device, weights, _ENCODER_AND_CACHE_BYTES, config.cpu_bits)
         with memory_errors_explained():
             on_status("Loading the model", None)
             self.prompter = Prompter(decoder, config.prompts)
             self.encoder = Encoder(encoder, self.device, config.encoder_layers)
             self.decoder = load_transformer(
-                decoder, self.device, training=training, on_status=on_status
+                decoder, self.device, bits=config.cpu_bits, on_status=on_status
             )
             self.latent = Latent(self.encoder.width, config.latent_size, shape.hidden_size)
             self.adapter = Adapter(shape, config.adapter_rank, config.adapter_layers)
             self.to(self.device)
-        if shape.parameters > _LARGE:
-            self.cpu_batch_size = 4  # each usage holds its own copy of the prompt's cache
         self.pos_of_opener = {token: pos for pos, token in self.prompter.pos_tokens.items()}
 
     def encode(self, text: str) -> list[int]:

@@ -68,8 +68,9 @@ class Prompter:
     def link(self, lang: str) -> list[int]:
         return self.encode(self.prompts[lang].link)
 
-    def answer(self, pos: str, definition: str, lang: str) -> list[int]:
-        return [*self.encode(POS_WORDS[pos]), *self.link(lang), *self.encode(" " + definition)]
+    def opening(self, pos: str, lang: str) -> list[int]:
+        """What comes before the definition in an answer."""
+        return [*self.encode(POS_WORDS[pos]), *self.link(lang)]
 
     def tokens(self, usage: Usage, *more: Usage, gloss: str = "") -> PromptTokens:
         """`more` are other usages of the same sense; each sentence gets a line."""

@@ -6,11 +6,10 @@ import weakref
 import pytest
 import torch
 from tiny import write_decoder
-from torch.nn.functional import scaled_dot_product_attention
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from lexiplug.model import graphs, transformer
+from lexiplug.model import graphs, operations
 from lexiplug.model.adapter import Adapter
 from lexiplug.model.decoding import Batch, Job
 from lexiplug.model.loading import load_transformer
@@ -52,12 +51,9 @@ def captures(monkeypatch):
         made.append(Recording(work))
         return made[-1]
 
-    def mix(self, *heads):
-        return scaled_dot_product_attention(*heads, self.mask)
-
     monkeypatch.setattr(graphs, "can_capture", lambda device: True)
     monkeypatch.setattr(graphs, "capture", capture)
-    monkeypatch.setattr(transformer._Attention, "_mix", mix)
+    monkeypatch.setattr(operations, "_KERNELS", operations._TORCH)
     return made
 
 

@@ -1,15 +1,10 @@
 """The packed, cached decoder against transformers' own implementation."""
 
-import os
-import subprocess
-import sys
-
 import pytest
 import torch
 from tiny import write_decoder
 
 from lexiplug.errors import ModelError
-from lexiplug.model import int8
 from lexiplug.model.cache import Pass
 from lexiplug.model.decoding import Batch, Job
 from lexiplug.model.loading import load_transformer
@@ -25,11 +20,12 @@ def pair(request, tmp_path):
     return load_transformer(tmp_path, CPU, dtype=torch.float32), reference
 
 
-@torch.no_grad()
-def test_packed_rows_give_the_reference_logits(pair):
+@pytest.mark.parametrize("training", [False, True])
+def test_packed_rows_give_the_reference_logits(pair, training):
     ours, reference = pair
     runs = [[5, 9, 200, 31, 7], [44, 45]]
-    logits = ours.logits(ours.run(Pass.of_runs(runs, [0, 0], CPU), ours.new_cache(2, 5)))
+    with torch.set_grad_enabled(training):
+        logits = ours.logits(ours.run(Pass.of_runs(runs, [0, 0], CPU), ours.new_cache(2, 5)))
     expected = torch.cat([reference(torch.tensor([run])).logits[0] for run in runs])
     torch.testing.assert_close(logits, expected, atol=1e-3, rtol=1e-3)
 
@@ -67,37 +63,10 @@ def test_every_branch_scores_as_if_it_were_decoded_alone(pair):
             assert node.log_probability == pytest.approx(float(expected), abs=5e-3)
 
 
-def relative_error(value, exact):
-    return float((value - exact).norm() / exact.norm())
-
-
-@pytest.mark.parametrize(("x86", "rows"), [(True, 5), (False, 5), (False, 40)])
-def test_int8_keeps_outputs_and_gradients_despite_a_huge_channel(monkeypatch, x86, rows):
-    if not x86:
-        monkeypatch.setattr(int8, "_has_onednn", lambda: False)
-        monkeypatch.setattr(int8, "_integer_product", lambda: None)
-    torch.manual_seed(0)
-    weight, inputs, gradient = torch.randn(320, 256), torch.randn(rows, 256), torch.randn(rows, 320)
-    inputs[:, 7], weight[:, 7] = 100, 0
-    layer = int8.Int8Linear(*int8.quantise(weight), trainable_input=True)
-    outputs = layer(inputs.requires_grad_())
-    outputs.backward(gradient)
-    assert relative_error(outputs.detach(), inputs.detach() @ weight.T) < 0.1
-    assert relative_error(inputs.grad, gradient @ weight) < 0.03
-
-
-def test_int8_does_not_saturate_on_a_processor_without_vnni():
-    check = (
-        "import torch; from lexiplug.model.int8 import *; torch.manual_seed(0);"
-        "w, x = torch.randn(64, 512), torch.randn(8, 512); exact = x @ w.T;"
-        "print(float((Int8Linear(*quantise(w))(x) - exact).norm() / exact.norm()))"
+def test_a_damaged_store_of_weights_is_rebuilt(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path / "cache"
     )
-    environment = os.environ | {"ONEDNN_MAX_CPU_ISA": "AVX2"}
-    assert float(subprocess.check_output([sys.executable, "-c", check], env=environment)) < 0.025
-
-
-def test_a_damaged_int8_cache_is_rebuilt(tmp_path, monkeypatch):
-    monkeypatch.setattr("lexiplug.model.loading.user_cache_path", lambda name: tmp_path / "cache")
     write_decoder(tmp_path)
     hidden = torch.randn(2, 64)
     before = load_transformer(tmp_path, CPU).logits(hidden)
@@ -108,10 +77,27 @@ def test_a_damaged_int8_cache_is_rebuilt(tmp_path, monkeypatch):
     assert torch.equal(load_transformer(tmp_path, CPU).logits(hidden), before)
 
 
-def test_a_prompts_fixed_part_is_read_once_for_all_processes(tmp_path, monkeypatch):
-    monkeypatch.setattr("lexiplug.model.loading.user_cache_path", lambda name: tmp_path / "cache")
+@pytest.mark.parametrize(("bits", "error"), [(8, 0.1), (4, 0.5)])
+@torch.no_grad()
+def test_rounded_weights_keep_the_reference_logits(tmp_path, monkeypatch, bits, error):
+    monkeypatch.setattr(
+        "lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path / "cache"
+    )
+    reference, heard = write_decoder(tmp_path), []
+    ours = load_transformer(tmp_path, CPU, bits=bits, on_status=lambda *each: heard.append(each))
+    assert heard[-1] == (f"Converting the model to {bits} bits (first use only)", 1)
+    logits = ours.logits(ours.run(Pass.of_runs([[5, 9, 200, 31]], [0], CPU), ours.new_cache(1, 4)))
+    expected = reference(torch.tensor([[5, 9, 200, 31]])).logits[0]
+    assert 0 < (logits - expected).norm() / expected.norm() < error
+
+
+@pytest.mark.parametrize("bits", [4, 8])
+def test_a_prompts_fixed_part_is_read_once_for_all_processes(tmp_path, monkeypatch, bits):
+    monkeypatch.setattr(
+        "lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path / "cache"
+    )
     write_decoder(tmp_path)
-    first, second = (load_transformer(tmp_path, CPU) for _ in range(2))
+    first, second = (load_transformer(tmp_path, CPU, bits=bits) for _ in range(2))
     expected = first.prefix_cache((5, 9, 31)).layers
     assert not torch.equal(first.prefix_cache((5, 9, 32)).layers[0], expected[0])
     monkeypatch.delattr(type(second), "run")

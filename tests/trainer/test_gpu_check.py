@@ -16,7 +16,7 @@ TINY = ("check-gpu", "--device=cpu", "--tiny")
 def brief(monkeypatch, tmp_path):
     monkeypatch.setattr(gpu_speed, "_TOKENS", 3)
     monkeypatch.setattr(gpu_speed, "_TIMED_RUNS", 1)
-    monkeypatch.setattr("lexiplug.model.loading.user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr("lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path)
     monkeypatch.setenv("COLUMNS", "200")
 
 

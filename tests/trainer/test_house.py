@@ -30,15 +30,17 @@ USAGE = ("define", "baxa", "She saw the baxa today.", "--format", "jsonl")
 
 
 @pytest.fixture(autouse=True)
-def private_int8_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr("lexiplug.model.loading.user_cache_path", lambda name: tmp_path / "cache")
+def private_weight_store(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path / "cache"
+    )
 
 
 @pytest.fixture(scope="module")
 def start(tmp_path_factory):
     folder = tmp_path_factory.mktemp("start")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lexiplug.model.loading.user_cache_path", lambda name: folder / "cache")
+        patch.setattr("lexiplug.model.weight_store.user_cache_path", lambda name: folder / "cache")
         return write_start_model(folder)
 
 

@@ -16,8 +16,10 @@ from lexiplug.model.folder import STARTERS, read_config, starter_names
 
 
 @pytest.fixture(autouse=True)
-def private_int8_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr("lexiplug.model.loading.user_cache_path", lambda name: tmp_path / "cache")
+def private_weight_store(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path / "cache"
+    )
 
 
 def test_a_tiny_model_learns_a_toy_dictionary(cli, tmp_path):
