@@ -21,8 +21,9 @@ _BRANCHES, _LANES = 3, 6
 class _Scripted(Search):
     """Takes the same branches whatever the scores, since rounding would soon part two searches."""
 
+    reads_every_score = True
+
     def __init__(self, seen: list[Tensor], steps: int) -> None:
-        # A search with a start is shown the scores of the whole vocabulary.
         super().__init__(Plan(_LANES, steps, start=(2,)), -1, Endless())
         self._seen = seen
 

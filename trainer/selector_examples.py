@@ -54,10 +54,10 @@ class Examples:
         counts = len(self.answers), int(max(self.answers.max(), self.listed.max())) + 1
         done, tables = 0, []
         for read, count in zip((self.usages, self.definitions), counts, strict=True):
-            parts = []
+            first = read(torch.arange(1))
+            tables.append(first.new_empty(count, *first.shape[1:]))
             for places in torch.arange(count).split(1000):
                 on_status("Reading rows for the sense selector", done / sum(counts))
-                parts.append(read(places))
+                tables[-1][places] = read(places)
                 done += len(places)
-            tables.append(torch.cat(parts))
         return replace(self, usages=tables[0].__getitem__, definitions=tables[1].__getitem__)

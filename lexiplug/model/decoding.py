@@ -1,6 +1,7 @@
 """Runs many searches through the decoder at once. A job may join or leave at any step."""
 
 from dataclasses import dataclass, field
+from itertools import accumulate, count
 
 import torch
 from torch import Tensor
@@ -29,6 +30,10 @@ class Job:
     @property
     def prompt_length(self) -> int:
         return len(self.prompt.prefix) + len(self.prompt.question) + len(self.prompt.cue)
+
+    @property
+    def unread(self) -> int:
+        return sum(len(node.unread) for node in self.search.lanes)
 
 
 class Batch:
@@ -72,16 +77,17 @@ class Batch:
 
     @torch.inference_mode()
     def step(self) -> None:
-        """One token for every lane of every job. Jobs that are done leave the batch."""
+        """One more token for every lane of every job. Jobs that are done leave the batch."""
         jobs = list(self._rows)
-        lanes = [(job, node) for job in jobs for node in job.search.lanes]
         step = self._pass(jobs)
-        vectors = [job.steering for job, _ in lanes if job.steering is not None]
+        vectors = [job.steering.expand(job.unread, -1) for job in jobs if job.steering is not None]
         steering = torch.cat(vectors) if vectors else None
         hidden = self._workspace.run(self._decoder, step, self._adapter, steering)
-        scores = self._decoder.logits(hidden).log_softmax(-1)
+        ends = list(accumulate(len(node.unread) for job in jobs for node in job.search.lanes))
+        last = hidden if len(ends) == len(hidden) else hidden[[end - 1 for end in ends]]
+        scores = self._decoder.logits(last).log_softmax(-1)
         for job, choices in zip(jobs, self._choices(jobs, scores), strict=True):
-            taken = range(job.slots_used, job.slots_used + len(choices))
+            taken = range(job.slots_used, job.slots_used + job.unread)
             job.search.advance(choices, taken)
             job.slots_used = taken.stop
             if job.search.done:
@@ -89,22 +95,18 @@ class Batch:
 
     def _choices(self, jobs: list[Job], scores: Tensor) -> list[list[list[tuple[int, float]]]]:
         sizes = [len(job.search.lanes) for job in jobs]
-        shares = zip(jobs, scores.split(sizes), strict=True)
-        if not self._static:
+        if not self._static or any(job.search.reads_every_score for job in jobs):
+            shares = zip(jobs, scores.split(sizes), strict=True)
             return [job.search.choices(share) for job, share in shares]
         # Each copy from a GPU waits for it, so all jobs share one. Floats hold tokens exactly.
         values, tokens = scores.topk(_SHORTLIST)
         shortlists = torch.stack([values, tokens.float()], 1).cpu().split(sizes)
-        return [
-            # The tokens of a dictated start need not be on the shortlist.
-            job.search.choices(share) if job.search.plan.start else _among(job.search, shortlist)
-            for (job, share), shortlist in zip(shares, shortlists, strict=True)
-        ]
+        return [_among(job.search, each) for job, each in zip(jobs, shortlists, strict=True)]
 
     def _pass(self, jobs: list[Job]) -> Pass:
         first, last = min(self._rows.values()), max(self._rows.values())
-        width = max(len(job.search.lanes) for job in jobs)
-        slots = max(job.slots_used + len(job.search.lanes) for job in jobs)
+        width = max(job.unread for job in jobs)
+        slots = max(job.slots_used + job.unread for job in jobs)
         visible = torch.zeros(last + 1 - first, width, slots, dtype=torch.bool)
         visible[..., 0] = True  # idle places must attend to something
         places: list[tuple[int, ...]] = []
@@ -112,10 +114,14 @@ class Batch:
         for job in jobs:
             row = self._rows[job] - first
             visible[row, :, : job.prompt_length] = True
-            for column, node in enumerate(job.search.lanes):
-                slot, position = job.slots_used + column, job.prompt_length + len(node.slots)
-                places.append((node.tokens[-1], position, row, column, slot))
-                ancestors += [(row, column, seen) for seen in (*node.slots, slot)]
+            columns = count()
+            for node in job.search.lanes:
+                path = list(node.slots)
+                for token, column in zip(node.unread, columns, strict=False):
+                    position, slot = job.prompt_length + len(path), job.slots_used + column
+                    places.append((token, position, row, column, slot))
+                    path.append(slot)
+                    ancestors += [(row, column, seen) for seen in path]
         visible[tuple(torch.tensor(ancestors).T)] = True
         device = self._decoder.device
         tokens, positions, rows, columns, taken = torch.tensor(places, device=device).T

@@ -74,7 +74,6 @@ class PretrainedModel(Model):
 
     def new_job(self, order: Order) -> Job:
         prompt = self.prompter.tokens(*order.usages, gloss=order.gloss)
-        link = self.prompter.link(order.usages[0].lang) if order.opening else []
         plan = Plan(
             # Up to four lanes cost a CPU little more than one, so there is one to spare.
             width=order.wanted + 1 if order.wanted > 1 else 1,
@@ -82,7 +81,7 @@ class PretrainedModel(Model):
             temperature=_TEMPERATURE,
             seed=zlib.crc32(repr((prompt.question, order.salt)).encode()),
             openers=tuple(self.pos_of_opener),
-            start=(*link, *order.opening),
+            start=(*self.prompter.link(order.usages[0].lang), *order.opening),
         )
         latent, words = self.latent, self.encoder.word_vectors(order.usages)
         if order.gloss:

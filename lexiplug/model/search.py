@@ -11,6 +11,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from heapq import nlargest
+from itertools import islice
 from operator import attrgetter
 from typing import Protocol
 
@@ -30,7 +31,11 @@ class Node:
     tempered: float = 0.0
     key: float = 0.0
     slots: tuple[int, ...] = ()
-    """Where the cache holds all its tokens but the last."""
+    """Where the cache holds the tokens that have been read."""
+
+    @property
+    def unread(self) -> tuple[int, ...]:
+        return self.tokens[len(self.slots) :]
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,9 @@ class Judge(Protocol):
 
 
 class Search:
+    reads_every_score = False
+    """Otherwise, after the opener, a lane's best few are enough."""
+
     def __init__(self, plan: Plan, end_token: int, judge: Judge) -> None:
         self.plan, self._end, self._judge = plan, end_token, judge
         self.lanes = [Node()]
@@ -91,11 +99,13 @@ class Search:
     def advance(self, choices: Sequence[Sequence[tuple[int, float]]], slots: Sequence[int]) -> None:
         """Take each lane's next tokens and log-probabilities, best first, and choose new lanes.
 
-        `slots` has where each lane's last token was cached, and is empty for the first step.
+        `slots` has where the lanes' unread tokens have now been cached, in order.
         """
-        frontier, self._steps = self._left_behind, self._steps + 1
-        for index, (node, options) in enumerate(zip(self.lanes, choices, strict=True)):
-            frontier += self._children(node, options, (*node.slots, *slots[index : index + 1]))
+        frontier, self._steps, taken = self._left_behind, self._steps + 1, iter(slots)
+        for node, options in zip(self.lanes, choices, strict=True):
+            frontier += self._children(
+                node, options, (*node.slots, *islice(taken, len(node.unread)))
+            )
         self.lanes, self._left_behind = [], []
         for node in nlargest(8 * self.plan.width, frontier, key=attrgetter("key")):
             ends = node.tokens[-1] == self._end
@@ -132,11 +142,11 @@ class Search:
             -math.log(math.exp(-node.key) + (math.exp(-value) - math.exp(-max(noisy))))
             for value in noisy
         ]
-        is_forced = bool(self._forced_tokens(node))
+        dictated = () if node.tokens else self.plan.start  # all of it is read in one step
         return [
             Node(
-                (*node.tokens, token),
-                node.log_probability + (0 if is_forced and node.tokens else value),
+                (*node.tokens, token, *dictated),
+                node.log_probability + value,
                 *(tempered[index], keys[index], slots),
             )
             for index, (token, value) in enumerate(options)

@@ -48,7 +48,8 @@ def test_every_branch_scores_as_if_it_were_decoded_alone(pair):
     ours, reference = pair
     # The long question makes the cache grow while the first job is under way.
     prompts = [PromptTokens((0, 8), [20, 21], [3]), PromptTokens((0,), list(range(30, 280)), [4])]
-    jobs = [Job(prompt, Search(Plan(4, 20, seed=1), 1, Picky())) for prompt in prompts]
+    plans = [Plan(4, 20, seed=1, start=start) for start in [(), (50, 52, 53)]]
+    jobs = [Job(each, Search(plan, 1, Picky())) for each, plan in zip(prompts, plans, strict=True)]
     batch = Batch(ours)
     for job in jobs:
         batch.add(job)
@@ -59,7 +60,8 @@ def test_every_branch_scores_as_if_it_were_decoded_alone(pair):
         for node in job.search.lanes:
             tokens = [*job.prompt.prefix, *job.prompt.question, *job.prompt.cue, *node.tokens]
             scores = reference(torch.tensor([tokens])).logits[0].log_softmax(-1)
-            expected = scores[range(job.prompt_length - 1, len(tokens) - 1), node.tokens].sum()
+            each = scores[range(job.prompt_length - 1, len(tokens) - 1), node.tokens]
+            expected = each[0] + each[1 + len(job.search.plan.start) :].sum()
             assert node.log_probability == pytest.approx(float(expected), abs=5e-3)
 
 
