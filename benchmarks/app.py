@@ -51,7 +51,7 @@ class Terminal:
                 raise SystemExit(f"The app never showed {texts}.")
             seen += more
 
-    def press(self, keys: str) -> float | None:
+    def press(self, keys: str, quiet: float = QUIET) -> float | None:
         """Seconds until the screen is finished; None if the key changed nothing."""
         while self.read(0):
             pass
@@ -59,15 +59,15 @@ class Terminal:
         self.send(keys)
         while output := self.read(patience):
             end = time.perf_counter()
-            patience = 30 if b"Searching" in output else QUIET
+            patience = 30 if b"Searching" in output else quiet
         return end - start if end else None
 
 
 @contextmanager
-def launched(db: Path, home: str) -> Iterator[Terminal]:
+def launched(db: Path, home: str, *options: str) -> Iterator[Terminal]:
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (40, 120))
-    command = [sys.executable, "-m", "lexiplug", "edit", "--db", str(db), "--model", os.devnull]
+    command = [sys.executable, "-m", "lexiplug", "edit", "--db", str(db), *options]
     environment = os.environ | {"XDG_STATE_HOME": home, "TERM": "xterm-256color"}
     environment |= {"COLUMNS": "120", "LINES": "40"}
     app = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment)
@@ -115,7 +115,7 @@ def main() -> None:
             words = [dictionary.search(offset=at, limit=1)[0].headword for at in places]
         for launch in range(LAUNCHES):
             start = time.perf_counter()
-            with launched(db, home) as terminal:
+            with launched(db, home, "--model", os.devnull) as terminal:
                 terminal.wait_for(f"Corpus · {first[:20]}", "help")
                 times["First screen, from launch"].append(time.perf_counter() - start)
                 if launch == LAUNCHES - 1:

@@ -42,8 +42,8 @@ def measure(db: Path, word: str) -> None:
     print("| Step | Time |\n|---|--:|")
     with lexiplug.open_senses(db) as finder:
         vectors = finder.vectors(usages[0].lang)
-        with timed("Loading the selector"), vectors.selector():
-            pass
+        with timed("Loading the selector"):
+            vectors.selector()
         with timed(f"{len(usages)} lines matched and grouped"):
             finder.match(usages), finder.group(usages)
         with timed("The same, reopened"), lexiplug.open_senses(db) as again:

@@ -126,17 +126,22 @@ def open_senses(
     *,
     model: StrPath | None = None,
     device: str | None = None,
+    server: str | None = None,
     on_status: Callable[[str, float | None], None] | None = None,
 ) -> Iterator["SenseFinder"]:
     """Matching, grouping, look-up and synonyms, against the dictionary `db` and its references.
 
-    It runs in this process, with the selector of `model` or of the dictionary's own model.
+    It has the selector of `model` or of the dictionary's own model. If one of the user's running
+    servers has that too, texts are encoded there, unless `server` is "none". No other is asked.
     """
     from .dictionary import Dictionary
     from .model.backbones import ignore_status
     from .model.shelf import Shelf
     from .senses.finder import SenseFinder
+    from .server.finding import borrowed_vectors
 
+    is_alone = (server or os.environ.get("LEXIPLUG_SERVER", "")).lower() == "none"
+    lender = None if is_alone else borrowed_vectors
     name = None if model is None else os.fspath(model)
     name = Shelf(Path(db)).resolve(name) if db else name
     with ExitStack() as stack:
@@ -144,7 +149,7 @@ def open_senses(
         # Not `find_model`: the name may be that of a server's model.
         folder = Path(name).expanduser() if name else None
         finder = SenseFinder(
-            dictionary, folder, device=device, on_status=on_status or ignore_status
+            dictionary, folder, device=device, on_status=on_status or ignore_status, lender=lender
         )
         yield stack.enter_context(closing(finder))
 

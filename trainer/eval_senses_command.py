@@ -50,7 +50,7 @@ def evaluate_senses(
     from lexiplug.cli.progress import Status
     from lexiplug.drafting import open_drafter
     from lexiplug.errors import InputError
-    from lexiplug.senses.config import find_selector
+    from lexiplug.selector.config import find_selector
     from lexiplug.senses.vectors import Vectors
 
     from .pooling import pooled_figures

@@ -65,6 +65,7 @@ def write_backbones(name: str, folder: Path, device: torch.device, tiny: bool) -
     config, decoder, encoder = read_config(STARTERS / name), _DECODERS[name], _ENCODERS[name]
     assert isinstance(config, PretrainedConfig)
     changes: Sizes = {part: str(folder / part) for part in ("decoder", "encoder")}
+    changes["selector_ranks"] = ()  # it would need a download
     if tiny:
         decoder = decoder | backbones.TINY_DECODER | {"vocab_size": _TINY_VOCABULARY}
         encoder, changes["encoder_layers"] = backbones.TINY_ENCODER, 1

@@ -17,7 +17,7 @@ from lexiplug.model.folder import CARD, CONFIG, VOCABULARY, WEIGHTS
 from lexiplug.model.recitation import RECITATIONS, Recitations
 from lexiplug.model.shelf import UNFINISHED, Shelf, report_beside
 from lexiplug.processes import is_main_process
-from lexiplug.senses.config import SELECTOR
+from lexiplug.selector.config import SELECTOR
 
 from .card import house_card
 from .checkpoint import CHECKPOINT, read_position

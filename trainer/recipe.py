@@ -9,7 +9,7 @@ from pydantic import Field, ValidationError
 from lexiplug.errors import InputError
 from lexiplug.model.config import ModelConfig, PaperConfig, Settings
 from lexiplug.model.folder import first_fault
-from lexiplug.senses.config import SelectorConfig
+from lexiplug.selector.config import SelectorConfig
 
 RECIPES = Path(__file__).parent / "recipes"
 

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.encoder import Encoder
-from lexiplug.senses.features import text_features, usage_features
+from lexiplug.selector.features import text_features, usage_features
 
 from .rows import Row
 from .selector_rows import Inventory, listed_senses

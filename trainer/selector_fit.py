@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, softplus
 
-from lexiplug.senses.network import BiEncoder, Network
+from lexiplug.selector.network import BiEncoder, Network
 
 from .recipe import Fitting
 from .selector_examples import Examples

@@ -12,9 +12,9 @@ from torch import Tensor
 from lexiplug.errors import InputError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, WEIGHTS
-from lexiplug.senses.config import SELECTOR, find_selector
-from lexiplug.senses.network import Network
-from lexiplug.senses.selector import Selector
+from lexiplug.selector.config import SELECTOR, find_selector
+from lexiplug.selector.network import Network
+from lexiplug.selector.selector import Selector
 
 from .recipe import Fitting, SelectorRecipe
 from .rows import Row, bucket, read_rows

@@ -11,8 +11,8 @@ from torch.nn.functional import normalize
 from lexiplug.errors import InputError
 from lexiplug.model.backbones import OnStatus, fetch_backbone
 from lexiplug.model.encoder import Encoder
-from lexiplug.senses.config import Scoring
-from lexiplug.senses.features import text_features
+from lexiplug.selector.config import Scoring
+from lexiplug.selector.features import text_features
 from lexiplug.senses.vectors import Vectors
 from lexiplug.usage import Usage
 

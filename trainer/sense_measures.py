@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import rankdata
 
+from lexiplug.selector.config import Scoring
 from lexiplug.senses import scoring
-from lexiplug.senses.config import Scoring
 
 EXAMPLES = 3
 _RESAMPLES = 1000

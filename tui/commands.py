@@ -57,7 +57,7 @@ def _run(
         lang=lang,
         count=count,
         training_options=[f"{name}={value}" for name, value in given.items() if value],
-        sense_options={name: drafter[name] for name in ("model", "device")} if match else None,
+        sense_options=drafter if match else None,
     )
     app.run()
     sys.exit(app.return_code)

@@ -64,7 +64,9 @@ def define(
                 model, db=db, device=device, lang=usage.lang, server=server, on_status=status
             )
             if match:
-                with open_senses(db, model=model, device=device, on_status=status) as finder:
+                with open_senses(
+                    db, model=model, device=device, server=server, on_status=status
+                ) as finder:
                     (proposal,) = with_look_ups(by_usage(proposal.read, finder), finder)
             status("Drafting")
             (result,) = drafter.draft([request])

@@ -129,7 +129,9 @@ def suggest(
         for item in todo.items:
             check_usage(item.usage)
         against = db if dictionary and match else None
-        with open_senses(against, model=model, device=device, on_status=status) as finder:
+        with open_senses(
+            against, model=model, device=device, server=server, on_status=status
+        ) as finder:
             if by_sense:
                 planned = proposals.by_sense(todo.items, finder, match=match)
             else:

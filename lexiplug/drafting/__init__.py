@@ -36,8 +36,12 @@ def open_drafter(
     from ..model.kinds import build_model  # torch takes seconds to import
     from ..model.recitation import Recitations
     from .local import LocalDrafter
+    from .ranking import Ranker
 
     recitations = Recitations.read(folder)
     model_in_memory = build_model(config, folder, device=device, on_status=on_status)
     model_in_memory.load_weights(folder)
-    return LocalDrafter(model_in_memory, recitations)
+    ranker = Ranker(model_in_memory, folder, on_status)
+    for each in [lang] if lang else config.languages:
+        ranker.selector(each)
+    return LocalDrafter(model_in_memory, recitations, ranker)

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 import torch
 
@@ -14,22 +13,14 @@ from ..model.base import AnyBatch, AnyJob, Model, Order
 from ..model.recitation import Recitations
 from ..usage import Usage
 from . import checks
-from .confidence import GUESS_BELOW, confidence
+from .confidence import GUESS_BELOW
 from .judge import DraftJudge
 from .limits import check_language, check_request
+from .ranking import Ranker
 from .scheduler import Scheduler, Ticket
 from .types import GUESS, Draft, OnPartial, Request, Result
 
 _USUAL_COUNT = 3
-_LENGTH_BONUS = 0.02
-"""For each token. By likelihood alone, a bare synonym would often come first."""
-
-
-class _Candidate(NamedTuple):
-    merit: float
-    likelihood: float
-    text: str
-    pos: str
 
 
 @dataclass(eq=False)
@@ -42,8 +33,11 @@ class Task:
 
 
 class LocalDrafter:
-    def __init__(self, model: Model, recitations: Recitations | None = None) -> None:
+    def __init__(
+        self, model: Model, recitations: Recitations | None = None, ranker: Ranker | None = None
+    ) -> None:
         self.model, self._recitations = model, recitations or Recitations()
+        self._ranker = ranker or Ranker(model)
         self.name, self.languages = model.config.name, model.config.languages
         self.batch_size = model.cpu_batch_size if model.device.type == "cpu" else 32
 
@@ -75,6 +69,7 @@ class LocalDrafter:
     def prepare(self, request: Request) -> Task:
         check_language(request.usage.lang, self.name, self.languages)
         check_request(request)
+        self._ranker.selector(request.usage.lang)  # a failed download then spares the batch
         start = unicodedata.normalize("NFC", request.start).lstrip()
         opening = tuple(self.model.encode(start.rstrip())) if start else ()
         # Two drafts are searched for like three, so that the first stays the same.
@@ -93,16 +88,15 @@ class LocalDrafter:
     @torch.inference_mode()
     def result(self, task: Task) -> Result:
         request, usage = task.request, task.request.usage
-        if not (ranked := self._ranked(task)):
+        ranked, trust = self._ranker.ranked(request, task.job)
+        if not ranked:
             return Result(usage, (), self.name, "No draft passed the checks. Try another sentence.")
-        best, *others = ranked
-        trust = confidence(best.text, best.likelihood, [each.text for each in others], usage.lang)
         by_text = {each.text: each for each in reversed(ranked)}
         shown = task.judge.distinct(each.text for each in ranked)[: request.count]
         drafts = tuple(
             Draft(
                 text,
-                round(trust * math.exp(by_text[text].merit - best.merit), 3),
+                round(trust * math.exp(by_text[text].merit - ranked[0].merit), 3),
                 by_text[text].pos,
                 tuple(self._warnings(text, usage, trust)),
             )
@@ -110,20 +104,6 @@ class LocalDrafter:
         )
         note = "" if len(drafts) == request.count else "No other draft passed the checks."
         return Result(usage, drafts, self.name, note)
-
-    def _ranked(self, task: Task) -> list[_Candidate]:
-        """Every finished answer, by its likelihood, its length and its fit to the usage."""
-        search, found = task.job.search, []
-        texts = [self.model.decode(node.tokens[:-1]).strip() for node in search.finished]
-        fits = self.model.fit(task.job, texts) if texts[1:] else [0.0] * len(texts)
-        for node, text, fit in zip(search.finished, texts, fits, strict=True):
-            length = len(node.tokens) - len(search.plan.start)
-            likelihood = node.log_probability / length
-            merit = likelihood + _LENGTH_BONUS * length + fit
-            found.append(
-                _Candidate(merit, likelihood, text, self.model.pos_of_opener[node.tokens[0]])
-            )
-        return sorted(found, key=lambda each: -each.merit)
 
     def _warnings(self, text: str, usage: Usage, trust: float) -> Iterator[str]:
         if trust < GUESS_BELOW:

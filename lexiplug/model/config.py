@@ -34,6 +34,8 @@ class _Shared(Settings):
     """A model hub name or a folder."""
     encoder_layers: int = Field(gt=0)
     """How many of the encoder's lower layers are run."""
+    selector_ranks: tuple[str, ...] = ()
+    """The languages in which the sense selector ranks the candidates."""
 
 
 class PretrainedConfig(_Shared):

@@ -80,6 +80,7 @@ class PretrainedModel(Model):
             max_tokens=MAX_TOKENS + len(order.opening),
             temperature=_TEMPERATURE,
             seed=zlib.crc32(repr((prompt.question, order.salt)).encode()),
+            hurried=True,
             openers=tuple(self.pos_of_opener),
             start=(*self.prompter.link(order.usages[0].lang), *order.opening),
         )

@@ -49,6 +49,8 @@ class Plan:
     """The tokens that an answer may open with; any, if empty."""
     start: tuple[int, ...] = ()
     """Tokens that must follow the opener."""
+    hurried: bool = False
+    """Stop as soon as no answer is missing, though other lanes are still being written."""
 
 
 class Judge(Protocol):
@@ -75,6 +77,8 @@ class Search:
 
     @property
     def done(self) -> bool:
+        if self.plan.hurried and self.finished and not self._missing:
+            return True
         # The second half of the steps is for backtracking.
         return self._steps > 2 * self.plan.max_tokens or not self.lanes
 

@@ -15,12 +15,12 @@ from ..dictionary.text import fold
 from ..drafting.limits import check_usage
 from ..errors import LexiplugError
 from ..model.backbones import OnStatus, ignore_status
+from ..selector.config import find_selector
 from ..usage import Usage
 from . import matching, scoring, synonyms
-from .config import find_selector
 from .index import DefinitionIndex
 from .types import Fit, LookedUp, Synonym
-from .vectors import Vectors
+from .vectors import Lender, Vectors
 
 QUICK_BACKLOG = 2000
 """Definitions that a look-up which nobody asked for may encode: about half a minute's work."""
@@ -37,8 +37,9 @@ class SenseFinder:
         *,
         device: str | None = None,
         on_status: OnStatus = ignore_status,
+        lender: Lender | None = None,
     ) -> None:
-        self._dictionary, self._model = dictionary, model
+        self._dictionary, self._model, self._lender = dictionary, model, lender
         self.has_dictionary = dictionary is not None
         self._references = References(dictionary) if dictionary else None
         self._device, self._on_status, self._lock = device, on_status, threading.RLock()
@@ -125,7 +126,9 @@ class SenseFinder:
         folder = find_selector(lang, self._model)
         with self._lock:
             if folder not in self._selectors:
-                self._selectors[folder] = Vectors(folder, self._device, self._on_status)
+                self._selectors[folder] = Vectors(
+                    folder, self._device, self._on_status, self._lender
+                )
             return self._selectors[folder]
 
     def _indexes_for(self, vectors: Vectors, *, quickly: bool = False) -> list[DefinitionIndex]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .config import Scoring
+from ..selector.config import Scoring
 
 MOST_GROUPED = 2000
 _EXAMPLES_AS_GOOD_AS_ANY = 1.0

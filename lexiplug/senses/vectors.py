@@ -5,7 +5,6 @@ The selector, and torch with it, is loaded only when a vector is missing.
 
 import hashlib
 import sqlite3
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -17,14 +16,14 @@ from platformdirs import user_cache_path
 from ..errors import InputError
 from ..model.backbones import OnStatus
 from ..model.prompts import window
+from ..selector.config import read_selector, spaces_of
 from ..usage import Usage
-from .config import read_selector, spaces_of
 
 if TYPE_CHECKING:
-    from .selector import Selector
+    from ..selector.selector import Selector
 
-T = TypeVar("T")
-_AT_ONCE = 128
+T = TypeVar("T", str, Usage)
+AT_ONCE = 128
 """Encoded between two saves, two reports of progress, and two turns for another thread."""
 _KEYS_A_QUERY = 900
 
@@ -33,44 +32,47 @@ def _key(text: str) -> bytes:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=16).digest()
 
 
+Lender = Callable[[str, str, Sequence[str] | Sequence[Usage]], np.ndarray | None]
+"""Vectors from a process that has the selector loaded, if any; by language, space and items."""
+
+
 class Vectors:
-    def __init__(self, folder: Path, device: str | None, on_status: OnStatus) -> None:
+    def __init__(
+        self, folder: Path, device: str | None, on_status: OnStatus, lender: Lender | None = None
+    ) -> None:
         self.config, self._folder = read_selector(folder), folder
-        self._device, self._on_status = device, on_status
-        self._definition_space, self._usage_space = spaces_of(folder)
-        self._lock = threading.Lock()
+        self._device, self._on_status, self._lender = device, on_status, lender
+        self.definition_space, self.usage_space = spaces_of(folder)
         self._selector: Selector | None = None
 
     def definitions(self, texts: Sequence[str], what: str = "definitions") -> np.ndarray:
         """`[texts, size]`. Any text will do, a bare word too."""
-        compute = lambda selector, some: selector.definitions(some)  # noqa: E731
-        return self._cached(self._definition_space, texts, texts, compute, what, 1)[:, 0]
+        compute = lambda some: self.selector().definitions(some)  # noqa: E731
+        return self._cached(self.definition_space, texts, texts, compute, what, 1)[:, 0]
 
     def usages(self, usages: Sequence[Usage]) -> np.ndarray:
         """`[usages, 2, size]`."""
         texts = ["\0".join((usage.headword, *window(usage))) for usage in usages]
-        compute = lambda selector, some: selector.usages(some)  # noqa: E731
-        return self._cached(self._usage_space, usages, texts, compute, "lines", 2)
+        compute = lambda some: self.selector().usages(some)  # noqa: E731
+        return self._cached(self.usage_space, usages, texts, compute, "lines", 2)
 
     def backlog(self) -> "Backlog":
-        return Backlog(self._definition_space)
+        return Backlog(self.definition_space)
 
-    @contextmanager
-    def selector(self) -> Iterator["Selector"]:
-        with self._lock:
-            if not self._selector:
-                self._on_status("Loading the sense selector", None)
-                from .selector import Selector
+    def selector(self) -> "Selector":
+        if not self._selector:
+            self._on_status("Loading the sense selector", None)
+            from ..selector.selector import Selector
 
-                self._selector = Selector.load(self._folder, self._device, self._on_status)
-            yield self._selector
+            self._selector = Selector.shared(self._folder, self._device, self._on_status)
+        return self._selector
 
     def _cached(
         self,
         space: str,
         items: Sequence[T],
         texts: Sequence[str],
-        compute: Callable[["Selector", list[T]], np.ndarray],
+        compute: Callable[[list[T]], np.ndarray],
         what: str,
         parts: int,
     ) -> np.ndarray:
@@ -79,15 +81,17 @@ class Vectors:
             stored: dict[bytes, bytes] = dict(_select(cache, "key, value", keys))
         new = {key: at for at, key in enumerate(keys) if key not in stored}
         order = sorted(new.values(), key=lambda at: len(texts[at]))  # alike lengths pad least
-        for start in range(0, len(order), _AT_ONCE):
-            some = order[start : start + _AT_ONCE]
-            with self.selector() as selector:
-                vectors = compute(selector, [items[at] for at in some]).astype("<f2")
+        for start in range(0, len(order), AT_ONCE):
+            some = order[start : start + AT_ONCE]
+            chosen = [items[at] for at in some]
+            lender = None if self._selector else self._lender
+            lent = lender(self.config.lang, space, chosen) if lender else None
+            vectors = (compute(chosen) if lent is None else lent).astype("<f2")
             rows = [(keys[at], each.tobytes()) for at, each in zip(some, vectors, strict=True)]
             with _cache(space) as cache:
                 cache.executemany("INSERT OR IGNORE INTO vector VALUES (?, ?)", rows)
             stored.update(rows)
-            if len(order) > _AT_ONCE:
+            if len(order) > AT_ONCE:
                 self._on_status(f"Reading {len(order):,} {what}", (start + len(some)) / len(order))
         found = np.frombuffer(b"".join(stored[key] for key in keys), "<f2")
         return found.astype(np.float32).reshape(len(keys), parts, self.config.size)

@@ -6,7 +6,7 @@ import threading
 import time
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from itertools import chain, islice
@@ -16,6 +16,7 @@ import httpx
 
 from ..drafting import OnPartial, Request, Result
 from ..drafting.limits import check_language, check_request
+from ..usage import Usage
 from .errors import Refusal, ServerError
 from .schemas import Drafted, Health
 
@@ -88,6 +89,12 @@ class RemoteDrafter:
         finally:
             for call in calls:
                 call.unwanted.set()
+
+    def vectors(self, lang: str, space: str, items: Sequence[str] | Sequence[Usage]) -> bytes:
+        listed = [asdict(each) if isinstance(each, Usage) else each for each in items]
+        body = json.dumps({"lang": lang, "space": space, "items": listed}).encode()
+        with self._answer("POST", "/v1/vectors", body) as response:
+            return response.read()
 
     def _listen(
         self,

@@ -3,7 +3,7 @@
 import os
 import ssl
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from itertools import chain
@@ -13,11 +13,14 @@ from typing import TYPE_CHECKING
 from ..drafting import Drafter, OnPartial, Request, Result
 from ..errors import InputError, LexiplugError, ModelError
 from ..model.folder import find_model
+from ..usage import Usage
 from .addresses import is_loopback, parse_url
 from .errors import ServerError
 from .registry import Notice, fingerprint, is_token, read_token, running_servers, token_path
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from .client import RemoteDrafter
 
 
@@ -49,6 +52,19 @@ def own_server(model: str | None, device: str | None) -> "tuple[Notice, RemoteDr
             is_same = (health.model.fingerprint, health.version) == (wanted, version("lexiplug"))
             if is_same and (device or "auto").lower() in devices:
                 return notice, drafter
+    return None
+
+
+def borrowed_vectors(
+    lang: str, space: str, items: Sequence[str] | Sequence[Usage]
+) -> "np.ndarray | None":
+    """From one of the user's own servers, which spares this process the loading of a selector."""
+    import numpy as np
+
+    for notice in running_servers():
+        with suppress(LexiplugError, OSError):
+            found = _connect_to_own(notice).vectors(lang, space, items)
+            return np.frombuffer(found, "<f2").reshape(len(items), -1)
     return None
 
 

@@ -6,8 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ..drafting import MAX_DRAFTS, Draft
 from ..drafting.types import MAX_EVIDENCE
+from ..usage import Usage
 
 MAX_AVOIDED = 1000
+MAX_VECTORS = 500
 
 
 class Sentence(BaseModel):
@@ -16,6 +18,15 @@ class Sentence(BaseModel):
     context: str = Field(min_length=1, examples=["She ran the shop for years."])
     span: tuple[int, int] | None = None
     """Code point offsets of the occurrence, end excluded. By default the likeliest one."""
+
+
+class VectorRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    lang: str = Field(max_length=35)
+    space: str = Field(max_length=64)
+    """Names the selector's weights. If the server has others, the request is refused."""
+    items: list[str] | list[Usage] = Field(max_length=MAX_VECTORS)
 
 
 class DraftRequest(Sentence):

@@ -11,14 +11,16 @@ from pydantic import BaseModel, ConfigDict, Field
 from ..corpus.store import Corpus
 from ..drafting import MAX_DRAFTS
 from ..drafting.agenda import Item
-from ..drafting.limits import MAX_HEADWORD
+from ..drafting.limits import MAX_HEADWORD, check_usage
 from ..errors import LexiplugError
 from ..rules.checker import Checker, Finding
 from ..senses import proposals
 from ..senses.finder import MAX_MEANING
 from ..senses.types import LookedUp, Synonym
+from ..usage import Usage
+from .errors import Refusal
 from .questions import language_of, usages_in
-from .schemas import Sentence
+from .schemas import Sentence, VectorRequest
 from .service import Served, Service
 
 MAX_SENTENCES = 500
@@ -109,6 +111,19 @@ def lookup(
     """The definitions nearest to a description, in a dictionary and its references."""
     service.dictionary(dictionary)
     return service.finder(dictionary).find(meaning, limit)
+
+
+@router.post("/v1/vectors")
+def vectors(body: VectorRequest, service: Served) -> fastapi.Response:
+    """For lexiplug's own commands: the selector's vectors, as little-endian 16-bit floats."""
+    own = service.bare_finder.vectors(body.lang)
+    usages = [each for each in body.items if isinstance(each, Usage)]
+    if body.space != (own.usage_space if usages else own.definition_space):
+        raise Refusal(404, "model_not_found", "This server has another sense selector.")
+    for usage in usages:
+        check_usage(usage)
+    found = own.usages(usages) if usages else own.definitions(list(map(str, body.items)))
+    return fastapi.Response(found.astype("<f2").tobytes(), media_type="application/octet-stream")
 
 
 @router.post("/v1/checks")

@@ -47,7 +47,7 @@ class Service:
         self.stopping = threading.Event()
         self._device, self._dictionaries, self._max_queue = device, dictionaries, max_queue
         self._version, self._finished = version("lexiplug"), 0
-        bare = SenseFinder(None, model_folder, device=device)
+        self.bare_finder = bare = SenseFinder(None, model_folder, device=device)
         self._finders = {
             each: bare.for_dictionary(each) if each else bare
             for each in (None, *dictionaries.values())

@@ -15,10 +15,10 @@ import lexiplug
 from lexiplug.corpus.locate import usage_of
 from lexiplug.dictionary import Dictionary, Entry, Example, Provenance, Sense, editing, references
 from lexiplug.drafting.agenda import Item
+from lexiplug.selector.config import STARTERS, Scoring, read_selector
+from lexiplug.selector.selector import Selector
 from lexiplug.senses import finder as finder_module
 from lexiplug.senses import proposals, scoring, vectors
-from lexiplug.senses.config import STARTERS, Scoring, read_selector
-from lexiplug.senses.selector import Selector
 
 BANKS = [usage_of("bank", line, "en") for line in MONEY_LINES + RIVER_LINES]
 
@@ -105,7 +105,7 @@ def test_vectors_are_private_and_a_second_run_loads_no_encoder(db, tmp_path, mon
         assert (finder.nearest(BANKS[0], quickly=True), finder.unread("en")) == ([], 4)
         assert finder.nearest(BANKS[0]) == finder.nearest(BANKS[0], quickly=True) != []
     assert stat.S_IMODE((tmp_path / "cache/vectors").stat().st_mode) == 0o700
-    monkeypatch.setattr(Selector, "load", None)
+    monkeypatch.setattr(Selector, "shared", None)
     with lexiplug.open_senses(db) as finder:
         assert finder.match(BANKS) == first
         for file in (tmp_path / "cache/vectors").iterdir():
@@ -118,7 +118,9 @@ def test_the_backlog_follows_edits_and_other_readers_without_rehashing(db, tmp_p
     monkeypatch.setattr(vectors, "user_cache_path", lambda name: tmp_path / "cache")
     monkeypatch.setattr(finder_module, "QUICK_BACKLOG", 0)
     size = read_selector(STARTERS / "en").size
-    monkeypatch.setattr(Selector, "load", lambda *_: Mock(definitions=lambda _: np.ones((1, size))))
+    monkeypatch.setattr(
+        Selector, "shared", lambda *_: Mock(definitions=lambda _: np.ones((1, size)))
+    )
     hashed, key = [], vectors._key
     monkeypatch.setattr(vectors, "_key", lambda text: hashed.append(text) or key(text))
     with lexiplug.open_senses(db) as finder, lexiplug.open_senses() as other:
@@ -156,7 +158,7 @@ def test_groups_hold_each_line_once_and_evidence_comes_from_the_group(count, see
 def test_a_shipped_selector_is_small_credited_and_matches_its_recipe(lang):
     from lexiplug.trainer.recipe import find_recipe, read_any_recipe
 
-    from lexiplug.senses.config import read_selector
+    from lexiplug.selector.config import read_selector
 
     folder, recipe = STARTERS / lang, read_any_recipe(find_recipe(f"selector-{lang}"))
     assert sum(file.stat().st_size for file in folder.iterdir()) < 6_000_000

@@ -1,13 +1,15 @@
 """The routes for senses and house style, with the shipped selector."""
 
+from itertools import count
 from unittest.mock import Mock
 
 import pytest
 from words import MONEY, MONEY_LINES, RIVER, RIVER_LINES, write_words
 
-from lexiplug import Dictionary, Request, open_drafter
+from lexiplug import Dictionary, Request, open_drafter, open_senses
 from lexiplug.corpus.locate import usage_of
-from lexiplug.senses.selector import Selector
+from lexiplug.selector.selector import Selector
+from lexiplug.server.client import RemoteDrafter
 
 
 @pytest.fixture
@@ -38,8 +40,34 @@ def test_every_route(banking):
     assert post("matches", lines=lines * 251)["error"]["code"] == "invalid_request"
 
 
+def test_commands_have_their_own_server_encode_for_them(server, tmp_path, monkeypatch):
+    def caches():
+        """Apart for each use, or the server's answers would be found on disk."""
+        return lambda name: tmp_path / f"cache-{next(uses)}"
+
+    uses, asked = count(), Mock(wraps=RemoteDrafter.vectors)
+    monkeypatch.setattr("lexiplug.senses.vectors.user_cache_path", caches())
+    monkeypatch.setattr(RemoteDrafter, "vectors", lambda *given: asked(*given))
+    db = write_words(tmp_path / "words.db")
+    usages = [usage_of("bank", line, "en") for line in (MONEY_LINES[0], RIVER_LINES[0])]
+
+    def matches(**options):
+        heard = []
+        with open_senses(db, on_status=lambda text, _: heard.append(text), **options) as senses:
+            return senses.match(usages), "Loading the sense selector" in heard
+
+    alone, loaded = matches(server="none")
+    assert loaded and not asked.called
+    assert matches() == (alone, False)
+    other = server.http.post("/v1/vectors", json={"lang": "en", "space": "0", "items": ["a bank"]})
+    assert other.json()["error"]["code"] == "model_not_found"
+    server.stop()
+    assert matches() == (alone, True)
+
+
 def test_dictionaries_share_one_selector(start, tmp_path, monkeypatch):
     monkeypatch.setattr("lexiplug.senses.vectors.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr(Selector, "_shared", {})
     monkeypatch.setattr(Selector, "load", load := Mock(wraps=Selector.load))
     with (
         Dictionary.open(write_words(tmp_path / "a.db")) as one,

@@ -11,7 +11,7 @@ from lexiplug.trainer.selector_run import retrain_selector
 from safetensors.torch import load_file, save_file
 from tiny import write_encoder
 
-from lexiplug.senses.config import find_selector, spaces_of
+from lexiplug.selector.config import find_selector, spaces_of
 
 RECIPE = """
 [selector]

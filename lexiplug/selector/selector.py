@@ -1,7 +1,10 @@
 """An encoder with its trained heads: texts in, vectors out."""
 
+import threading
 from collections.abc import Sequence
 from pathlib import Path
+from typing import ClassVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 import torch
@@ -12,9 +15,9 @@ from ..errors import ModelError
 from ..model.backbones import OnStatus, fetch_backbone, ignore_status
 from ..model.encoder import Encoder
 from ..model.folder import CONFIG, WEIGHTS
-from ..model.hardware import choose_device, memory_errors_explained
+from ..model.hardware import choose_device, memory_errors_explained, usable_devices
 from ..usage import Usage
-from .config import SelectorConfig, read_selector
+from .config import SelectorConfig, read_selector, spaces_of
 from .features import text_features, usage_features
 from .network import Network
 
@@ -22,7 +25,10 @@ _BYTES = 1_000_000_000
 
 
 class Selector:
-    """The heads are small, and stay on the CPU. Make one with `load` or `untrained`."""
+    """The heads are small, and stay on the CPU. Make one with `shared`, `load` or `untrained`."""
+
+    _shared: ClassVar[WeakValueDictionary[object, "Selector"]] = WeakValueDictionary()
+    _sharing = threading.Lock()
 
     def __init__(
         self, config: SelectorConfig, device: str | None = None, on_status: OnStatus = ignore_status
@@ -32,6 +38,17 @@ class Selector:
         with memory_errors_explained():
             self.encoder = Encoder(folder, choose_device(device, 0, _BYTES), exact=True)
         self.network = Network(config, self.encoder).eval()
+        self._turn = threading.Lock()  # a tokenizer's settings change with each call
+
+    @classmethod
+    def shared(cls, folder: Path, device: str | None, on_status: OnStatus) -> "Selector":
+        """One copy for drafting and for matching, on any thread. It must not be trained."""
+        key = spaces_of(folder), usable_devices(device)[0]
+        with cls._sharing:
+            selector = cls._shared[key] = cls._shared.get(key) or cls.load(
+                folder, device, on_status
+            )
+        return selector
 
     @classmethod
     def untrained(
@@ -67,10 +84,12 @@ class Selector:
     @torch.inference_mode()
     def definitions(self, texts: Sequence[str]) -> np.ndarray:
         """`[texts, size]`."""
-        vectors: np.ndarray = self.network.space(text_features(self.encoder, texts)).numpy()
+        with self._turn:
+            vectors: np.ndarray = self.network.space(text_features(self.encoder, texts)).numpy()
         return vectors
 
     @torch.inference_mode()
     def usages(self, usages: Sequence[Usage]) -> np.ndarray:
         """`[usages, 2, size]`."""
-        return self.network.usages(usage_features(self.encoder, usages)).numpy()
+        with self._turn:
+            return self.network.usages(usage_features(self.encoder, usages)).numpy()
