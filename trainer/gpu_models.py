@@ -66,6 +66,7 @@ def write_backbones(name: str, folder: Path, device: torch.device, tiny: bool) -
     assert isinstance(config, PretrainedConfig)
     changes: Sizes = {part: str(folder / part) for part in ("decoder", "encoder")}
     changes["selector_ranks"] = ()  # it would need a download
+    changes["cpu_bits"] = 8  # on a CPU, 4 bits would be too far from float32 to show a fault
     if tiny:
         decoder = decoder | backbones.TINY_DECODER | {"vocab_size": _TINY_VOCABULARY}
         encoder, changes["encoder_layers"] = backbones.TINY_ENCODER, 1

@@ -65,7 +65,7 @@ def _draft(model: PretrainedModel, orders: list[Order]) -> int:
     batch, jobs = model.new_batch(), [model.new_job(order) for order in orders]
     for job in jobs:
         # With no opener and no end token, all lanes are filled from the first step to the last.
-        job.search = Search(replace(job.search.plan, openers=()), -1, Endless())
+        job.search = Search(replace(job.search.plan, openers=(), start=()), -1, Endless())
         batch.add(job)
     for _ in range(_TOKENS - 1):
         batch.step()

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from .checks import shared_wording
 
-GUESS_BELOW = 0.42
+GUESS_BELOW = 0.37
 _USUAL_AGREEMENT = 0.28
 
 
@@ -22,5 +22,5 @@ def confidence(
     if cosine is None:
         log_odds = 0.8 * likelihood + 2.2 * agreement
     else:
-        log_odds = 6.7 * cosine + 1.3 * agreement - 2.2
+        log_odds = 6.5 * cosine + 0.6 * likelihood + 0.5 * agreement - 1.45
     return 1 / (1 + math.exp(-log_odds))

@@ -25,6 +25,8 @@ class Prompt(Settings):
     """Joins the part of speech to the definition, before the space."""
     hint: str = "\nRough meaning: {gloss}"
     """Follows the sentence when there is a gloss to rewrite."""
+    twin: str = ""
+    """Stands for the word's other occurrences, for a decoder that would overlook the stars."""
 
 
 class _Shared(Settings):

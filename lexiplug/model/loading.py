@@ -47,7 +47,12 @@ def load_transformer(
     store.convert_missing(decoder, on_status)
     # A prompt's fixed part is read only once, so it can afford finer weights.
     finer = decoder if bits == 8 else build(_rounded_at_each_call, ignore_status)
-    decoder.stored_prefix = lambda tokens: store.prefix(tokens, partial(finer.read_prefix, tokens))
+
+    def read_prefix(tokens: tuple[int, ...]) -> Tensor:
+        on_status("Reading the model's instructions (first use only)", None)
+        return finer.read_prefix(tokens)
+
+    decoder.stored_prefix = lambda tokens: store.prefix(tokens, partial(read_prefix, tokens))
     return decoder
 
 

@@ -35,6 +35,13 @@ def window(usage: Usage, words: int = _WORDS_A_SIDE) -> tuple[str, str, str]:
     )
 
 
+def _without_twins(before: str, form: str, after: str, twin: str) -> tuple[str, str, str]:
+    if not twin:
+        return before, form, after
+    other = regex.compile(rf"(?<!\w){regex.escape(form)}(?!\w)", regex.IGNORECASE)
+    return twin.join(other.split(before)), form, twin.join(other.split(after))
+
+
 @dataclass(frozen=True)
 class PromptTokens:
     prefix: tuple[int, ...]
@@ -76,7 +83,8 @@ class Prompter:
         """`more` are other usages of the same sense; each sentence gets a line."""
         prompt, headword = self.prompts[usage.lang], _clean(usage.headword).strip()
         windows = [
-            window(each, _POOLED_WORDS if more else _WORDS_A_SIDE) for each in (usage, *more)
+            _without_twins(*window(each, _POOLED_WORDS if more else _WORDS_A_SIDE), prompt.twin)
+            for each in (usage, *more)
         ]
         hint = prompt.hint.format(gloss=_clean(gloss).strip()) if gloss else ""
         most = MAX_QUESTION_TOKENS * (2 if more else 1) + len(self.encode(hint))

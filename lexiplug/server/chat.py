@@ -65,7 +65,8 @@ async def chat_completions(body: Chat, service: Served, http: fastapi.Request) -
         usages_asked, question, service.all_dictionaries(), service.model
     )
     count = body.n or 1
-    results = service.submit([Request(usage, count) for usage in usages[:count]], http)
+    # Asked for one, the search would have no rivals to choose the best from.
+    results = service.submit([Request(usage, max(count, 2)) for usage in usages[:count]], http)
     head = {
         "id": f"chatcmpl-{secrets.token_hex(12)}",
         "created": int(time.time()),

@@ -1,5 +1,6 @@
 """The real `compact` model through the Python interface."""
 
+import re
 from itertools import combinations
 
 import pytest
@@ -56,9 +57,17 @@ def test_three_sound_distinct_ranked_drafts_the_same_every_time(drafter):
     assert list(drafter.draft(requests[:1])) == results[:1]
 
 
-def test_the_span_decides_between_two_occurrences(drafter):
-    sentence = "They will book a table and then read a book."
-    verb, noun = (one(drafter, "book", sentence, span).drafts[0] for span in [(10, 14), (39, 43)])
+@pytest.mark.parametrize(
+    ("word", "sentence"),
+    [
+        ("book", "They will book a table and then read a book."),
+        ("watch", "We watch him wind his gold watch."),
+        ("park", "Do not park your car in the park."),
+    ],
+)
+def test_the_span_decides_between_two_occurrences(drafter, word, sentence):
+    spans = [each.span() for each in re.finditer(word, sentence)]
+    verb, noun = (one(drafter, word, sentence, span).drafts[0] for span in spans)
     assert (verb.pos, noun.pos) == ("verb", "noun")
     assert verb.text.startswith("to ")
 
@@ -121,7 +130,8 @@ def test_it_says_so_when_nothing_passes(drafter, monkeypatch):
 
 def test_markup_in_a_sentence_is_only_text(drafter):
     prompt = drafter.model.prompter.tokens(request(*USAGES[4]).usage)
-    assert prompt.question.count(drafter.model.decoder.shape.eos_token_id) == 1
+    assert drafter.model.decoder.shape.eos_token_id not in prompt.question
+    assert "<|im_end|>" in drafter.model.prompter.decode(tuple(prompt.question))
 
 
 def test_a_headword_past_the_limit_is_refused(drafter):

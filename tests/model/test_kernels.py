@@ -41,6 +41,10 @@ def test_the_largest_sums_do_not_overflow(bits):
     torch.testing.assert_close(outputs, batch @ weight.T, rtol=0.01, atol=0)
 
 
+def test_no_rows_give_none():
+    assert RoundedLinear(rounded(torch.ones(16, 64), 4))(torch.ones(0, 64)).shape == (0, 16)
+
+
 def test_zeros_stay_zeros():
     layer = RoundedLinear(rounded(torch.zeros(16, 64), 4, torch.zeros(5, 64)))
     assert not layer(torch.zeros(3, 64)).any() and not layer(torch.ones(3, 64)).any()

@@ -27,7 +27,7 @@ class Attention:
         self._extent = step.first_row + rows, slots
         self._visible = step.visible[step.rows, step.columns].contiguous()
         self._angles = {False: (torch.ones_like(cos), torch.zeros_like(sin)), True: (cos, sin)}
-        self._scores = torch.empty(self._tokens, queries, slots + _LANES)
+        self._scores = cos.new_empty((self._tokens, queries, slots + _LANES))
         self._width = queries * size
 
     def __call__(self, heads: Tensor, stored: Tensor, rotate: bool) -> Tensor:
@@ -35,7 +35,7 @@ class Attention:
         (rows, slots), tokens, room = self._extent, self._tokens, stored.shape[2]
         assert rows <= len(stored) and slots <= room
         assert heads.is_contiguous() and stored.is_contiguous()
-        shared, mixed = (room, self._places, heads, stored), torch.empty(tokens, self._width)
+        shared, mixed = (room, self._places, heads, stored), heads.new_empty((tokens, self._width))
         self._store(tokens, *shared, *self._angles[rotate], grain=FEW_ROWS)
         self._attend(
             self._keys * tokens, *shared, tokens, slots, self._visible, self._scores, mixed

@@ -78,8 +78,8 @@ class RoundedLinear(nn.Module):
             raise ValueError(f"the layer takes rows of {self._inputs} 32-bit floats on the CPU")
         width, height, rows = self._width, self._height, inputs.numel() // given
         inputs = (inputs if given == width else pad(inputs, (0, width - given))).contiguous()
-        groups, outputs = width // GROUP, torch.empty(*leading, height)
-        records = torch.empty((rows + TILE - 1) * groups * RECORD, dtype=torch.int32)
+        groups, outputs = width // GROUP, inputs.new_empty((*leading, height))
+        records = inputs.new_empty((rows + TILE - 1) * groups * RECORD, dtype=torch.int32)
         round_activations[self._bits](rows, width, inputs, *self._centring, records, grain=TILE)
         multiply[self._bits](height // PANEL, rows, groups, height, records, *self._matrix, outputs)
         return outputs if height == self._outputs else outputs[..., : self._outputs].clone()

@@ -13,7 +13,7 @@ def add_low_rank(outputs: Tensor, inputs: Tensor, down: Tensor, up: Tensor, firs
     """`outputs[first:] += inputs[first:] @ down.T @ up`."""
     (rows, width), (rank, height) = inputs.shape, up.shape
     assert outputs.shape == (rows, height) and down.shape == (rank, width)
-    assert outputs.is_contiguous()
+    assert outputs.is_contiguous() and down.is_cpu and down.dtype == inputs.dtype
     kernel = _kernel(rank, math.gcd(width, height, 8))
     kernel(rows - first, first, width, height, inputs.contiguous(), down, up, outputs)
 

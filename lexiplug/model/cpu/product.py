@@ -38,7 +38,7 @@ def _multiply(
     dots = dots_for(bits)
     steps, pieces = GROUP * bits // 32, range(0, PANEL, dots.lanes)
     weights += panel * groups * (steps * PANEL)
-    tiles = (rows + (TILE - 1)) / TILE
+    tiles = ((rows + (TILE - 1)) / TILE).max(1)
     # While this panel is in use the next is fetched, each tile of rows asking for its share.
     ahead, stride = Variable(groups * (steps * PANEL)), (tiles - 1 + PANEL) / tiles
 

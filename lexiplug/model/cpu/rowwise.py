@@ -3,7 +3,6 @@
 import math
 from functools import cache, partial
 
-import torch
 from torch import Tensor
 
 from .compiler import FEW_ROWS, Kernel
@@ -13,7 +12,7 @@ from .simd import F32, Array, Code, Value, Variable
 def rms_norm(hidden: Tensor, weight: Tensor, epsilon: float) -> Tensor:
     rows, width = hidden.shape
     assert len(weight) == width
-    normed = torch.empty(rows, width)
+    normed = hidden.new_empty((rows, width))
     _norm_kernel(width, epsilon)(rows, hidden.contiguous(), weight, normed, grain=FEW_ROWS)
     return normed
 
@@ -21,7 +20,7 @@ def rms_norm(hidden: Tensor, weight: Tensor, epsilon: float) -> Tensor:
 def gated(both: Tensor) -> Tensor:
     """SiLU of each row's first half, times its second."""
     rows, width = len(both), both.shape[1] // 2
-    outputs = torch.empty(rows, width)
+    outputs = both.new_empty((rows, width))
     _gate_kernel(width)(rows, both.contiguous(), outputs)
     return outputs
 
