@@ -40,6 +40,7 @@ _CORES = len(usable_cores())
 @click.option("--lone", default=8, type=click.IntRange(1), help="Rows timed one at a time.")
 @click.option("--bulk", default=96, type=click.IntRange(1), help="Rows timed together, and scored.")
 @click.option("--threads", default=_CORES, type=click.IntRange(1, _CORES))
+@click.option("--our-prompt", is_flag=True, help="Give the chat model the prompt of `standard`.")
 @click.option(
     "--out",
     default="runs/benchmark",
@@ -53,6 +54,7 @@ def main(
     lone: int,
     bulk: int,
     threads: int,
+    our_prompt: bool,
     out: Path,
 ) -> None:
     """Measure the quality, speed and memory of each SYSTEM. With none, print the results so far.
@@ -78,7 +80,7 @@ def main(
             spare = _spare_usages(file, rows, bulk, 1 + lone)
             for count in (1,) if system.kind in FLOORS else counts:
                 click.echo(f"Running {system.name}, -n {count}", err=True)
-                results.add(_measure(system, count, threads, spare, rows[:bulk]))
+                results.add(_measure(system, count, threads, spare, rows[:bulk], our_prompt))
         results.show()
 
 
@@ -129,11 +131,17 @@ def _spare_usages(file: Path, rows: Sequence["Row"], bulk: int, wanted: int) -> 
 
 
 def _measure(
-    system: System, count: int, threads: int, spare: Sequence[Usage], rows: Sequence["Row"]
+    system: System,
+    count: int,
+    threads: int,
+    spare: Sequence[Usage],
+    rows: Sequence["Row"],
+    our_prompt: bool,
 ) -> report.Record:
     from lexiplug.trainer import baselines
     from lexiplug.trainer.measures import Scorer
     from lexiplug.trainer.rows import read_rows
+    from peers import prompts
     from peers.quality import filtered_quality, quality
 
     usages, lang, scorer = [row.usage for row in rows], rows[0].usage.lang, Scorer(rows)
@@ -147,16 +155,17 @@ def _measure(
         return record | {"quality": quality(scorer, [[text] for text in texts])}
 
     prefix, cases = "", [Case(usage, "") for usage in (*spare, *usages)]
-    if system.kind in ("llama.cpp", "transformers"):
-        prefix = baselines.chat_prompt(lang, baselines.CHAT_TURN).prefix
-        cases = [
-            Case(each.usage, baselines.chat_question(each.usage) + baselines.CHAT_TURN)
-            for each in cases
-        ]
+    is_chat = system.kind in ("llama.cpp", "transformers")
+    if is_chat:
+        prefix, question = prompts.of_standard(lang) if our_prompt else prompts.of_chat(lang)
+        cases = [Case(each.usage, question(each.usage)) for each in cases]
     setup = Setup(system.model, count, threads, prefix, baselines.MAX_ANSWER_TOKENS)
     first, *lone = cases[: len(spare)]
     record |= run_trial(ENGINES[system.kind], setup, first, lone, cases[len(spare) :])
     answers = record["bulk"]["answers"]
+    if is_chat and our_prompt:
+        record["system"] += ", our prompt"
+        answers = [list(map(prompts.without_part_of_speech, texts)) for texts in answers]
     record |= {"speed": report.speed(record), "quality": quality(scorer, answers)}
     if system.kind != "lexiplug":
         record["filtered"] = filtered_quality(scorer, answers)
