@@ -66,6 +66,11 @@ def train_on_dictionary(
         retrain_selector(in_sentences, plan.rows.lang, plan.start, out, device, watcher.on_status)
     )
     at, style = read_position(out / CHECKPOINT), style_of(shelf.dictionary)
+    if at.rows_seen < len(plan.rows.train):
+        watcher.say(
+            f"There was time for {at.rows_seen:,} of the {len(plan.rows.train):,} rows. "
+            "More --minutes would teach it more."
+        )
     comparison = compare(
         plan.rival, out, plan.rows.held_out, scorer, style, device, watcher.on_status
     )

@@ -11,7 +11,7 @@ from lexiplug.dictionary import Dictionary, EditError, Entry, Sense, StoredDraft
 from lexiplug.dictionary.showing import titled
 from lexiplug.drafting import Request
 
-from .fields import Field
+from .fields import PARTS_OF_SPEECH, Field
 from .form import Values
 from .proposals import Citation
 from .rewriting import RewritingForm
@@ -60,12 +60,15 @@ class DefinitionForm(RewritingForm):
         self._pause: Timer | None = None
         targets = self._targets()
         start = {"definition": draft.text if draft else "", "target": self._likely(targets)}
+        likeliest = [draft] if draft else bench.proposals.drafts(citation)
+        start["pos"] = likeliest[0].pos if likeliest else ""
         advice = "Stop after a space and the model completes it; → takes its words."
         super().__init__(
             f"Define “{citation.headword}”",
             [
                 Field("definition", "Definition", advice, "prose"),
                 Field("target", "Save as", "The sentence becomes its example.", choices=targets),
+                Field("pos", "Part of speech", "Unless you chose an entry.", known=PARTS_OF_SPEECH),
             ],
             self._save,
             read=lambda: start,
@@ -90,8 +93,8 @@ class DefinitionForm(RewritingForm):
 
     def _subject(self) -> tuple[str, str, str]:
         entry_id, _, sense_id = self.editors["target"].read().partition(" ")
-        known = self._entries.get(entry_id) or self.draft
-        return self.citation.headword, known.pos if known else "", sense_id
+        known = self._entries.get(entry_id)
+        return self.citation.headword, known.pos if known else self.editors["pos"].read(), sense_id
 
     def _memory(self) -> tuple[Dictionary, str]:
         recipe = ["definition", asdict(self.citation), asdict(self.draft) if self.draft else None]
@@ -100,7 +103,7 @@ class DefinitionForm(RewritingForm):
     def _targets(self) -> dict[str, str]:
         targets = {}
         if self.draft and self._entries:
-            targets[_AUTOMATIC] = f"a new sense, in the {self.draft.pos or 'right'} entry"
+            targets[_AUTOMATIC] = "a new sense, in the entry with its part of speech"
         for entry in self._entries.values():
             name = f"{titled(entry)} {entry.pos}".strip()
             targets[entry.id] = f"a new sense of {name}"
@@ -122,23 +125,26 @@ class DefinitionForm(RewritingForm):
         text, (entry_id, _, sense_id) = values["definition"], values["target"].partition(" ")
         if not text:
             raise EditError("Type a definition, or press Esc.")
-        if entry_id == _AUTOMATIC and self.draft:
-            return accept(self.bench, self.draft, text=text)
-        entry = self._current(entry_id, sense_id)
-        if self.draft:
-            return accept(self.bench, self.draft, text=text, entry=entry, sense_id=sense_id)
+        draft = self.draft and replace(self.draft, pos=values["pos"])
+        if entry_id == _AUTOMATIC and draft:
+            return accept(self.bench, draft, text=text)
+        entry = self._current(entry_id, sense_id, values["pos"])
+        if draft:
+            return accept(self.bench, draft, text=text, entry=entry, sense_id=sense_id)
         if sense_id:
             entry = editing.update_sense(entry, sense_id, definition=text)
         else:
             entry, sense_id = editing.add_sense(entry, sense := Sense(text)), sense.id
         entry = editing.add_example(entry, sense_id, self.citation.line)
         entry = replace(entry, status="drafted") if entry.status == "new" else entry
-        self.bench.save(entry, f"Write {sense_name(entry, sense_id)}", sense_id)
+        name, passed = sense_name(entry, sense_id), self.bench.proposals.drafts(self.citation)
+        entry = self.bench.dictionary.save_instead(entry, passed, f"Write {name}")
+        self.bench.changed(f"Saved {name} {entry.pos}".strip(), entry, sense_id)
 
-    def _current(self, entry_id: str, sense_id: str) -> Entry:
+    def _current(self, entry_id: str, sense_id: str, pos: str) -> Entry:
         """The target entry as it is now, unless that would hide another editor's definition."""
         if entry_id == _NEW_ENTRY:
-            return Entry(self.citation.headword, self.draft.pos if self.draft else "")
+            return Entry(self.citation.headword, pos)
         if not (entry := self.bench.dictionary.get(entry_id)):
             raise EditError("That entry has been deleted. Save this as a new entry.")
         seen, self._entries[entry_id] = self._entries[entry_id], entry

@@ -16,6 +16,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from .background import in_background
+from .fields import Line
 from .lists import Block, Blocks
 from .text import MUTED, inert, key_hints, literal, typed
 
@@ -140,7 +141,7 @@ class Picker(Dialog, Generic[T]):
 
     def body(self) -> Iterable[Widget]:
         if self.search:
-            yield Input(placeholder=self.note or "Type to search", compact=True)
+            yield Line(placeholder=self.note or "Type to search", compact=True)
         elif self.note:
             yield Static(Content.styled(inert(self.note), MUTED), classes="note")
         yield self.choices

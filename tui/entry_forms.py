@@ -10,7 +10,7 @@ from lexiplug.dictionary import STATUSES, EditError, Entry, Example, Sense, edit
 from lexiplug.dictionary import Form as WordForm
 
 from .definition import accept, examples_of, sense_name
-from .fields import Field, whole_number
+from .fields import PARTS_OF_SPEECH, Field, whole_number
 from .form import Form, Values
 from .proposals import Citation
 from .rewriting import RewritingForm
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 Item = TypeVar("Item", Entry, Sense, Example)
 _TAGGED = re.compile(r"(.+?)(?:\s*\(([^()]*)\))?")
-_POS = ("noun", "verb", "adj", "adv", "preposition", "pronoun", "conjunction", "interjection")
 _NOTES = Field("notes", "Notes", "One note a line; Ctrl+J starts another.", "prose")
 
 
@@ -125,7 +124,9 @@ def entry_form(bench: "Workbench", entry_id: str, word: str = "", parent_id: str
     fields = [
         Field("headword", "Headword"),
         *([kind] if load()[0].parent_id else []),
-        Field("pos", "Part of speech", "In your house style: noun, n., nom…", known=_POS),
+        Field(
+            "pos", "Part of speech", "In your house style: noun, n., nom…", known=PARTS_OF_SPEECH
+        ),
         Field("gender", "Gender"),
         Field("homograph", "Homograph", "A number that tells apart entries spelt alike."),
         Field("pronunciations", "Pronunciation", "Commas between several."),

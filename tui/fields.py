@@ -3,7 +3,7 @@
 import glob
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar, Literal
@@ -18,6 +18,17 @@ from lexiplug.dictionary import EditError
 from lexiplug.errors import InputError
 
 from .text import MUTED, inert, literal, spread
+
+PARTS_OF_SPEECH = (
+    "noun",
+    "verb",
+    "adj",
+    "adv",
+    "preposition",
+    "pronoun",
+    "conjunction",
+    "interjection",
+)
 
 
 @dataclass(frozen=True)
@@ -76,7 +87,14 @@ class _Completer(Suggester):
         return next(map(inert, self.suggest(value)), None)
 
 
+def _in_turn(bindings: Iterable[BindingType]) -> list[BindingType]:
+    """Without priority, letters and Enter would overtake an editing key in a burst."""
+    return [replace(each, priority=True) for each in Binding.make_bindings(bindings)]
+
+
 class Line(Input):
+    BINDINGS: ClassVar[list[BindingType]] = _in_turn(Input.BINDINGS)
+
     def read(self) -> str:
         return self.value
 
@@ -86,12 +104,9 @@ class Line(Input):
 
 
 class Prose(TextArea):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+j,shift+enter", "new_line"),
-        # With priority, an Enter that comes hard behind cannot overtake them.
-        Binding("ctrl+z", "undo", priority=True),
-        Binding("ctrl+y", "redo", priority=True),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = _in_turn(
+        [*TextArea.BINDINGS, Binding("ctrl+j,shift+enter", "new_line")]
+    )
 
     def read(self) -> str:
         return self.text

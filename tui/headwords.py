@@ -8,12 +8,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.widgets import Input
 
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Heading, Status
 from lexiplug.dictionary.showing import titled
 
+from .fields import Line
 from .lists import Rows
 from .text import MUTED, entitle, joined, literal, spread, typed
 from .typesetting import status_mark
@@ -47,7 +47,7 @@ class HeadwordsPane(Vertical):
     ) -> None:
         super().__init__(**options)
         self.dictionary, self.corpus = dictionary, corpus
-        self.search = Input(placeholder="/ search", compact=True, id="search")
+        self.search = Line(placeholder="/ search", compact=True, id="search")
         self.rows = HeadwordRows(self._moved)
         self.status: Status | None = None
         self._on_move, self._query, self._extra = on_move, "", 0

@@ -80,6 +80,13 @@ class Reviewer(Writer):
             saved = [_accept(work, draft, text, None, None, "")[0] for draft, text in drafts]
         return next(entry for entry in reversed(saved) if entry.id == saved[0].id)
 
+    def save_instead(self, entry: Entry, drafts: Iterable[StoredDraft], label: str) -> Entry:
+        """Store the editor's own wording, and take the drafts for its line out of the queue."""
+        usages = _table.c.usage.in_({_usage_key(draft) for draft in drafts})
+        with self._changing(label) as work:
+            _decide(work, _find(work.connection, _PENDING & usages), "passed")
+            return store(work, entry)
+
     def reject_drafts(self, drafts: Iterable[StoredDraft]) -> None:
         if drafts := list(drafts):
             what = "a draft" if len(drafts) == 1 else f"{len(drafts)} drafts"

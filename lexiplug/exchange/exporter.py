@@ -13,8 +13,10 @@ from itertools import count
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from ..corpus.store import Corpus
 from ..dictionary import Entry, Reference, Sense, Source, new_id
 from ..errors import InputError
+from ..rules.languages import language_of
 from . import unreviewed
 from .importer import PROGRESS_STEP, rare_collections
 from .registry import format_to_write
@@ -75,7 +77,7 @@ def export_file(
                 entries,
                 baselines,
                 _main_first(sources, entries),
-                settings.lang or "und",
+                settings.lang or _evident_language(dictionary),
                 settings.title or dictionary.path.stem,
                 report,
                 resolve,
@@ -84,6 +86,12 @@ def export_file(
         )
     report.skipped = +report.skipped
     return report
+
+
+def _evident_language(dictionary: "Dictionary") -> str:
+    """Definitions alone would not do: a bilingual dictionary's are in its other language."""
+    of_corpus = {source.lang for source in Corpus(dictionary).sources()}
+    return of_corpus.pop() if of_corpus and of_corpus == {language_of(dictionary)} else "und"
 
 
 def _check_target(path: Path, database: Path, overwrite: bool) -> None:

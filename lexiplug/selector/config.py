@@ -28,6 +28,8 @@ class Scoring(Settings):
     """What a sense loses for each e-fold step down the entry."""
     new_below: float = 0.2
     """A line whose best score is lower fits no sense."""
+    near_above: float = -1.0
+    """Another word's definition is shown for a line only if its cosine is higher."""
     group_above: float = 0.28
     """Groups merge while their lines are, on average, at least this alike."""
     same_above: float = 0.82

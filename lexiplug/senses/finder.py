@@ -87,14 +87,15 @@ class SenseFinder:
         return scoring.groups(vectors.usages(usages), vectors.config.scoring, count)
 
     def nearest(self, usage: Usage, limit: int = 3, quickly: bool = False) -> list[LookedUp]:
-        """The definitions nearest to a usage, here and in the reference dictionaries.
+        """The definitions that are near to a usage, here and in the reference dictionaries.
 
         `quickly` leaves out a dictionary that would first take minutes to read.
         """
         check_usage(usage)
         vectors = self.vectors(usage.lang)
         indexes = self._indexes_for(vectors, quickly=quickly)
-        return _nearest(indexes, vectors.usages([usage])[0, 0], limit) if indexes else []
+        found = _nearest(indexes, vectors.usages([usage])[0, 0], limit) if indexes else []
+        return [each for each in found if each.score > vectors.config.scoring.near_above]
 
     def find(self, meaning: str, limit: int = 10, lang: str | None = None) -> list[LookedUp]:
         """The words whose definitions are nearest to a description."""

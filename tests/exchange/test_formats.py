@@ -7,6 +7,7 @@ import pytest
 from exchange.support import SAMPLES, content, define, entry_of, validate
 from lxml import etree
 
+from lexiplug import Corpus, Dictionary
 from lexiplug.dictionary import Entry, Example, Sense, StoredDraft, editing
 from lexiplug.errors import InputError
 from lexiplug.exchange import export_file, import_file
@@ -217,3 +218,19 @@ def test_a_read_only_file_is_not_replaced(dictionary, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="read-only"):
         export_file(dictionary, master, overwrite=True)
     assert master.read_text() == LIFT_PAIR
+
+
+@pytest.mark.parametrize(
+    ("corpus", "tag"),
+    [
+        ("Le chat dort sur le toit de la maison depuis ce matin.", "fr"),
+        ("The cat has been asleep on the roof of the house since this morning.", "und"),
+    ],
+)
+def test_an_unset_language_is_the_one_that_corpus_and_definitions_share(tmp_path, corpus, tag):
+    (tmp_path / "text.txt").write_text(corpus)
+    with Dictionary.open(tmp_path / "house.db", create=True) as dictionary:
+        dictionary.save(Entry("chat", "noun", (Sense("Petit animal qui chasse les souris."),)))
+        Corpus(dictionary).add([tmp_path / "text.txt"])
+        export_file(dictionary, tmp_path / "house.lift")
+    assert set(etree.parse(tmp_path / "house.lift").xpath("//form/@lang")) == {tag}

@@ -218,6 +218,39 @@ async def test_the_review_queue_needs_no_model(launch, db, stored, fakes):
     ]
 
 
+async def test_in_review_own_words_settle_a_line_and_its_part_of_speech_can_be_put_right(
+    launch, db, stored, fakes
+):
+    stored.save_drafts(
+        StoredDraft(word, "a tall tree", Example(f"A {word} here.", (2, 5)), "m", 0.5, pos=pos)
+        for word, pos in (("ash", "noun"), ("elm", "adj"))
+    )
+    async with launch(db, opener=fakes.missing) as user:
+        await user.sees("2 to review")
+        await user.press("R", "w", *"a grey tree", "enter")
+        await user.sees("1 to review")
+        await user.press("u")
+        await user.sees("2 to review")
+        await user.press("U")
+        await user.sees("1 to review")
+        await user.press("e", "tab", "tab", *["backspace"] * 3, *"noun", "enter")
+        await user.sees("Nothing to review")
+    found = [entry for word in ("ash", "elm") for entry in stored.lookup(word, exact=True)]
+    assert [(each.pos, each.senses[0].definition) for each in found] == [
+        ("noun", "a grey tree"),
+        ("noun", "a tall tree"),
+    ]
+
+
+async def test_editing_keys_in_a_burst_keep_their_order(launch, db, stored, fakes):
+    async with launch(db, opener=fakes.missing) as user:
+        await user.press("/", *"banxx", "backspace", "backspace", "k", "enter")
+        await user.sees("There is no model called")
+        typing = [*"big pile", *["backspace"] * 4, *"heap", "home", *"a ", "end", *"ss"]
+        await user.press("w", *typing, "backspace", "backspace", "enter")
+    assert senses(stored, "bank")[1].definition == "a big heap"
+
+
 async def test_a_missing_model_is_reported_and_blocks_nothing(launch, db, stored, fakes):
     async with launch(db, opener=fakes.missing) as user:
         await user.sees("There is no model called [nonesuch].")

@@ -32,7 +32,7 @@ def test_text_from_an_outside_editor_survives_a_kill(launched, db, stored, tmp_p
     with launched(db, str(tmp_path)) as terminal:
         terminal.wait_for("what you were typing")
         terminal.send("\r")
-        terminal.wait_for("Write sense 2 of bank")
+        terminal.wait_for("Saved sense 2 of bank")
     assert stored.lookup("bank")[0].senses[1].definition == "land\nby a river é"
 
 
