@@ -12,7 +12,6 @@ import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -144,9 +143,9 @@ def main() -> None:
     args = parser.parse_args()
     measure = partial(timed, supply=words(args.db), samples=args.samples)
     options = ["--model", args.model, "--db", str(args.db)]
-    with own_server(options) as (http, _), tempfile.TemporaryDirectory() as home:
+    with own_server(options) as (http, server):
         url = str(http.base_url)
-        os.environ["LEXIPLUG_TOKEN"] = http.headers["Authorization"].removeprefix("Bearer ")
+        home = os.environ["XDG_STATE_HOME"] = server.environ()["XDG_STATE_HOME"]  # so it is ours
         columns = {"HTTP": measure(by_http(http))}
         for calls in by_python(args.db, url):
             columns["Python"] = measure(calls)
