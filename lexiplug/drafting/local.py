@@ -39,7 +39,7 @@ class LocalDrafter:
         self.model, self._recitations = model, recitations or Recitations()
         self._ranker = ranker or Ranker(model)
         self.name, self.languages = model.config.name, model.config.languages
-        self.batch_size = model.cpu_batch_size if model.device.type == "cpu" else 32
+        self.batch_size = 8 if model.device.type == "cpu" else 32
 
     def draft(
         self,

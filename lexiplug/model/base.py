@@ -58,7 +58,6 @@ class Model(nn.Module, ABC):
     device: device
     pos_of_opener: dict[int, str]
     """Every answer opens with one of these tokens."""
-    cpu_batch_size = 8
 
     @abstractmethod
     def encode(self, text: str) -> list[int]: ...

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ..selector.selector import Selector
 
 T = TypeVar("T", str, Usage)
-AT_ONCE = 128
+_AT_ONCE = 128
 """Encoded between two saves, two reports of progress, and two turns for another thread."""
 _KEYS_A_QUERY = 900
 
@@ -81,8 +81,8 @@ class Vectors:
             stored: dict[bytes, bytes] = dict(_select(cache, "key, value", keys))
         new = {key: at for at, key in enumerate(keys) if key not in stored}
         order = sorted(new.values(), key=lambda at: len(texts[at]))  # alike lengths pad least
-        for start in range(0, len(order), AT_ONCE):
-            some = order[start : start + AT_ONCE]
+        for start in range(0, len(order), _AT_ONCE):
+            some = order[start : start + _AT_ONCE]
             chosen = [items[at] for at in some]
             lender = None if self._selector else self._lender
             lent = lender(self.config.lang, space, chosen) if lender else None
@@ -91,7 +91,7 @@ class Vectors:
             with _cache(space) as cache:
                 cache.executemany("INSERT OR IGNORE INTO vector VALUES (?, ?)", rows)
             stored.update(rows)
-            if len(order) > AT_ONCE:
+            if len(order) > _AT_ONCE:
                 self._on_status(f"Reading {len(order):,} {what}", (start + len(some)) / len(order))
         found = np.frombuffer(b"".join(stored[key] for key in keys), "<f2")
         return found.astype(np.float32).reshape(len(keys), parts, self.config.size)
