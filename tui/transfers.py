@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 
 def _format_field(automatic: str, *, writing: bool) -> Field:
-    from lexiplug.exchange import formats
+    from lexiplug.exchange import installed_formats
 
     usable = {
         name: each.title
-        for name, each in formats().items()
+        for name, each in installed_formats().items()
         if (each.can_write if writing else each.can_read)
     }
     return Field("format", "Format", choices={"": automatic} | usable)

@@ -2,7 +2,15 @@
 
 from .exporter import export_file
 from .importer import import_file
-from .registry import formats
+from .registry import installed_formats
 from .types import Format, Reading, Report, Writing
 
-__all__ = ["Format", "Reading", "Report", "Writing", "export_file", "formats", "import_file"]
+__all__ = [
+    "Format",
+    "Reading",
+    "Report",
+    "Writing",
+    "export_file",
+    "import_file",
+    "installed_formats",
+]

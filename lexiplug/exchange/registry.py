@@ -15,7 +15,7 @@ _SNIFFED_BYTES = 1 << 16
 
 
 @cache
-def formats() -> dict[str, Format]:
+def installed_formats() -> dict[str, Format]:
     """Every installed format, by name."""
     found = {}
     for point in entry_points(group=_GROUP):
@@ -30,7 +30,7 @@ def formats() -> dict[str, Format]:
 
 
 def _named(name: str) -> Format:
-    known = formats()
+    known = installed_formats()
     if name.lower() not in known:
         raise LexiplugError(f"There is no format {name!r}. Choose from {_names(known.values())}.")
     return known[name.lower()]
@@ -50,7 +50,7 @@ def format_to_read(path: Path, name: str | None) -> Format:
         return chosen
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     start = data.decode("utf-16" if is_wide else "utf-8-sig", "replace")
-    readers = [each for each in formats().values() if each.can_read]
+    readers = [each for each in installed_formats().values() if each.can_read]
     by_content = [each for each in readers if each.recognises(start)]
     by_name = [each for each in readers if extension(path) in each.extensions + each.also_reads]
     by_both = [each for each in by_content if each in by_name]
@@ -73,7 +73,7 @@ def format_to_write(path: Path, name: str | None, imported: Iterable[str]) -> Fo
         if not (chosen := _named(name)).can_write:
             raise InputError(path, f"{chosen.title} can only be imported")
         return chosen
-    writers = {name: each for name, each in formats().items() if each.can_write}
+    writers = {name: each for name, each in installed_formats().items() if each.can_write}
     fitting = {name: each for name, each in writers.items() if extension(path) in each.extensions}
     if familiar := [name for name in imported if name in fitting]:
         return fitting[familiar[-1]]

@@ -9,7 +9,7 @@ import pytest
 from exchange.support import SAMPLES
 
 from lexiplug.dictionary import Dictionary
-from lexiplug.exchange import export_file, formats, import_file
+from lexiplug.exchange import export_file, import_file
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "lexiplug-glossary"
 

@@ -8,7 +8,7 @@ import pytest
 from exchange.support import content, differences, validate
 
 from lexiplug.dictionary import editing
-from lexiplug.exchange import formats, import_file
+from lexiplug.exchange import import_file, installed_formats
 
 COUNTS = Path(__file__).resolve().parents[3] / "shared/formats/COUNTS.tsv"
 ROWS = (
@@ -44,7 +44,7 @@ def test_counts_and_round_trip(dictionary, export, shared, name):
         entries = dictionary.lookup(row["sample_headword"], exact=True)
         senses = [sense for entry in entries for sense in entry.all_senses()]
         assert row["first_definition"] in [sense.definition for sense in senses]
-    if not formats()[dictionary.sources()[0].format].can_write:
+    if not installed_formats()[dictionary.sources()[0].format].can_write:
         return
 
     # A new status sends an entry through the patcher, which must find nothing to change.
