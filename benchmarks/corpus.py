@@ -22,9 +22,9 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from lexiplug.corpus.store import Corpus
-from lexiplug.corpus.tokens import tokenize
 from lexiplug.dictionary import Dictionary
 from lexiplug.files import extension, json_records, read_text
+from lexiplug.language.tokens import tokenize
 
 COMMON = ["the", "be", "of", "a", "have", "go", "see"]
 PHRASES = ["give up", "of the", "in spite of", "take into account", "put on"]

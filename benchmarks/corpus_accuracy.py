@@ -12,14 +12,14 @@ import numpy as np
 import simplemma
 import spacy
 
-from lexiplug.corpus.ambiguity import profile, surroundings
-from lexiplug.corpus.language import detect_language
 from lexiplug.corpus.pipelines import abbreviation_test
 from lexiplug.corpus.readers.base import Sentence
 from lexiplug.corpus.readers.formats import open_corpus
 from lexiplug.corpus.readers.plain import split_sentences
-from lexiplug.corpus.tokens import fold, token_spans
 from lexiplug.corpus.types import POS
+from lexiplug.language.ambiguity import profile, surroundings
+from lexiplug.language.detection import detect_language
+from lexiplug.language.tokens import fold, token_spans
 
 
 def word_scores(sentences: list[Sentence], lang: str) -> dict[str, float]:

@@ -23,12 +23,12 @@ from lexiplug.trainer.targets import target
 
 from lexiplug.cli.output import open_rows
 from lexiplug.corpus.gdex import wholeness
-from lexiplug.corpus.lemmas import Reading, fold, readings
 from lexiplug.corpus.locate import pos_of
 from lexiplug.corpus.readers.base import Sentence, Tag
 from lexiplug.corpus.readers.formats import open_corpus
-from lexiplug.corpus.tokens import word_spans
 from lexiplug.corpus.types import ADJECTIVE, NOUN, VERB
+from lexiplug.language.lemmas import Reading, fold, readings
+from lexiplug.language.tokens import word_spans
 from lexiplug.usage import Usage
 
 POS = {VERB: "verb", ADJECTIVE: "adj", NOUN: "noun"}

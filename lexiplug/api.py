@@ -79,8 +79,8 @@ def define(
 
     The drafts complete `start`, and rewrite a rough `gloss` as a definition.
     """
-    from .corpus.language import detect_language
     from .corpus.locate import usage_of
+    from .language.detection import detect_language
 
     lang = lang or detect_language(f"{word} {sentence}")
     request = Request(usage_of(word, sentence, lang, span), count, start, gloss=gloss)

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from lexiplug.corpus.language import detect_language
 from lexiplug.corpus.locate import example_spans
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Entry, Sense
-from lexiplug.dictionary.grammar import POS_SPELLINGS, plain_pos
 from lexiplug.drafting import checks
 from lexiplug.drafting.limits import MAX_HEADWORD
 from lexiplug.errors import InputError
+from lexiplug.language.detection import detect_language
+from lexiplug.language.pos import POS_SPELLINGS, plain_pos
 from lexiplug.usage import Usage
 
 from .rows import Row, bucket

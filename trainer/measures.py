@@ -9,9 +9,9 @@ from sacrebleu.metrics import BLEU
 from torch.nn.functional import normalize
 
 from lexiplug.dictionary import Rules
-from lexiplug.dictionary.grammar import plain_pos
 from lexiplug.drafting import checks
 from lexiplug.errors import ModelError
+from lexiplug.language.pos import plain_pos
 from lexiplug.model.backbones import OnStatus, fetch_backbone, ignore_status
 from lexiplug.model.encoder import Encoder
 from lexiplug.model.prompts import POS_WORDS

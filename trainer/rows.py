@@ -7,10 +7,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from lexiplug.corpus.language import detect_language
 from lexiplug.corpus.readers.usages import usage_from_record
 from lexiplug.errors import InputError
 from lexiplug.files import Record, read_records
+from lexiplug.language.detection import detect_language
 from lexiplug.usage import Usage
 
 _SAMPLE_ROWS = 50

@@ -9,7 +9,7 @@ from textual import events
 from textual.content import Content
 
 from lexiplug.corpus.locate import headwords_at
-from lexiplug.corpus.tokens import word_spans
+from lexiplug.language.tokens import word_spans
 from lexiplug.terminal import printable
 
 from .fits import MARGIN

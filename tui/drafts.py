@@ -10,8 +10,8 @@ from textual.content import Span as Styled
 from textual.style import Style
 from textual.widget import Widget
 
-from lexiplug.corpus.tokens import word_spans
 from lexiplug.dictionary import StoredDraft, showing
+from lexiplug.language.tokens import word_spans
 from lexiplug.terminal import printable
 
 from .concordance import KEYWORD, ConcordanceLines

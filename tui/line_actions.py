@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lexiplug.corpus.locate import headwords_at
-from lexiplug.corpus.tokens import word_spans
 from lexiplug.dictionary import EditError, Example, StoredDraft, editing
+from lexiplug.language.tokens import word_spans
 
 from . import definition
 from .dialogs import Picker

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from lexiplug.corpus.language import detect_language
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary
+from lexiplug.language.detection import detect_language
 
 from .proposals import Citation
 from .text import counted

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from lexiplug.corpus.language import detect_language
 from lexiplug.corpus.locate import example_spans
 from lexiplug.dictionary import Dictionary, Example, StoredDraft
 from lexiplug.drafting import Request, Result
+from lexiplug.language.detection import detect_language
 from lexiplug.usage import Usage
 
 from .assistant import Assistant

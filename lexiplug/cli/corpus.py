@@ -312,7 +312,7 @@ def collocates(
 @_results
 def worklist(limit: int, by: str, lang: str | None, db: Path | None, **output: Any) -> None:
     """List frequent words that have no entry."""
-    from ..corpus.tokens import fold
+    from ..language.tokens import fold
 
     with _opened(db) as (dictionary, store):
         known = set(map(fold, dictionary.headwords()))

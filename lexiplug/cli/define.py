@@ -76,8 +76,8 @@ def define(
 def typed_usage(
     word: str, sentence: str, span: tuple[int, int] | None, lang: str | None, db: Path | None
 ) -> Usage:
-    from ..corpus.language import detect_language
     from ..corpus.locate import usage_of
+    from ..language.detection import detect_language
 
     expected = ""
     if db and not lang:

@@ -8,12 +8,12 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from .ambiguity import CERTAIN
-from .frequencies import frequency_list, general_frequency
-from .function_words import ROLES, Role
+from ..language.ambiguity import CERTAIN
+from ..language.frequencies import frequency_list, general_frequency
+from ..language.function_words import ROLES, Role
+from ..language.lemmas import is_known, spelling
 from .hits import Hits
 from .index import Index
-from .lemmas import is_known, spelling
 from .phrases import pronominal
 from .types import Collocate, Frequency, WordCount
 

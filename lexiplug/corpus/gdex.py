@@ -7,9 +7,9 @@ understood. Scores are worked out while indexing, so that ranking costs a search
 import numpy as np
 import regex
 
-from .frequencies import frequency_list, general_frequency
+from ..language.frequencies import frequency_list, general_frequency
+from ..language.tokens import is_word
 from .hits import Ints
-from .tokens import is_word
 
 BEST = 127
 

@@ -9,6 +9,7 @@ from sqlite3 import Connection
 import numpy as np
 from numpy.typing import NDArray
 
+from ..language.tokens import token_spans
 from . import phrases
 from .hits import (
     NOTHING,
@@ -21,7 +22,6 @@ from .hits import (
     merged,
     place_in_segments,
 )
-from .tokens import token_spans
 from .types import Line
 
 

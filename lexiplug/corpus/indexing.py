@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ..language.ambiguity import in_compound, profile, surroundings
+from ..language.tokens import cut, fold, token_spans
 from . import gdex
-from .ambiguity import in_compound, profile, surroundings
 from .hits import SEGMENT_BITS, SEGMENT_SIZE, STORED, pack_postings
 from .readers.base import Document, Sentence
-from .tokens import cut, fold, token_spans
 
 _REMEMBERED = 200_000
 _BOUNDARY = 0

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..errors import LexiplugError
+from ..language import function_words as closed
+from ..language.ambiguity import CERTAIN, in_compound, profile, surroundings
+from ..language.function_words import Role
+from ..language.lemmas import candidates, spelling
+from ..language.tokens import fold, is_word, token_spans
 from ..usage import Usage
-from . import function_words as closed
 from . import phrases
-from .ambiguity import CERTAIN, in_compound, profile, surroundings
-from .function_words import Role
 from .hits import SEGMENT_SIZE, Hits, Ints, judge_postings, merged, pack_postings
-from .lemmas import candidates, spelling
-from .tokens import fold, is_word, token_spans
 from .types import POS, VERB, Span
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .ambiguity import CERTAIN
+from ..language.ambiguity import CERTAIN
 from .hits import Hits, Ints
 from .index import Index
 
@@ -31,7 +31,7 @@ def _smallest(keys: np.ndarray, count: int) -> Ints:
 
 
 def _by_context(index: Index, hits: Hits, side: str) -> Ints:
-    from ..dictionary.text import collation_for
+    from ..language.collation import collation_for
 
     step = -1 if side == "left" else 1
     offsets = [step * distance for distance in range(1, _CONTEXT_WORDS + 1)]

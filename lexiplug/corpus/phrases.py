@@ -10,10 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from . import function_words as closed
-from .ambiguity import MAX_GAP, Cue
+from ..language import function_words as closed
+from ..language.ambiguity import MAX_GAP, Cue
+from ..language.tokens import fold, tokenize
 from .hits import NOTHING, Hits, Ints
-from .tokens import fold, tokenize
 
 Lookup = Callable[[tuple[str, ...]], Hits]
 """The hits of any of these folded lemmas or forms."""

@@ -13,14 +13,14 @@ from tempfile import TemporaryDirectory
 from ..dictionary import Dictionary
 from ..errors import InputError
 from ..files import column_name, extension, open_text, raw_rows
+from ..language.detection import detect_language
+from ..language.tokens import fold, tokenize
 from ..usage import Usage
-from .language import detect_language
 from .locate import headwords_at
 from .readers.base import Sentence
 from .readers.formats import CorpusFile, corpus_files, open_corpus
 from .readers.usages import as_usage
 from .store import Corpus
-from .tokens import fold, tokenize
 from .types import Line, Progress
 
 KEYWORDS = 20

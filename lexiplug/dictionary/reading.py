@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, distinct, func, select, tuple_
 
+from ..language.collation import fold, nfc, words
+from ..language.pos import plain_pos
 from . import rows, schema
-from .grammar import plain_pos
 from .history import History
 from .schema import anchor, entry, form, source, wording
-from .text import fold, nfc, words
 from .types import Entry, Heading, Reference, Sense, Settings, Source, Stats, Status
 
 Order = Literal["alphabet", "file"]

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 
+from ..language.collation import nfc
 from .editing import Senses, map_senses
-from .text import nfc
 from .types import Entry, Example, Sense
 
 Item = TypeVar("Item", Entry, Sense, Example)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError
+from ..language.collation import words
 from .errors import EditError
 from .store import Dictionary
-from .text import words
 
 _FEWEST_COPIED_WORDS = 4
 """Shorter definitions agree by chance."""

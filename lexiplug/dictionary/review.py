@@ -9,14 +9,14 @@ from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, distinct, func, select
 
+from ..language.collation import nfc
+from ..language.pos import POS_SPELLINGS, plain_pos
 from . import editing, rows, schema
 from .documents import dump, load
 from .errors import EditError
-from .grammar import POS_SPELLINGS, plain_pos
 from .history import Transaction
 from .reading import Order, find_owners, find_spelt, stream
 from .rows import Row
-from .text import nfc
 from .types import BEST_EXAMPLES, DraftState, Entry, Provenance, Sense, StoredDraft
 from .writing import Writer, store
 

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, TableClause, func, select
 
+from ..language.collation import Collation, fold, nfc, words
 from . import schema
 from .documents import load
-from .text import Collation, fold, nfc, words
 from .types import Entry, Sense, Settings
 
 T = TypeVar("T")

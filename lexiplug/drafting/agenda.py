@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..corpus.language import detect_language
-from ..corpus.lemmas import fold
 from ..corpus.locate import example_spans
 from ..corpus.selection import choose_usages, keywords
 from ..errors import InputError
+from ..language.detection import detect_language
+from ..language.lemmas import fold
 from ..usage import Usage
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from itertools import tee
 from pathlib import Path
 from statistics import quantiles
 
-from ..corpus.lemmas import is_known
+from ..language.lemmas import is_known
 from .checks import words
 from .types import Draft, Drafter, OnPartial, Request, Result
 

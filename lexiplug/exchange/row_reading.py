@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..dictionary import Entry, Example, Origin, Sense
-from ..dictionary.text import fold, nfc
+from ..language.collation import fold, nfc
 from .columns import COLUMNS, Cells
 
 Values = dict[str, Any]

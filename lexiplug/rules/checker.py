@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from ..corpus.lemmas import candidates, fold
 from ..corpus.locate import example_spans
-from ..corpus.tokens import tokenize
 from ..dictionary import Dictionary, Entry, Rules, Sense
-from ..dictionary.grammar import plain_pos
 from ..dictionary.references import References
 from ..drafting import checks
 from ..errors import LexiplugError
+from ..language.lemmas import candidates, fold
+from ..language.pos import plain_pos
+from ..language.tokens import tokenize
 from . import wording
 from .languages import language_of
 

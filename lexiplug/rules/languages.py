@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ..corpus.language import detect_language
 from ..dictionary import Dictionary
+from ..language.detection import detect_language
 
 
 def language_of(dictionary: Dictionary) -> str:

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import regex
 
-from ..corpus.lemmas import candidates, fold, is_known, readings
 from ..corpus.types import ADJECTIVE, VERB
 from ..dictionary import Rules
 from ..drafting import checks
+from ..language.lemmas import candidates, fold, is_known, readings
 
 _LABEL = regex.compile(r"^\s*(?:\([^)]*\)|\[[^]]*\])[\s,:]*")
 _ARTICLES = {

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ..corpus.language import detect_language
 from ..dictionary import Dictionary
 from ..dictionary.references import References
-from ..dictionary.text import fold
 from ..drafting.limits import check_usage
 from ..errors import LexiplugError
+from ..language.collation import fold
+from ..language.detection import detect_language
 from ..model.backbones import OnStatus, ignore_status
 from ..selector.config import find_selector
 from ..usage import Usage

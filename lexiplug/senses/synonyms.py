@@ -7,10 +7,10 @@ from itertools import islice
 
 import numpy as np
 
-from ..corpus.frequencies import frequency_list
-from ..corpus.lemmas import listed_lemma, readings
 from ..corpus.locate import pos_of
 from ..drafting import checks
+from ..language.frequencies import frequency_list
+from ..language.lemmas import listed_lemma, readings
 from ..usage import Usage
 from .types import LookedUp, Synonym
 from .vectors import Vectors

@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 
-from ..corpus.language import detect_language
 from ..corpus.locate import find_spans, headwords_at, usage_of
 from ..corpus.store import Corpus
 from ..dictionary import Dictionary
 from ..drafting import Draft, Result
 from ..drafting.limits import MAX_HEADWORD, check_language
 from ..errors import LexiplugError
+from ..language.detection import detect_language
 from ..usage import Usage
 from .schemas import Model, Sentence
 

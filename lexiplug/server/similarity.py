@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..corpus.counting import is_likely
-from ..corpus.function_words import Role
 from ..corpus.hits import SEGMENT_BITS, STORED, Ints
 from ..corpus.index import Index
-from ..corpus.lemmas import readings, spelling
-from ..corpus.tokens import fold
 from ..corpus.types import POS
+from ..language.function_words import Role
+from ..language.lemmas import readings, spelling
+from ..language.tokens import fold
 
 _SAMPLE = 1_000_000
 """Tokens compared, spread evenly over a larger corpus."""

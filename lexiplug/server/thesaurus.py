@@ -5,8 +5,8 @@ from typing import cast
 
 from ..corpus.index import Index
 from ..corpus.store import Corpus
-from ..corpus.tokens import fold
 from ..dictionary import Dictionary
+from ..language.tokens import fold
 from .similarity import words_in_same_places
 
 

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiplug.corpus.language import detect_language
-from lexiplug.corpus.lemmas import candidates
 from lexiplug.corpus.locate import find_spans, headwords_at, usage_of
-from lexiplug.corpus.tokens import token_spans, tokenize, word_spans
 from lexiplug.errors import LexiplugError
+from lexiplug.language.detection import detect_language
+from lexiplug.language.lemmas import candidates
+from lexiplug.language.tokens import token_spans, tokenize, word_spans
 
 
 @pytest.mark.parametrize(

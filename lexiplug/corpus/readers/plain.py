@@ -9,11 +9,12 @@ from pathlib import Path
 
 import regex
 
+from lexiplug.language.frequencies import general_frequency
+from lexiplug.language.lemmas import is_known
+from lexiplug.language.tokens import fold
+
 from ...files import open_text
-from ..frequencies import general_frequency
-from ..lemmas import is_known
 from ..pipelines import abbreviation_test
-from ..tokens import fold
 from .base import Document, Sentence
 
 _LONGEST = 2_000

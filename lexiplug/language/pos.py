@@ -1,6 +1,6 @@
 """How dictionaries and tag sets spell the parts of speech that the model reads."""
 
-from .text import words
+from .collation import words
 
 POS_SPELLINGS = {
     "noun": "n nn nom nm nf s sb subst substantive substantif",

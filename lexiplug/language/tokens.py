@@ -8,7 +8,7 @@ import unicodedata
 
 import regex
 
-from .types import Span
+from ..corpus.types import Span
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u00ad\u200c\u200d]--[ʼ{_UNSPACED}]]"

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..corpus.types import ADJECTIVE, ADVERB, NOUN, OTHER, POS, VERB
 from .frequencies import general_frequency
 from .function_words import MODALS, ROLES, Role
 from .lemmas import Reading, listed_lemma, readings
 from .tokens import is_word
-from .types import ADJECTIVE, ADVERB, NOUN, OTHER, POS, VERB
 
 CERTAIN = 127
 MAX_GAP = 4
