@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from lexiplug.pages import page_head
+from lexiplug.files.html import page_head
 
 from .comparison import Comparison
 from .curve import averaged

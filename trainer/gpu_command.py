@@ -22,8 +22,8 @@ def check_gpu(names: tuple[str, ...], device: str | None, tiny: bool) -> None:
 
     from lexiplug.cli.progress import Status
     from lexiplug.errors import ModelError
+    from lexiplug.files.terminal import printable
     from lexiplug.model.hardware import float_type, usable_devices
-    from lexiplug.terminal import printable
 
     chosen = usable_devices(device)[0]
     if chosen.type == "cpu" and not (device and tiny):

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from lexiplug.cli.output import Rows
 from lexiplug.errors import InputError
-from lexiplug.files import read_records
+from lexiplug.files.text import read_records
 
 from .evaluation import differences, summarise
 from .measures import Values

@@ -6,7 +6,7 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from lexiplug.terminal import printable
+from lexiplug.files.terminal import printable
 
 MEASURES = (
     *("rouge_l", "bleu", "sacrebleu", "bertscore"),

@@ -9,8 +9,8 @@ from textual import events
 from textual.content import Content
 
 from lexiplug.corpus.locate import headwords_at
+from lexiplug.files.terminal import printable
 from lexiplug.language.tokens import word_spans
-from lexiplug.terminal import printable
 
 from .fits import MARGIN
 from .lists import Rows

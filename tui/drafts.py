@@ -11,8 +11,8 @@ from textual.style import Style
 from textual.widget import Widget
 
 from lexiplug.dictionary import StoredDraft, showing
+from lexiplug.files.terminal import printable
 from lexiplug.language.tokens import word_spans
-from lexiplug.terminal import printable
 
 from .concordance import KEYWORD, ConcordanceLines
 from .lists import Block, Blocks

@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.style import Style
 from textual.widget import Widget
 
-from lexiplug.terminal import printable
+from lexiplug.files.terminal import printable
 
 MUTED = "$text-muted"
 KEY = "bold $accent"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..terminal import printable
+from ..files.terminal import printable
 from . import options
 from .dictionary import open_dictionary
 from .output import open_rows

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..corpus.types import ORDERS, POS, Collocate, Line, Source, WordCount
-from ..terminal import printable
+from ..files.terminal import printable
 from . import options
 from .dictionary import removed_on_failure
 from .output import open_rows
@@ -113,7 +113,7 @@ def add(files: tuple[Path, ...], db: Path | None, **settings: Any) -> None:
     from rich.text import Text
 
     from ..corpus.readers.formats import corpus_files
-    from ..files import open_binary
+    from ..files.text import open_binary
 
     # Indexing makes no cycles, and each full collection would walk every word list.
     gc.set_threshold(200_000)

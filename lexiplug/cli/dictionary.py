@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..errors import LexiplugError
-from ..terminal import printable
+from ..files.terminal import printable
 from . import options
 from .output import open_rows
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..terminal import printable
+from ..files.terminal import printable
 from . import options
 from .dictionary import open_dictionary, removed_on_failure
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from ..errors import LexiplugError
-from ..terminal import printable
+from ..files.terminal import printable
 
 _GROUP = "lexiplug.commands"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from ..errors import LexiplugError
-from ..terminal import printable
+from ..files.terminal import printable
 from . import options
 from .dictionary import open_dictionary
 from .output import open_rows

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ..terminal import printable
+from ..files.terminal import printable
 from . import options
 
 if TYPE_CHECKING:

@@ -24,7 +24,7 @@ def _language(ctx: click.Context, param: click.Parameter, value: str | None) -> 
 
 
 def _span(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int] | None:
-    from ..files import parse_span
+    from ..files.text import parse_span
 
     try:
         return parse_span(value)

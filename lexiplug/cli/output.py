@@ -15,8 +15,8 @@ from typing import IO, TYPE_CHECKING, Any
 import click
 
 from ..errors import InputError, LexiplugError
-from ..spreadsheet import MAX_XLSX_ROWS, to_csv_cell, xlsx_cell
-from ..terminal import printable
+from ..files.spreadsheet import MAX_XLSX_ROWS, to_csv_cell, xlsx_cell
+from ..files.terminal import printable
 from .options import FORMATS
 
 if TYPE_CHECKING:

@@ -12,8 +12,8 @@ from rich.progress import (
     TextColumn,
 )
 
+from ..files.terminal import printable
 from ..processes import is_main_process
-from ..terminal import printable
 
 _LOG_SECONDS = 15
 

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from ..dictionary.types import BEST_EXAMPLES
 from ..drafting import Result
+from ..files.terminal import printable
 from ..senses.proposals import Proposal
-from ..terminal import printable
 from ..usage import Usage
 from .output import Rows
 

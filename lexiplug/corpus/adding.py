@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from ..files import open_binary
+from ..files.text import open_binary
 from . import pipelines
 from .hits import SEGMENT_BITS
 from .indexing import index

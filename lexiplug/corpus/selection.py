@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from ..dictionary import Dictionary
 from ..errors import InputError
-from ..files import column_name, extension, open_text, raw_rows
+from ..files.text import column_name, extension, open_text, raw_rows
 from ..language.detection import detect_language
 from ..language.tokens import fold, tokenize
 from ..usage import Usage

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from ..terminal import printable
+from ..files.terminal import printable
 from .types import Entry, Example, Form, Heading, Reference, Sense
 
 if TYPE_CHECKING:

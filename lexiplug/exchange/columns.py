@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..dictionary import STATUSES, Form, Reference, Translation
-from ..files import column_name, parse_span
+from ..files.text import column_name, parse_span
 
 Cells = dict[str, Any]
 """A row, by column name."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..dictionary import Form, Translation
 from ..errors import InputError
-from ..files import encoding_of, read_text
+from ..files.text import encoding_of, read_text
 from .dmlex import Dmlex, Relation, made_id, redirected
 from .frame import ROOM, Frame, newline_of
 from .json_syntax import JsonNode, Scanner, check_characters, dumps, to_json

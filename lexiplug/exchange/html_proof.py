@@ -6,7 +6,7 @@ from html import escape
 
 from ..dictionary import Entry, Example, Form, Reference, Sense
 from ..dictionary.showing import citation
-from ..pages import page_head
+from ..files.html import page_head
 from .types import Format, Writing
 from .unreviewed import MARK
 from .xml_format import xml_safe

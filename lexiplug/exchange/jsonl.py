@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 
 from ..errors import InputError
-from ..files import encoding_of, open_text
+from ..files.text import encoding_of, open_text
 from .columns import COLUMNS, Cells
 from .frame import ROOM, Assembly, Frame, newline_of, write_text
 from .json_syntax import dumps, object_on_line

@@ -2,7 +2,7 @@
 
 import re
 
-from ..files import encoding_of, read_text
+from ..files.text import encoding_of, read_text
 from .frame import ROOM, Frame, newline_of
 from .tree import Node
 from .tree_format import TreeFormat

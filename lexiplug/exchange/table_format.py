@@ -6,7 +6,7 @@ from typing import Any
 
 from ..dictionary import STATUSES, Entry
 from ..errors import InputError
-from ..files import column_name, read_records
+from ..files.text import column_name, read_records
 from .columns import COLUMNS, MEANINGS, Cells, find_columns, is_language, text_of
 from .frame import Assembly, Frame
 from .row_patch import Row, RowPatcher

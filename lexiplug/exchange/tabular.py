@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import Any
 
-from .. import files
 from ..errors import InputError, LexiplugError
-from ..spreadsheet import MAX_XLSX_ROWS, from_csv_cell, to_csv_cell, xlsx_cell
+from ..files import text as files
+from ..files.spreadsheet import MAX_XLSX_ROWS, from_csv_cell, to_csv_cell, xlsx_cell
 from .columns import Cells
 from .frame import ROOM, Assembly, Frame, newline_of, write_text
 from .json_syntax import dumps

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..dictionary import Entry, Example, Form, Origin, Reference, Sense, Translation
 from ..errors import InputError
-from ..files import open_text
+from ..files.text import open_text
 from .columns import text_of
 from .json_syntax import object_on_line
 from .slots import whole_number

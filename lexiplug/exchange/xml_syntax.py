@@ -12,7 +12,7 @@ from xml.parsers import expat
 from xml.sax.saxutils import escape
 
 from ..errors import InputError
-from ..files import open_binary
+from ..files.text import open_binary
 from .tree import MAX_DEPTH, TOO_DEEP, Node, trailing_space
 
 IsInline = Callable[[str, str], bool]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from lexiplug.cli.output import open_rows
 from lexiplug.dictionary import Dictionary, Entry, Example, Reference, Sense
 from lexiplug.errors import LexiplugError
-from lexiplug.spreadsheet import from_csv_cell, from_xlsx_cell, to_csv_cell
+from lexiplug.files.spreadsheet import from_csv_cell, from_xlsx_cell, to_csv_cell
 
 AWKWARD = ["=1+1", "-ness", "'=x", "'tis", "@a", "#N/A", "a\r\nb", "\x1b[2J", "_x0041_", "007", " "]
 AWKWARD += ["_x0041\x00", "é😀"]

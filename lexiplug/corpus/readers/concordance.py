@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
+from lexiplug.files.text import open_binary
+
 from ...errors import InputError
-from ...files import open_binary
 from .base import Document, Sentence, hugs
 
 _STRUCTURE = re.compile(r"</?(?:[a-z]+)(?: [^<>]*)?/?>")

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+from lexiplug.files.text import open_text
+
 from ...errors import InputError
-from ...files import open_text
 from .base import MAX_SENTENCE, Document, Sentence, Tag, Word, joined, part_of_speech
 
 _COMMENT = re.compile(r"#\s*(?:meta::|newdoc[ _])?(newdoc|id|text|title|author|date)\s*(?:=(.*)|$)")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from lexiplug.files.text import extension, open_text
 from lexiplug.language.detection import detect_language
 
 from ...errors import InputError
-from ...files import extension, open_text
 from . import concordance, conllu, plain, usages, vertical
 from .base import MAX_SENTENCE, Sentence
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from lexiplug.files.spreadsheet import from_csv_cell
+from lexiplug.files.text import extension, parse_span, read_records
+
 from ...errors import InputError, LexiplugError
-from ...files import extension, parse_span, read_records
-from ...spreadsheet import from_csv_cell
 from ...usage import Usage
 from ..locate import usage_of
 from . import concordance

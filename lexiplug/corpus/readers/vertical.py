@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from ...files import open_text
+from lexiplug.files.text import open_text
+
 from ..types import OTHER
 from .base import Document, Sentence, Word, hugs, joined, part_of_speech
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 from zipfile import BadZipFile, ZipFile
 
-from .errors import InputError
+from ..errors import InputError
 
 Row = tuple[int, list[str]]
 """The line on which a row starts, and its cells."""

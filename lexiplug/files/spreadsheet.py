@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from .errors import LexiplugError
+from ..errors import LexiplugError
 
 MAX_XLSX_CELL = 32_767
 MAX_XLSX_ROWS = 1_048_576
