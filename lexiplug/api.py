@@ -37,7 +37,7 @@ def open_drafter(
     refused at once. `on_status` hears what is being loaded, and the share done if that is known.
     With `db`, drafts follow that dictionary's conventions, and its own model is the default.
     """
-    from .server import finding
+    from .client import discovery
 
     name = None if model is None else os.fspath(model)
     if db:
@@ -51,10 +51,10 @@ def open_drafter(
     load = partial(drafting.open_drafter, name, device=device, lang=lang, on_status=on_status)
     drafter: Drafter
     if server and server.lower() != "none":
-        drafter = remote = finding.named_server(server, name)
-    elif not server and (found := finding.own_server(name, device)):
+        drafter = remote = discovery.named_server(server, name)
+    elif not server and (found := discovery.own_server(name, device)):
         notice, remote = found
-        drafter = finding.WithFallback(notice, remote, load)
+        drafter = discovery.WithFallback(notice, remote, load)
     else:
         return load()
     if lang:
@@ -134,11 +134,11 @@ def open_senses(
     It has the selector of `model` or of the dictionary's own model. If one of the user's running
     servers has that too, texts are encoded there, unless `server` is "none". No other is asked.
     """
+    from .client.discovery import borrowed_vectors
     from .dictionary import Dictionary
     from .model.backbones import ignore_status
     from .model.shelf import Shelf
     from .senses.finder import SenseFinder
-    from .server.finding import borrowed_vectors
 
     is_alone = (server or os.environ.get("LEXIPLUG_SERVER", "")).lower() == "none"
     lender = None if is_alone else borrowed_vectors

@@ -15,6 +15,8 @@ from typing import NamedTuple
 
 import torch
 
+from lexiplug.client.registry import read_token
+from lexiplug.client.remote import RemoteDrafter
 from lexiplug.drafting import Drafter, Request
 from lexiplug.drafting.local import LocalDrafter
 from lexiplug.errors import LexiplugError
@@ -22,9 +24,7 @@ from lexiplug.model.backbones import OnStatus, ignore_status
 from lexiplug.model.config import PretrainedConfig
 from lexiplug.model.hardware import memory_errors_explained
 from lexiplug.model.pretrained import PretrainedModel
-from lexiplug.server.client import RemoteDrafter
 from lexiplug.server.listener import Listener
-from lexiplug.server.registry import read_token
 from lexiplug.server.service import Service
 
 from . import gpu_agreement, gpu_speed

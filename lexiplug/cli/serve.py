@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ..server.addresses import DEFAULT_PORT
+from ..client.addresses import DEFAULT_PORT
 from . import options
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -66,12 +66,12 @@ def serve(
             "Clients know a dictionary by its file's name, so those must differ."
         )
 
+    from ..client.registry import fingerprint
     from ..dictionary import Dictionary
     from ..drafting import open_drafter
     from ..model.folder import find_model
     from ..model.shelf import Shelf
     from ..server.listener import Listener
-    from ..server.registry import fingerprint
     from .progress import Status
 
     with ExitStack() as stack, suppress(KeyboardInterrupt):

@@ -8,10 +8,10 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
+from ..client.errors import Refusal
 from ..errors import LexiplugError
-from . import chat, lexonomy, routes, sense_routes
-from .errors import Refusal
 from .guard import refusal_response
+from .routes import drafts, lexonomy, openai, senses
 from .service import Service, refusal_of
 
 

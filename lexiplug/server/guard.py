@@ -13,8 +13,8 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from .addresses import is_loopback
-from .errors import Refusal
+from ..client.addresses import is_loopback
+from ..client.errors import Refusal
 
 MAX_BODY = 256 * 1024
 BODY_SECONDS = 10

@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..client import registry
+from ..client.addresses import is_loopback, url_of
+from ..client.errors import ServerError
 from ..errors import InputError
-from . import registry
-from .addresses import is_loopback, url_of
-from .errors import ServerError
 
 if TYPE_CHECKING:
     from .service import Service

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import zip_longest
 
+from ..client.schemas import Model, Sentence
 from ..corpus.locate import find_spans, headwords_at, usage_of
 from ..corpus.store import Corpus
 from ..dictionary import Dictionary
@@ -15,7 +16,6 @@ from ..drafting.limits import MAX_HEADWORD, check_language
 from ..errors import LexiplugError
 from ..language.detection import detect_language
 from ..usage import Usage
-from .schemas import Model, Sentence
 
 MAX_QUESTION = 8000
 _LINES = 4

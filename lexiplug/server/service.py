@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import fastapi
 
+from ..client.errors import Refusal
+from ..client.schemas import DictionaryInfo, Health, Model
 from ..corpus.store import Corpus
 from ..dictionary import Dictionary, StorageError
 from ..drafting import Request, Result
@@ -18,8 +20,6 @@ from ..drafting.limits import check_language, check_request
 from ..drafting.scheduler import Scheduler, Ticket
 from ..errors import LexiplugError
 from ..senses.finder import SenseFinder
-from .errors import Refusal
-from .schemas import DictionaryInfo, Health, Model
 
 if TYPE_CHECKING:
     from ..drafting.local import LocalDrafter

@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from lexiplug import Corpus, Dictionary, Draft, Result
+from lexiplug.client.registry import fingerprint, read_token
 from lexiplug.server.listener import Listener
-from lexiplug.server.registry import fingerprint, read_token
 from lexiplug.server.service import Service
 
 TEXT = """She ran the shop for many years. The river runs past the old mill.

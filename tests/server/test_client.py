@@ -10,8 +10,8 @@ import pytest
 
 import lexiplug
 from lexiplug import Request, Result, Usage
-from lexiplug.server import registry
-from lexiplug.server.errors import ServerError
+from lexiplug.client import registry
+from lexiplug.client.errors import ServerError
 
 
 def request(word="run", source="", **more):

@@ -9,10 +9,10 @@ import pytest
 import trustme
 
 import lexiplug
-from lexiplug.server.addresses import parse_url
-from lexiplug.server.errors import ServerError
+from lexiplug.client.addresses import parse_url
+from lexiplug.client.errors import ServerError
+from lexiplug.client.registry import token_path
 from lexiplug.server.listener import Listener
-from lexiplug.server.registry import token_path
 
 
 def code(response):
@@ -113,7 +113,7 @@ def test_a_team_shares_a_server_over_tls(start, tmp_path, monkeypatch, model_fol
     with pytest.raises(httpx.TransportError):
         server.http.get(f"http://127.0.0.1:{server.port}/health")
 
-    monkeypatch.setattr("lexiplug.server.registry._folder", lambda: tmp_path / "colleague")
+    monkeypatch.setattr("lexiplug.client.registry._folder", lambda: tmp_path / "colleague")
     assert not token_path(tls=True).exists()
     with pytest.raises(ServerError, match="set LEXIPLUG_TOKEN"):
         lexiplug.open_drafter(server=server.url)

@@ -7,9 +7,9 @@ import pytest
 from words import MONEY, MONEY_LINES, RIVER, RIVER_LINES, write_words
 
 from lexiplug import Dictionary, Request, open_drafter, open_senses
+from lexiplug.client.remote import RemoteDrafter
 from lexiplug.corpus.locate import usage_of
 from lexiplug.selector.selector import Selector
-from lexiplug.server.client import RemoteDrafter
 
 
 @pytest.fixture

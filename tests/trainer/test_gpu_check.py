@@ -6,8 +6,8 @@ import pytest
 import torch
 from lexiplug.trainer import gpu_speed
 
+from lexiplug.client.remote import RemoteDrafter
 from lexiplug.model import static
-from lexiplug.server.client import RemoteDrafter
 
 TINY = ("check-gpu", "--device=cpu", "--tiny")
 

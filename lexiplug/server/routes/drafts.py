@@ -9,12 +9,8 @@ from typing import Annotated, Any
 import fastapi
 from fastapi.concurrency import run_in_threadpool
 
-from ..corpus.store import Corpus
-from ..drafting import Request
-from ..drafting.limits import MAX_HEADWORD, check_language
-from .errors import Refusal
-from .questions import language_of, usages_in
-from .schemas import (
+from lexiplug.client.errors import Refusal
+from lexiplug.client.schemas import (
     Concordance,
     ConcordanceLine,
     DictionaryInfo,
@@ -23,7 +19,12 @@ from .schemas import (
     Health,
     Models,
 )
-from .service import Served, Service, event_stream, ticks
+from lexiplug.corpus.store import Corpus
+from lexiplug.drafting import Request
+from lexiplug.drafting.limits import MAX_HEADWORD, check_language
+
+from ..questions import language_of, usages_in
+from ..service import Served, Service, event_stream, ticks
 
 MAX_LINES = 1000
 

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.counting import is_likely
-from ..corpus.hits import SEGMENT_BITS, STORED, Ints
-from ..corpus.index import Index
-from ..corpus.types import POS
 from ..language.function_words import Role
 from ..language.lemmas import readings, spelling
 from ..language.tokens import fold
+from .counting import is_likely
+from .hits import SEGMENT_BITS, STORED, Ints
+from .index import Index
+from .types import POS
 
 _SAMPLE = 1_000_000
 """Tokens compared, spread evenly over a larger corpus."""

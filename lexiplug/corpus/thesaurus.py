@@ -3,11 +3,11 @@
 from sqlite3 import Connection
 from typing import cast
 
-from ..corpus.index import Index
-from ..corpus.store import Corpus
 from ..dictionary import Dictionary
 from ..language.tokens import fold
+from .index import Index
 from .similarity import words_in_same_places
+from .store import Corpus
 
 
 def similar_words(word: str, dictionary: Dictionary, limit: int) -> dict[str, str]:

@@ -8,20 +8,21 @@ import fastapi
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
-from ..corpus.store import Corpus
-from ..drafting import MAX_DRAFTS
-from ..drafting.agenda import Item
-from ..drafting.limits import MAX_HEADWORD, check_usage
-from ..errors import LexiplugError
-from ..rules.checker import Checker, Finding
-from ..senses import proposals
-from ..senses.finder import MAX_MEANING
-from ..senses.types import LookedUp, Synonym
-from ..usage import Usage
-from .errors import Refusal
-from .questions import language_of, usages_in
-from .schemas import Sentence, VectorRequest
-from .service import Served, Service
+from lexiplug.client.errors import Refusal
+from lexiplug.client.schemas import Sentence, VectorRequest
+from lexiplug.corpus.store import Corpus
+from lexiplug.drafting import MAX_DRAFTS
+from lexiplug.drafting.agenda import Item
+from lexiplug.drafting.limits import MAX_HEADWORD, check_usage
+from lexiplug.errors import LexiplugError
+from lexiplug.rules.checker import Checker, Finding
+from lexiplug.senses import proposals
+from lexiplug.senses.finder import MAX_MEANING
+from lexiplug.senses.types import LookedUp, Synonym
+from lexiplug.usage import Usage
+
+from ..questions import language_of, usages_in
+from ..service import Served, Service
 
 MAX_SENTENCES = 500
 _CORPUS_LINES = 200

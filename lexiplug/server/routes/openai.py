@@ -12,11 +12,12 @@ import fastapi
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from ..drafting import MAX_DRAFTS, Request, Result
-from ..errors import LexiplugError
-from .errors import Refusal
-from .questions import best_drafts, usages_asked
-from .service import Served, event_stream, ticks
+from lexiplug.client.errors import Refusal
+from lexiplug.drafting import MAX_DRAFTS, Request, Result
+from lexiplug.errors import LexiplugError
+
+from ..questions import best_drafts, usages_asked
+from ..service import Served, event_stream, ticks
 
 # Some tools let the endpoint be changed but not the model. The answer names the real one.
 _ANY_MODEL = re.compile(r"lexiplug|default|(chat)?gpt-.*|o\d.*")

@@ -21,7 +21,7 @@ from .registry import Notice, fingerprint, is_token, read_token, running_servers
 if TYPE_CHECKING:
     import numpy as np
 
-    from .client import RemoteDrafter
+    from .remote import RemoteDrafter
 
 
 def named_server(address: str, model: str | None) -> "RemoteDrafter":
@@ -114,7 +114,7 @@ def _has_model(drafter: "RemoteDrafter", model: str) -> bool:
 
 
 def _connect_to_own(notice: Notice) -> "RemoteDrafter":
-    from .client import RemoteDrafter
+    from .remote import RemoteDrafter
 
     trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     if notice.certificate:
@@ -127,7 +127,7 @@ def _connect_to_own(notice: Notice) -> "RemoteDrafter":
 
 def _connect_to_other(url: str) -> "RemoteDrafter":
     """The user's own token is never offered to a server that is not theirs."""
-    from .client import RemoteDrafter
+    from .remote import RemoteDrafter
 
     if not is_token(token := os.environ.get("LEXIPLUG_TOKEN", "").strip()):
         raise ServerError(

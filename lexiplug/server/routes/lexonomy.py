@@ -10,14 +10,15 @@ from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from pydantic import Field
 
-from ..corpus.store import Corpus
-from ..corpus.types import Line
-from ..drafting import Request
-from ..drafting.limits import MAX_HEADWORD
-from ..errors import LexiplugError
-from .questions import MAX_QUESTION, best_drafts, usages_asked
-from .service import Served, Service
-from .thesaurus import similar_words
+from lexiplug.corpus.store import Corpus
+from lexiplug.corpus.thesaurus import similar_words
+from lexiplug.corpus.types import Line
+from lexiplug.drafting import Request
+from lexiplug.drafting.limits import MAX_HEADWORD
+from lexiplug.errors import LexiplugError
+
+from ..questions import MAX_QUESTION, best_drafts, usages_asked
+from ..service import Served, Service
 
 _BASE = "/bonito/run.cgi"
 _LIMIT = 40

@@ -1,0 +1,1 @@
+"""Finds a running lexiplug server and drafts through it."""

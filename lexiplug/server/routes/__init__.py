@@ -1,0 +1,1 @@
+"""The HTTP routes. Each checks its request and calls a use case."""
