@@ -9,8 +9,8 @@ from typing import Any
 
 from ..files.text import open_binary
 from . import pipelines
-from .hits import SEGMENT_BITS
-from .indexing import index
+from .index.build import index
+from .index.hits import SEGMENT_BITS
 from .phrases import words_of
 from .readers.base import Sentence, Tag
 from .readers.formats import CorpusFile

@@ -12,8 +12,8 @@ from ..language.ambiguity import CERTAIN
 from ..language.frequencies import frequency_list, general_frequency
 from ..language.function_words import ROLES, Role
 from ..language.lemmas import is_known, spelling
-from .hits import Hits
-from .index import Index
+from .index.hits import Hits
+from .index.query import Index
 from .phrases import pronominal
 from .types import Collocate, Frequency, WordCount
 

@@ -9,7 +9,7 @@ import regex
 
 from ..language.frequencies import frequency_list, general_frequency
 from ..language.tokens import is_word
-from .hits import Ints
+from .index.hits import Ints
 
 BEST = 127
 

@@ -14,7 +14,7 @@ from ..language.lemmas import candidates, spelling
 from ..language.tokens import fold, is_word, token_spans
 from ..usage import Usage
 from . import phrases
-from .hits import SEGMENT_SIZE, Hits, Ints, judge_postings, merged, pack_postings
+from .index.hits import SEGMENT_SIZE, Hits, Ints, judge_postings, merged, pack_postings
 from .types import POS, VERB, Span
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..language.ambiguity import CERTAIN
-from .hits import Hits, Ints
-from .index import Index
+from .index.hits import Hits, Ints
+from .index.query import Index
 
 _CONTEXT_WORDS = 3
 # A doubtful reading costs more than a clumsy sentence: "a saw" is no example of "see" at all.

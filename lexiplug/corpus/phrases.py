@@ -13,7 +13,7 @@ import numpy as np
 from ..language import function_words as closed
 from ..language.ambiguity import MAX_GAP, Cue
 from ..language.tokens import fold, tokenize
-from .hits import NOTHING, Hits, Ints
+from .index.hits import NOTHING, Hits, Ints
 
 Lookup = Callable[[tuple[str, ...]], Hits]
 """The hits of any of these folded lemmas or forms."""

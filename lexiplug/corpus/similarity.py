@@ -7,8 +7,8 @@ from ..language.function_words import Role
 from ..language.lemmas import readings, spelling
 from ..language.tokens import fold
 from .counting import is_likely
-from .hits import SEGMENT_BITS, STORED, Ints
-from .index import Index
+from .index.hits import SEGMENT_BITS, STORED, Ints
+from .index.query import Index
 from .types import POS
 
 _SAMPLE = 1_000_000

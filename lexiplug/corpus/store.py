@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import LexiplugError
 from . import counting
-from .index import Index
+from .index.query import Index
 from .ordering import first_in_order
 from .types import ORDERS, POS, Added, Collocate, Frequency, Page, Progress, Source, WordCount
 

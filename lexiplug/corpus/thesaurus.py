@@ -5,7 +5,7 @@ from typing import cast
 
 from ..dictionary import Dictionary
 from ..language.tokens import fold
-from .index import Index
+from .index.query import Index
 from .similarity import words_in_same_places
 from .store import Corpus
 

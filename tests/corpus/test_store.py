@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from lexiplug.corpus import indexing
+from lexiplug.corpus.index import build
 from lexiplug.corpus.locate import find_spans
 from lexiplug.corpus.types import ORDERS
 from lexiplug.dictionary import Entry, Sense

@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from ..language.ambiguity import in_compound, profile, surroundings
-from ..language.tokens import cut, fold, token_spans
-from . import gdex
+from lexiplug.language.ambiguity import in_compound, profile, surroundings
+from lexiplug.language.tokens import cut, fold, token_spans
+
+from .. import gdex
+from ..readers.base import Document, Sentence
 from .hits import SEGMENT_BITS, SEGMENT_SIZE, STORED, pack_postings
-from .readers.base import Document, Sentence
 
 _REMEMBERED = 200_000
 _BOUNDARY = 0

@@ -9,8 +9,10 @@ from sqlite3 import Connection
 import numpy as np
 from numpy.typing import NDArray
 
-from ..language.tokens import token_spans
-from . import phrases
+from lexiplug.language.tokens import token_spans
+
+from .. import phrases
+from ..types import Line
 from .hits import (
     NOTHING,
     SEGMENT_BITS,
@@ -22,7 +24,6 @@ from .hits import (
     merged,
     place_in_segments,
 )
-from .types import Line
 
 
 class Index:

@@ -1,0 +1,1 @@
+"""The inverted index: how occurrences are packed, written and read."""
