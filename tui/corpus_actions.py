@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from textual.content import Content
 
 from lexiplug.corpus.types import POS, Added, Collocate, Frequency, Source, WordCount
-from lexiplug.dictionary import EditError, showing
+from lexiplug.dictionary import EditError, display
 
 from .concordance import KEYWORD
 from .dialogs import Dialog, Job, Notice, Picker, Report
@@ -95,7 +95,7 @@ def wider_context(bench: "Workbench") -> Notice:
         literal(" ".join(after), MUTED),
     )
     source = " · ".join(
-        dict.fromkeys(filter(None, (showing.citation(line.line), line.line.source)))
+        dict.fromkeys(filter(None, (display.citation(line.line), line.line.source)))
     )
     return Notice("In context", joined(passage, literal(source, "italic $secondary"), by="\n\n"))
 

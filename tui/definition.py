@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from textual.timer import Timer
 
 from lexiplug.dictionary import Dictionary, EditError, Entry, Sense, StoredDraft, editing
-from lexiplug.dictionary.showing import titled
+from lexiplug.dictionary.display import titled
 from lexiplug.drafting import Request
 
 from .fields import PARTS_OF_SPEECH, Field

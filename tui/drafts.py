@@ -10,7 +10,7 @@ from textual.content import Span as Styled
 from textual.style import Style
 from textual.widget import Widget
 
-from lexiplug.dictionary import StoredDraft, showing
+from lexiplug.dictionary import StoredDraft, display
 from lexiplug.files.terminal import printable
 from lexiplug.language.tokens import word_spans
 
@@ -111,7 +111,7 @@ class DraftsPane(Vertical):
     def show_title(self, verdict: str) -> None:
         citation = self.lines.selection
         title = " · ".join(filter(None, ("Drafts", citation.headword if citation else "", verdict)))
-        entitle(self, title, showing.citation(citation.line) if citation else "")
+        entitle(self, title, display.citation(citation.line) if citation else "")
 
     def show_selection(self) -> None:
         self.sentence.refresh(layout=True)

@@ -11,7 +11,7 @@ from textual.content import Content
 
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Heading, Status
-from lexiplug.dictionary.showing import titled
+from lexiplug.dictionary.display import titled
 
 from .fields import Line
 from .lists import Rows

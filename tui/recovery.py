@@ -4,7 +4,7 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from lexiplug.dictionary import EditError, StoredDraft
-from lexiplug.dictionary.documents import load
+from lexiplug.dictionary.storage.documents import load
 
 from .definition import DefinitionForm
 from .dialogs import Dialog, Notice

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from lexiplug.dictionary import EditError
-from lexiplug.dictionary.documents import dump
+from lexiplug.dictionary.storage.documents import dump
 from lexiplug.dictionary.types import BEST_EXAMPLES
 from lexiplug.drafting import Request
 from lexiplug.errors import LexiplugError

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from textual.content import Content
 
 from lexiplug.dictionary import Dictionary, Entry, Example, Form, Provenance, Reference, Sense
-from lexiplug.dictionary.showing import citation, reference_text, titled
+from lexiplug.dictionary.display import citation, reference_text, titled
 
 from .lists import Block
 from .text import MUTED, joined, literal

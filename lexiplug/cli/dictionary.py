@@ -54,18 +54,18 @@ def show(word: str, db: Path | None, output_format: str | None, output: Path | N
 
     Example: lexiplug show bank --db mine.db
     """
-    from ..dictionary import showing
+    from ..dictionary import display
 
     with (
         open_dictionary(db) as dictionary,
-        open_rows(output_format, output, columns=showing.COLUMNS, protect=[db]) as out,
+        open_rows(output_format, output, columns=display.COLUMNS, protect=[db]) as out,
     ):
         if not (entries := dictionary.lookup(word)):
             near = dict.fromkeys(row.headword for row in dictionary.search(word, limit=5))
             hint = f" It has: {', '.join(near)}." if near else ""
             raise LexiplugError(f"{db} has no entry for “{word}”.{hint}")
         for entry in entries:
-            shown = showing.Shown(dictionary, entry)
+            shown = display.Shown(dictionary, entry)
             out.write(shown.record(), flat=shown.rows(), rich=shown.printed)
 
 

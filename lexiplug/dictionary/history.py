@@ -12,12 +12,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, TableClause, bindparam, select
 
 from ..language.collation import Collation, collation_for
-from . import rows, schema
-from .database import Database
-from .documents import dump
 from .errors import ConflictError
-from .rows import Row
-from .schema import change, change_row
+from .storage import rows, schema
+from .storage.database import Database
+from .storage.documents import dump
+from .storage.rows import Row
+from .storage.schema import change, change_row
 from .types import Change, Entry, new_id
 
 

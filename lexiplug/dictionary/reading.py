@@ -7,9 +7,9 @@ from sqlalchemy import ColumnElement, Connection, Select, distinct, func, select
 
 from ..language.collation import fold, nfc, words
 from ..language.pos import plain_pos
-from . import rows, schema
 from .history import History
-from .schema import anchor, entry, form, source, wording
+from .storage import rows, schema
+from .storage.schema import anchor, entry, form, source, wording
 from .types import Entry, Heading, Reference, Sense, Settings, Source, Stats, Status
 
 Order = Literal["alphabet", "file"]

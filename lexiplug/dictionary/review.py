@@ -11,12 +11,13 @@ from sqlalchemy import ColumnElement, Connection, distinct, func, select
 
 from ..language.collation import nfc
 from ..language.pos import POS_SPELLINGS, plain_pos
-from . import editing, rows, schema
-from .documents import dump, load
+from . import editing
 from .errors import EditError
 from .history import Transaction
 from .reading import Order, find_owners, find_spelt, stream
-from .rows import Row
+from .storage import rows, schema
+from .storage.documents import dump, load
+from .storage.rows import Row
 from .types import BEST_EXAMPLES, DraftState, Entry, Provenance, Sense, StoredDraft
 from .writing import Writer, store
 

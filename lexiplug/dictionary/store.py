@@ -11,10 +11,10 @@ from typing import Self
 from sqlalchemy import select
 
 from ..errors import InputError
-from . import schema
-from .database import create_file
-from .importing import Import
+from .importing.run import Import
 from .review import Reviewer
+from .storage import schema
+from .storage.database import create_file
 from .unsaved import Unsaved
 
 

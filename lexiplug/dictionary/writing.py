@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from . import editing, rows, schema
-from .documents import dump, load
+from . import editing
 from .errors import ConflictError, EditError
 from .history import Transaction
 from .reading import Reader, find_entries, find_spelt
-from .rows import Row
+from .storage import rows, schema
+from .storage.documents import dump, load
+from .storage.rows import Row
 from .types import STATUSES, Entry, Provenance, Sense, Settings
 
 MAX_HOMOGRAPH = 2**31 - 1

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from ..dictionary import Entry, Example, Form, Reference, Sense
-from ..dictionary.showing import citation
+from ..dictionary.display import citation
 from ..files.html import page_head
 from .types import Format, Writing
 from .unreviewed import MARK

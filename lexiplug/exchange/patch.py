@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..dictionary import Entry, Example, Reference, Sense
-from ..dictionary.showing import citation
+from ..dictionary.display import citation
 from .layout import Layout, Reader, Slots
 from .slots import Each, Items
 from .tree import Node, Placed

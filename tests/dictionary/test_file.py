@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 from sqlalchemy import event
 
-from lexiplug.dictionary import Dictionary, Entry, StorageError, database
+from lexiplug.dictionary import Dictionary, Entry, StorageError
+from lexiplug.dictionary.storage import database
 from lexiplug.errors import InputError
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexiplug.dictionary import Entry, Example, Origin, Sense, editing
-from lexiplug.dictionary.reconciling import Merge
+from lexiplug.dictionary.importing.merge import Merge
 
 
 def read(headword, name="", *definitions, format="lift", **fields):

@@ -6,9 +6,10 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 
-from ..language.collation import nfc
-from .editing import Senses, map_senses
-from .types import Entry, Example, Sense
+from lexiplug.language.collation import nfc
+
+from ..editing import Senses, map_senses
+from ..types import Entry, Example, Sense
 
 Item = TypeVar("Item", Entry, Sense, Example)
 

@@ -5,14 +5,14 @@ from pathlib import PurePath
 
 from sqlalchemy import select
 
-from . import rows, schema
-from .documents import dump, load
-from .history import Transaction
+from ..history import Transaction
+from ..storage import rows, schema
+from ..storage.documents import dump, load
+from ..storage.rows import Row
+from ..types import Entry, Origin, Provenance, Sense, new_id
+from ..writing import check
 from .matching import Matcher
-from .reconciling import Conflict, Merge, aligned, outside_id, wording
-from .rows import Row
-from .types import Entry, Origin, Provenance, Sense, new_id
-from .writing import check
+from .merge import Conflict, Merge, aligned, outside_id, wording
 
 MAX_WARNINGS = 20
 

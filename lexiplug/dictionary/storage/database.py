@@ -12,9 +12,10 @@ from pathlib import Path
 from sqlalchemy import Connection, NullPool, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from ..errors import InputError
-from .errors import StorageError
-from .types import new_id
+from lexiplug.errors import InputError
+
+from ..errors import StorageError
+from ..types import new_id
 
 APPLICATION_ID = int.from_bytes(b"LXPG")
 BUSY_SECONDS = 5.0

@@ -5,10 +5,10 @@ from typing import Any
 
 from sqlalchemy import select
 
-from . import rows, schema
-from .history import Transaction
-from .reconciling import guid_in, outside_id
-from .types import Entry
+from ..history import Transaction
+from ..storage import rows, schema
+from ..types import Entry
+from .merge import guid_in, outside_id
 
 
 class Matcher:

@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, TableClause, func, select
 
-from ..language.collation import Collation, fold, nfc, words
+from lexiplug.language.collation import Collation, fold, nfc, words
+
+from ..types import Entry, Sense, Settings
 from . import schema
 from .documents import load
-from .types import Entry, Sense, Settings
 
 T = TypeVar("T")
 Row = dict[str, Any]

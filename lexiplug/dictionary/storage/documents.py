@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError
 
-from .errors import EditError, StorageError
+from ..errors import EditError, StorageError
 
 T = TypeVar("T")
 

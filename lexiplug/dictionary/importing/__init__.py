@@ -1,0 +1,1 @@
+"""Takes a file's entries into the dictionary, merging them with those it has."""
