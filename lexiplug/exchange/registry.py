@@ -59,7 +59,7 @@ def format_to_read(path: Path, name: str | None) -> Format:
         if len(fitting) == 1:
             return fitting[0]
     if start.lstrip().startswith("<"):
-        from .xml_syntax import XmlFile
+        from .syntax.xml import XmlFile
 
         for _ in XmlFile(path).split(""):  # broken XML is better explained by its line
             pass

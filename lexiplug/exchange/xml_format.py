@@ -6,12 +6,12 @@ from html import unescape
 from xml.sax.saxutils import escape
 
 from ..errors import InputError
-from . import xml_syntax
 from .frame import ROOM, Frame, newline_of
+from .syntax import xml
+from .syntax.xml import Renderer, XmlFile, XmlNode, quoted
 from .tree import Node
 from .tree_format import TreeFormat
 from .types import Reading, Writing
-from .xml_syntax import Renderer, XmlFile, XmlNode, quoted
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
@@ -88,7 +88,7 @@ class XmlFormat(TreeFormat):
         frame.settings |= {"entities": file.entities, "namespaces": file.namespaces}
 
     def parse(self, frame: Frame, record: str, kind: str) -> Node:
-        return xml_syntax.parse(record, self.is_inline, frame.settings.get("entities", {}))
+        return xml.parse(record, self.is_inline, frame.settings.get("entities", {}))
 
     def render(self, frame: Frame, node: Node) -> str:
         style = frame.settings

@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from .tree import MAX_DEPTH, Node
+from lexiplug.errors import InputError
+
+from ..tree import MAX_DEPTH, Node
 
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[ \t\r\n]*")

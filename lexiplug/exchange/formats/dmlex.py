@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..dictionary import Entry, Example, Reference, Sense
-from .frame import Frame
-from .tree_format import TreeFormat
-from .types import Reading, Writing, absorbed
+from lexiplug.dictionary import Entry, Example, Reference, Sense
+
+from ..frame import Frame
+from ..tree_format import TreeFormat
+from ..types import Reading, Writing, absorbed
 
 _MEMBER_REF = re.compile(r"""\bref"?\s*[=:]\s*(["'])(.*?)\1""")
 

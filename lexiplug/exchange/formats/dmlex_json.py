@@ -5,16 +5,17 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ..dictionary import Form, Translation
-from ..errors import InputError
-from ..files.text import encoding_of, read_text
+from lexiplug.dictionary import Form, Translation
+from lexiplug.errors import InputError
+from lexiplug.files.text import encoding_of, read_text
+
+from ..frame import ROOM, Frame, newline_of
+from ..layout import Layout
+from ..slots import Each, Items, Language, Number, Text, whole_number
+from ..syntax.json import JsonNode, Scanner, check_characters, dumps, to_json
+from ..tree import TOO_DEEP, Node, Order, Span, relocate
+from ..types import Reading, Writing
 from .dmlex import Dmlex, Relation, made_id, redirected
-from .frame import ROOM, Frame, newline_of
-from .json_syntax import JsonNode, Scanner, check_characters, dumps, to_json
-from .layout import Layout
-from .slots import Each, Items, Language, Number, Text, whole_number
-from .tree import TOO_DEEP, Node, Order, Span, relocate
-from .types import Reading, Writing
 
 _MARKERS = ("headwordMarkers", "collocateMarkers", "placeholderMarkers")
 _ARRAYS = {

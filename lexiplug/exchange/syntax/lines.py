@@ -2,11 +2,12 @@
 
 import re
 
-from ..files.text import encoding_of, read_text
-from .frame import ROOM, Frame, newline_of
-from .tree import Node
-from .tree_format import TreeFormat
-from .types import Reading, Writing
+from lexiplug.files.text import encoding_of, read_text
+
+from ..frame import ROOM, Frame, newline_of
+from ..tree import Node
+from ..tree_format import TreeFormat
+from ..types import Reading, Writing
 
 # Not str.splitlines, which also breaks at characters that a value may hold.
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")

@@ -9,15 +9,16 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from uuid import UUID
 
-from ..dictionary import Entry, Form, Reference, Sense, Translation
-from ..errors import InputError
-from .frame import ROOM, Frame
-from .layout import Layout
-from .slots import Each, Items, Language, Number, Text
-from .tree import Node, Order
-from .types import Reading, Writing
-from .xml_format import DECLARATION, XmlFormat
-from .xml_syntax import XmlFile
+from lexiplug.dictionary import Entry, Form, Reference, Sense, Translation
+from lexiplug.errors import InputError
+
+from ..frame import ROOM, Frame
+from ..layout import Layout
+from ..slots import Each, Items, Language, Number, Text
+from ..syntax.xml import XmlFile
+from ..tree import Node, Order
+from ..types import Reading, Writing
+from ..xml_format import DECLARATION, XmlFormat
 
 MAX_ZIPPED_BYTES = 1 << 30
 

@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, pairwise
 
-from ..dictionary import Form, Reference, Translation
-from ..errors import InputError
-from .frame import ROOM, Frame
-from .layout import Layout
-from .lines import LineFormat, LineNode, lines_of, one_line
-from .slots import Each, Items, Number, Text
-from .tree import Node
-from .types import Reading, Writing
+from lexiplug.dictionary import Form, Reference, Translation
+from lexiplug.errors import InputError
+
+from ..frame import ROOM, Frame
+from ..layout import Layout
+from ..slots import Each, Items, Number, Text
+from ..syntax.lines import LineFormat, LineNode, lines_of, one_line
+from ..tree import Node
+from ..types import Reading, Writing
 
 MARKERS = {
     "headword": ("lx", "lex", "w"),

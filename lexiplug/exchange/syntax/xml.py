@@ -11,9 +11,10 @@ from typing import Any, NoReturn
 from xml.parsers import expat
 from xml.sax.saxutils import escape
 
-from ..errors import InputError
-from ..files.text import open_binary
-from .tree import MAX_DEPTH, TOO_DEEP, Node, trailing_space
+from lexiplug.errors import InputError
+from lexiplug.files.text import open_binary
+
+from ..tree import MAX_DEPTH, TOO_DEEP, Node, trailing_space
 
 IsInline = Callable[[str, str], bool]
 """Takes the names of an element's parent and of the element."""

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Mapping
 
-from ..dictionary import Form, Reference, Translation
-from ..errors import InputError
-from .layout import Layout
-from .slots import Each, Items, Marker, Number, Slot, Text
-from .tree import Node, Order, Span, relocate
-from .types import Reading
+from lexiplug.dictionary import Form, Reference, Translation
+from lexiplug.errors import InputError
+
+from ..layout import Layout
+from ..slots import Each, Items, Marker, Number, Slot, Text
+from ..tree import Node, Order, Span, relocate
+from ..types import Reading
 
 NAMES = {
     "entry": ("entry",),

@@ -4,14 +4,15 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from ..dictionary import STATUSES, Entry
-from ..errors import InputError
-from ..files.text import column_name, read_records
+from lexiplug.dictionary import STATUSES, Entry
+from lexiplug.errors import InputError
+from lexiplug.files.text import column_name, read_records
+
+from ..frame import Assembly, Frame
+from ..types import Format, Reading, Writing
 from .columns import COLUMNS, MEANINGS, Cells, find_columns, is_language, text_of
-from .frame import Assembly, Frame
-from .row_patch import Row, RowPatcher
-from .row_reading import Gatherer
-from .types import Format, Reading, Writing
+from .patch import Row, RowPatcher
+from .reading import Gatherer
 
 _ALWAYS = ("headword", "pos", "definition", "context")
 _LINES_NAMED = 10

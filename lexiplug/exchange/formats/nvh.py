@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..errors import InputError
+from lexiplug.errors import InputError
+
+from ..frame import ROOM, Frame
+from ..layout import Layout
+from ..syntax.lines import LineFormat, LineNode, lines_of, one_line
+from ..tree import MAX_DEPTH, TOO_DEEP, Node
+from ..types import Reading, Writing
 from . import lexonomy
-from .frame import ROOM, Frame
-from .layout import Layout
-from .lines import LineFormat, LineNode, lines_of, one_line
-from .tree import MAX_DEPTH, TOO_DEEP, Node
-from .types import Reading, Writing
 
 _NODE = re.compile(r"([ \t]*)([^\s:#][^:\r\n]*):(.*)", re.DOTALL)
 _NAMES = re.compile(r"^[ \t]*([^\s:#][^:\r\n]*):", re.MULTILINE)

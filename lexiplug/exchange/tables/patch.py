@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ..dictionary import Entry, Example, Sense
+from lexiplug.dictionary import Entry, Example, Sense
+
+from ..types import Format, Writing, absorbed
 from .columns import COLUMNS, Cells, Level, text_of
-from .types import Format, Writing, absorbed
 
 _BLANK = {"entry": Entry(""), "sense": Sense(), "example": Example("")}
 

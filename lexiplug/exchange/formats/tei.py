@@ -4,14 +4,15 @@ import re
 from html import unescape
 from xml.sax.saxutils import escape
 
-from ..dictionary import Entry, Form, Reference, Sense, Translation
-from .frame import ROOM, Frame
-from .layout import Layout, Slots
-from .slots import Each, Items, Marker, Number, Text
-from .tree import Node, Order, collapse
-from .types import Reading, Writing
-from .xml_format import DECLARATION, XmlFormat, start_of
-from .xml_syntax import XmlFile, quoted
+from lexiplug.dictionary import Entry, Form, Reference, Sense, Translation
+
+from ..frame import ROOM, Frame
+from ..layout import Layout, Slots
+from ..slots import Each, Items, Marker, Number, Text
+from ..syntax.xml import XmlFile, quoted
+from ..tree import Node, Order, collapse
+from ..types import Reading, Writing
+from ..xml_format import DECLARATION, XmlFormat, start_of
 
 _BLOCKS = frozenset(["entry", "sense", "cit", "gramGrp", "gram", "pos", "gen", "usg", "note"])
 _GROUPS = frozenset(["entry", "hom", "sense", "cit", "form", "gramGrp"])

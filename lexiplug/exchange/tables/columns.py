@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..dictionary import STATUSES, Form, Reference, Translation
-from ..files.text import column_name, parse_span
+from lexiplug.dictionary import STATUSES, Form, Reference, Translation
+from lexiplug.files.text import column_name, parse_span
 
 Cells = dict[str, Any]
 """A row, by column name."""

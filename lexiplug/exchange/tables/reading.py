@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..dictionary import Entry, Example, Origin, Sense
-from ..language.collation import fold, nfc
+from lexiplug.dictionary import Entry, Example, Origin, Sense
+from lexiplug.language.collation import fold, nfc
+
 from .columns import COLUMNS, Cells
 
 Values = dict[str, Any]

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from ..errors import InputError
-from ..files.text import encoding_of, open_text
-from .columns import COLUMNS, Cells
-from .frame import ROOM, Assembly, Frame, newline_of, write_text
-from .json_syntax import dumps, object_on_line
-from .table_format import Placed, TableFormat
-from .types import Reading, Writing
+from lexiplug.errors import InputError
+from lexiplug.files.text import encoding_of, open_text
+
+from ..frame import ROOM, Assembly, Frame, newline_of, write_text
+from ..syntax.json import dumps, object_on_line
+from ..tables.columns import COLUMNS, Cells
+from ..tables.format import Placed, TableFormat
+from ..types import Reading, Writing
 
 
 class JsonLines(TableFormat):

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..dictionary import Entry, Example, Form, Origin, Reference, Sense
-from ..errors import InputError
-from .slots import whole_number
-from .tree import collapse
-from .types import NO_HEADWORD, Format, Reading, is_wanted, note_languages
-from .xml_format import root_of, start_of
-from .xml_syntax import XmlFile
+from lexiplug.dictionary import Entry, Example, Form, Origin, Reference, Sense
+from lexiplug.errors import InputError
+
+from ..slots import whole_number
+from ..syntax.xml import XmlFile
+from ..tree import collapse
+from ..types import NO_HEADWORD, Format, Reading, is_wanted, note_languages
+from ..xml_format import root_of, start_of
 
 _POS = {
     "n": "noun",

@@ -2,12 +2,12 @@
 
 import re
 
+from ..frame import ROOM, Frame
+from ..layout import Layout
+from ..syntax.xml import XmlFile
+from ..types import Reading, Writing
+from ..xml_format import DECLARATION, XmlFormat, root_of
 from . import lexonomy
-from .frame import ROOM, Frame
-from .layout import Layout
-from .types import Reading, Writing
-from .xml_format import DECLARATION, XmlFormat, root_of
-from .xml_syntax import XmlFile
 
 _OTHER_ROOTS = ("", "lift", "TEI", "teiCorpus", "TEI.2", "lexicographicResource", "LexicalResource")
 

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from ..dictionary import Entry, Example, Form, Origin, Reference, Sense, Translation
-from ..errors import InputError
-from ..files.text import open_text
-from .columns import text_of
-from .json_syntax import object_on_line
-from .slots import whole_number
-from .types import Format, Reading, is_wanted, note_languages
+from lexiplug.dictionary import Entry, Example, Form, Origin, Reference, Sense, Translation
+from lexiplug.errors import InputError
+from lexiplug.files.text import open_text
+
+from ..slots import whole_number
+from ..syntax.json import object_on_line
+from ..tables.columns import text_of
+from ..types import Format, Reading, is_wanted, note_languages
 
 _NOT_FORMS = {"table-tags", "inflection-template", "class", "romanization", "auxiliary"}
 _GENDERS = ("masculine", "feminine", "neuter")

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
-from ..dictionary import Entry, Example, Form, Reference, Sense
-from ..dictionary.display import citation
-from ..files.html import page_head
-from .types import Format, Writing
-from .unreviewed import MARK
-from .xml_format import xml_safe
+from lexiplug.dictionary import Entry, Example, Form, Reference, Sense
+from lexiplug.dictionary.display import citation
+from lexiplug.files.html import page_head
+
+from ..types import Format, Writing
+from ..unreviewed import MARK
+from ..xml_format import xml_safe
 
 _STYLE = """\
 body { font: 1rem/1.45 Georgia, serif; max-width: 70rem; margin: 2rem auto; padding: 0 1rem }

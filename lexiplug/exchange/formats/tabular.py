@@ -8,16 +8,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import Any
 
-from ..errors import InputError, LexiplugError
-from ..files import text as files
-from ..files.spreadsheet import MAX_XLSX_ROWS, from_csv_cell, to_csv_cell, xlsx_cell
-from .columns import Cells
-from .frame import ROOM, Assembly, Frame, newline_of, write_text
-from .json_syntax import dumps
-from .lines import lines_of
-from .row_patch import Row
-from .table_format import Placed, TableFormat
-from .types import Reading, Writing
+from lexiplug.errors import InputError, LexiplugError
+from lexiplug.files import text as files
+from lexiplug.files.spreadsheet import MAX_XLSX_ROWS, from_csv_cell, to_csv_cell, xlsx_cell
+
+from ..frame import ROOM, Assembly, Frame, newline_of, write_text
+from ..syntax.json import dumps
+from ..syntax.lines import lines_of
+from ..tables.columns import Cells
+from ..tables.format import Placed, TableFormat
+from ..tables.patch import Row
+from ..types import Reading, Writing
 
 _SPELLING = ""
 """The key under which a record keeps its row's text, when joining its cells would not give it."""

@@ -5,15 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..dictionary import Form, Translation
+from lexiplug.dictionary import Form, Translation
+
+from ..frame import ROOM, Frame
+from ..layout import Layout
+from ..slots import Each, Items, Language, Marker, Number, Text
+from ..syntax.xml import XmlFile, quoted
+from ..tree import Node
+from ..types import Reading, Writing
+from ..xml_format import DECLARATION, XmlFormat, root_of, start_of, xml_safe
 from .dmlex import Dmlex, Relation, made_id, redirected
-from .frame import ROOM, Frame
-from .layout import Layout
-from .slots import Each, Items, Language, Marker, Number, Text
-from .tree import Node
-from .types import Reading, Writing
-from .xml_format import DECLARATION, XmlFormat, root_of, start_of, xml_safe
-from .xml_syntax import XmlFile, quoted
 
 NAMESPACE = "http://docs.oasis-open.org/lexidma/ns/dmlex-1.0"
 

@@ -1,0 +1,1 @@
+"""One module a dictionary format. Each is registered in pyproject.toml."""

@@ -1,0 +1,1 @@
+"""Parsers that can write a file back byte for byte: XML, JSON and line-based."""
