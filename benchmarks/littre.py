@@ -25,7 +25,7 @@ from lexiplug.trainer.significance import paired_difference
 from lexiplug import Dictionary, import_file
 from lexiplug.cli.progress import Status
 from lexiplug.drafting.checks import words
-from lexiplug.model.shelf import Shelf
+from lexiplug.drafting.models import Shelf
 
 
 def features(text: str) -> list[str]:

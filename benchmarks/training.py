@@ -23,8 +23,8 @@ from lexiplug.trainer.rows import Row, read_rows
 
 from lexiplug.model.backbones import fetch_backbone, ignore_status
 from lexiplug.model.config import PretrainedConfig
+from lexiplug.model.decoders.llama.config import Shape
 from lexiplug.model.prompts import Prompter
-from lexiplug.model.shape import Shape
 
 
 def ours(recipe: Recipe, rows: list[Row], folder: Path) -> list[float]:

@@ -41,8 +41,8 @@ def open_drafter(
 
     name = None if model is None else os.fspath(model)
     if db:
+        from .drafting.models import Shelf
         from .drafting.style import Styled
-        from .model.shelf import Shelf
 
         if name or not server or server.lower() == "none":  # else the server's model is meant
             name = Shelf(Path(db)).resolve(name)
@@ -103,12 +103,12 @@ def suggest(
 
     A word that is not in the corpus goes to `on_missing`, or else is an error before any drafting.
     """
-    from .drafting import agenda
+    from .drafting import plan
     from .errors import LexiplugError
 
     paths = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
     wanted = [words] if isinstance(words, str) else words
-    todo = agenda.from_files([Path(path) for path in paths], None, wanted, limit, lang)
+    todo = plan.from_files([Path(path) for path in paths], None, wanted, limit, lang)
     if on_missing:
         for word in todo.missing:
             on_missing(word)
@@ -136,8 +136,8 @@ def open_senses(
     """
     from .client.discovery import borrowed_vectors
     from .dictionary import Dictionary
+    from .drafting.models import Shelf
     from .model.backbones import ignore_status
-    from .model.shelf import Shelf
     from .senses.finder import SenseFinder
 
     is_alone = (server or os.environ.get("LEXIPLUG_SERVER", "")).lower() == "none"
@@ -162,7 +162,7 @@ def draft_entry(
     senses: "SenseFinder | None" = None,
 ) -> list[tuple["Proposal", Result]]:
     """Group a word's usages by sense, the commonest first, and draft from each group's lines."""
-    from .drafting.agenda import Item
+    from .drafting.plan import Item
     from .senses.finder import SenseFinder
     from .senses.proposals import by_sense
 

@@ -10,9 +10,9 @@ from torch import Tensor
 from torch.distributions import kl_divergence
 from torch.nn import functional
 
-from lexiplug.model.cache import Cache, Pass
-from lexiplug.model.pretrained import PretrainedModel
+from lexiplug.model.decoders.llama.cache import Cache, Pass
 from lexiplug.model.prompts import POS_WORDS, PromptTokens
+from lexiplug.model.vcdm import PretrainedModel
 
 from .objective import Step, Validation, kl_above_free_bits, kl_weight
 from .recipe import Training

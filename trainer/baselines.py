@@ -12,11 +12,11 @@ from lexiplug.drafting.local import LocalDrafter
 from lexiplug.errors import ModelError
 from lexiplug.model.base import AnyBatch, AnyJob, Order
 from lexiplug.model.config import Prompt
-from lexiplug.model.decoding import Batch, Job
-from lexiplug.model.loading import load_transformer
-from lexiplug.model.pretrained import PretrainedModel
+from lexiplug.model.decoders.llama.batch import Batch, Job
+from lexiplug.model.decoders.llama.loading import load_transformer
 from lexiplug.model.prompts import Prompter, window
 from lexiplug.model.search import Node, Plan, Search
+from lexiplug.model.vcdm import PretrainedModel
 from lexiplug.usage import Usage
 
 from .rows import Row

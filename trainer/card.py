@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lexiplug.model.config import ModelConfig, PaperConfig
 from lexiplug.model.folder import CARD
-from lexiplug.model.recitation import RECITATIONS
+from lexiplug.model.memorised import RECITATIONS
 
 from .checkpoint import Position
 from .comparison import Comparison

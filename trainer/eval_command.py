@@ -69,8 +69,8 @@ def evaluate(
     """
     from lexiplug.cli.output import open_rows
     from lexiplug.cli.progress import Status
+    from lexiplug.drafting.models import Shelf
     from lexiplug.model.folder import find_model, read_config
-    from lexiplug.model.shelf import Shelf
 
     from . import report
     from .rows import headwords_of, read_rows

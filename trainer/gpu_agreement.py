@@ -7,10 +7,10 @@ import torch
 from torch import Tensor
 
 from lexiplug.model.base import Order
-from lexiplug.model.decoding import Batch, Job
-from lexiplug.model.loading import load_transformer
-from lexiplug.model.pretrained import PretrainedModel
+from lexiplug.model.decoders.llama.batch import Batch, Job
+from lexiplug.model.decoders.llama.loading import load_transformer
 from lexiplug.model.search import Plan, Search
+from lexiplug.model.vcdm import PretrainedModel
 
 from .gpu_models import ROWS
 from .gpu_speed import Endless

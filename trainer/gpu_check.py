@@ -23,7 +23,7 @@ from lexiplug.errors import LexiplugError
 from lexiplug.model.backbones import OnStatus, ignore_status
 from lexiplug.model.config import PretrainedConfig
 from lexiplug.model.hardware import memory_errors_explained
-from lexiplug.model.pretrained import PretrainedModel
+from lexiplug.model.vcdm import PretrainedModel
 from lexiplug.server.listener import Listener
 from lexiplug.server.service import Service
 

@@ -8,8 +8,8 @@ import transformers
 from lexiplug.model.config import PretrainedConfig
 from lexiplug.model.folder import STARTERS, read_config
 from lexiplug.model.hardware import float_type
-from lexiplug.model.pretrained import PretrainedModel
 from lexiplug.model.prompts import POS_WORDS
+from lexiplug.model.vcdm import PretrainedModel
 from lexiplug.usage import Usage
 
 from . import random_backbones as backbones

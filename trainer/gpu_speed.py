@@ -12,10 +12,10 @@ from transformers import AutoModelForCausalLM
 
 from lexiplug.errors import ModelError
 from lexiplug.model.base import Order
-from lexiplug.model.decoding import Job
+from lexiplug.model.decoders.llama.batch import Job
 from lexiplug.model.hardware import float_type
-from lexiplug.model.pretrained import PretrainedModel
 from lexiplug.model.search import Search
+from lexiplug.model.vcdm import PretrainedModel
 
 from .gpu_models import ROWS
 

@@ -10,12 +10,12 @@ from pydantic import ValidationError
 
 from lexiplug.drafting import Request
 from lexiplug.drafting.local import LocalDrafter
+from lexiplug.drafting.models import UNFINISHED, Shelf, report_beside
 from lexiplug.drafting.style import style_of
 from lexiplug.errors import InputError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, CONFIG, VOCABULARY, WEIGHTS
-from lexiplug.model.recitation import RECITATIONS, Recitations
-from lexiplug.model.shelf import UNFINISHED, Shelf, report_beside
+from lexiplug.model.memorised import RECITATIONS, Recitations
 from lexiplug.processes import is_main_process
 from lexiplug.selector.config import SELECTOR
 

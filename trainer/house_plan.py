@@ -10,12 +10,12 @@ from pydantic import BaseModel
 
 from lexiplug.dictionary import Dictionary
 from lexiplug.drafting.limits import check_language
+from lexiplug.drafting.models import Shelf
 from lexiplug.errors import ModelError
 from lexiplug.model.backbones import OnStatus, fetch_backbone
 from lexiplug.model.config import ModelConfig, PaperConfig
+from lexiplug.model.decoders.llama.config import Shape
 from lexiplug.model.folder import DEFAULT_MODEL, find_model, read_config, starter_names
-from lexiplug.model.shape import Shape
-from lexiplug.model.shelf import Shelf
 
 from .house_rows import HouseRows, house_rows
 from .recipe import RECIPES, Recipe, Training, find_recipe, read_recipe

@@ -15,11 +15,11 @@ from lexiplug.errors import ModelError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.base import Model
 from lexiplug.model.config import ModelConfig, PaperConfig
+from lexiplug.model.factory import build_model
 from lexiplug.model.folder import read_config
 from lexiplug.model.hardware import free_memory, memory_errors_explained
-from lexiplug.model.kinds import build_model
 from lexiplug.model.paper.model import PaperModel
-from lexiplug.model.pretrained import PretrainedModel
+from lexiplug.model.vcdm import PretrainedModel
 
 from .adapter_objective import AdapterObjective
 from .checkpoint import Position, load_checkpoint, save_checkpoint

@@ -14,8 +14,8 @@ from lexiplug.errors import ModelError
 from lexiplug.language.pos import plain_pos
 from lexiplug.model.backbones import OnStatus, fetch_backbone, ignore_status
 from lexiplug.model.encoder import Encoder
+from lexiplug.model.memorised import FEWEST_WORDS, wording
 from lexiplug.model.prompts import POS_WORDS
-from lexiplug.model.recitation import FEWEST_WORDS, wording
 from lexiplug.rules.wording import faults
 
 from .bertscore import BertScore

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from lexiplug.model.recitation import Recitations
+from lexiplug.model.memorised import Recitations
 
 from .recipe import Recipe, Source, Training
 from .rows import bucket, records

@@ -6,7 +6,7 @@ from pathlib import Path
 from lexiplug.errors import InputError, LexiplugError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, WEIGHTS
-from lexiplug.model.recitation import RECITATIONS
+from lexiplug.model.memorised import RECITATIONS
 from lexiplug.processes import is_main_process
 
 from .card import model_card

@@ -131,8 +131,8 @@ def _on_dictionary(
     from rich.console import Console
 
     from lexiplug.dictionary import Dictionary
+    from lexiplug.drafting.models import Shelf, report_beside
     from lexiplug.files.terminal import printable
-    from lexiplug.model.shelf import Shelf, report_beside
 
     Dictionary.open(db).close()  # a wrong name is told before torch loads
 

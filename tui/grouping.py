@@ -7,7 +7,7 @@ from functools import cached_property
 
 from lexiplug.dictionary import StoredDraft
 from lexiplug.drafting import Request, Result
-from lexiplug.drafting.agenda import Item
+from lexiplug.drafting.plan import Item
 from lexiplug.senses import proposals
 from lexiplug.senses.types import Fit
 

@@ -101,7 +101,7 @@ class TrainingLog(Dialog):
 
 
 def retrain(bench: "Workbench") -> Dialog:
-    from lexiplug.model.shelf import UNFINISHED, Shelf
+    from lexiplug.drafting.models import UNFINISHED, Shelf
 
     if (training := bench.app.training) and not training.is_read:
         return TrainingLog(training)

@@ -48,8 +48,8 @@ def define(
     """
     from ..api import open_drafter, open_senses
     from ..drafting import Request
-    from ..drafting.agenda import Item
     from ..drafting.limits import check_request
+    from ..drafting.plan import Item
     from ..senses.proposals import Proposal, by_usage, with_look_ups
     from .output import open_rows
     from .progress import Status

@@ -9,12 +9,12 @@ from ..files.terminal import printable
 from . import options
 
 if TYPE_CHECKING:
-    from ..model.shelf import Shelf
+    from ..drafting.models import Shelf
 
 
 def _shelf(db: Path | None) -> "Shelf":
     from ..dictionary import Dictionary
-    from ..model.shelf import Shelf
+    from ..drafting.models import Shelf
 
     parent = click.get_current_context().parent
     if not (db := db or (parent.params.get("db") if parent else None)):

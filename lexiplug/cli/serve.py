@@ -69,8 +69,8 @@ def serve(
     from ..client.registry import fingerprint
     from ..dictionary import Dictionary
     from ..drafting import open_drafter
+    from ..drafting.models import Shelf
     from ..model.folder import find_model
-    from ..model.shelf import Shelf
     from ..server.listener import Listener
     from .progress import Status
 

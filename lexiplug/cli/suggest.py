@@ -76,7 +76,7 @@ def suggest(
     from ..api import open_drafter, open_senses
     from ..corpus.selection import read_word_list
     from ..dictionary import Dictionary
-    from ..drafting import agenda
+    from ..drafting import plan
     from ..drafting.limits import check_usage
     from ..errors import LexiplugError
     from ..processes import is_main_process, process_count
@@ -107,11 +107,11 @@ def suggest(
         )
         dictionary = stack.enter_context(Dictionary.open(db)) if db and not is_new else None
         if dictionary and not corpus:
-            todo = agenda.from_dictionary(
+            todo = plan.from_dictionary(
                 dictionary, wanted, lines, lang, known=known, corpus_only=by_sense or only_new
             )
         else:
-            todo = agenda.from_files(
+            todo = plan.from_files(
                 *(corpus, dictionary, wanted, lines, lang),
                 lambda path, tokens: status(
                     f"Reading {path.name}", None, f"{tokens:,} words so far"

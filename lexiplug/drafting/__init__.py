@@ -33,8 +33,8 @@ def open_drafter(
     on_status = on_status or (lambda message, share: None)
     on_status("Loading the model", None)
 
-    from ..model.kinds import build_model  # torch takes seconds to import
-    from ..model.recitation import Recitations
+    from ..model.factory import build_model  # torch takes seconds to import
+    from ..model.memorised import Recitations
     from .local import LocalDrafter
     from .ranking import Ranker
 

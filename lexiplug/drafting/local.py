@@ -10,7 +10,7 @@ from functools import partial
 import torch
 
 from ..model.base import AnyBatch, AnyJob, Model, Order
-from ..model.recitation import Recitations
+from ..model.memorised import Recitations
 from ..usage import Usage
 from . import checks
 from .confidence import GUESS_BELOW

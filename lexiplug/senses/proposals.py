@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..dictionary import Example, StoredDraft
 from ..dictionary.types import BEST_EXAMPLES
 from ..drafting import Request, Result
-from ..drafting.agenda import Item
+from ..drafting.plan import Item
 from ..drafting.types import MAX_EVIDENCE
 from .scoring import MOST_GROUPED
 from .types import Fit, LookedUp

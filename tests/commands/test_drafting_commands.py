@@ -12,7 +12,7 @@ from functools import cache
 import pytest
 
 from lexiplug.dictionary import Dictionary, Entry, Example, Sense
-from lexiplug.model import hardware, pretrained
+from lexiplug.model import hardware, vcdm
 from lexiplug.model.folder import STARTERS
 
 COMPACT = ("--model", "compact")
@@ -26,7 +26,7 @@ STORY = (
 
 @pytest.fixture(scope="module", autouse=True)
 def backbones_loaded_once():
-    loaded = cache(pretrained.load_transformer)
+    loaded = cache(vcdm.load_transformer)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(
             pretrained, "load_transformer", lambda folder, device, **_: loaded(folder, device)

@@ -10,7 +10,7 @@ from lexiplug.drafting import Request, checks, open_drafter
 from lexiplug.drafting.judge import DraftJudge
 from lexiplug.drafting.local import LocalDrafter
 from lexiplug.errors import LexiplugError
-from lexiplug.model.recitation import Recitations
+from lexiplug.model.memorised import Recitations
 
 
 @pytest.fixture(scope="module")

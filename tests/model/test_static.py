@@ -9,10 +9,10 @@ from tiny import write_decoder
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from lexiplug.model import graphs, operations
-from lexiplug.model.adapter import Adapter
-from lexiplug.model.decoding import Batch, Job
-from lexiplug.model.loading import load_transformer
+from lexiplug.model.decoders.llama import cuda_graphs, operations
+from lexiplug.model.decoders.llama.adapter import Adapter
+from lexiplug.model.decoders.llama.batch import Batch, Job
+from lexiplug.model.decoders.llama.loading import load_transformer
 from lexiplug.model.prompts import PromptTokens
 from lexiplug.model.search import Plan, Search
 

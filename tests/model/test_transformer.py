@@ -5,9 +5,9 @@ import torch
 from tiny import write_decoder
 
 from lexiplug.errors import ModelError
-from lexiplug.model.cache import Pass
-from lexiplug.model.decoding import Batch, Job
-from lexiplug.model.loading import load_transformer
+from lexiplug.model.decoders.llama.batch import Batch, Job
+from lexiplug.model.decoders.llama.cache import Pass
+from lexiplug.model.decoders.llama.loading import load_transformer
 from lexiplug.model.prompts import PromptTokens
 from lexiplug.model.search import Plan, Search
 
@@ -67,7 +67,8 @@ def test_every_branch_scores_as_if_it_were_decoded_alone(pair):
 
 def test_a_damaged_store_of_weights_is_rebuilt(tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path / "cache"
+        "lexiplug.model.decoders.llama.weight_store.user_cache_path",
+        lambda name: tmp_path / "cache",
     )
     write_decoder(tmp_path)
     hidden = torch.randn(2, 64)
@@ -83,7 +84,8 @@ def test_a_damaged_store_of_weights_is_rebuilt(tmp_path, monkeypatch):
 @torch.no_grad()
 def test_rounded_weights_keep_the_reference_logits(tmp_path, monkeypatch, bits, error):
     monkeypatch.setattr(
-        "lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path / "cache"
+        "lexiplug.model.decoders.llama.weight_store.user_cache_path",
+        lambda name: tmp_path / "cache",
     )
     reference, heard = write_decoder(tmp_path), []
     ours = load_transformer(tmp_path, CPU, bits=bits, on_status=lambda *each: heard.append(each))
@@ -96,7 +98,8 @@ def test_rounded_weights_keep_the_reference_logits(tmp_path, monkeypatch, bits, 
 @pytest.mark.parametrize("bits", [4, 8])
 def test_a_prompts_fixed_part_is_read_once_for_all_processes(tmp_path, monkeypatch, bits):
     monkeypatch.setattr(
-        "lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path / "cache"
+        "lexiplug.model.decoders.llama.weight_store.user_cache_path",
+        lambda name: tmp_path / "cache",
     )
     write_decoder(tmp_path)
     first, second = (load_transformer(tmp_path, CPU, bits=bits) for _ in range(2))

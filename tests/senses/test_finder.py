@@ -14,7 +14,7 @@ from words import MONEY, MONEY_LINES, OTHERS, RIVER, RIVER_LINES, write_words
 import lexiplug
 from lexiplug.corpus.locate import usage_of
 from lexiplug.dictionary import Dictionary, Entry, Example, Provenance, Sense, editing, references
-from lexiplug.drafting.agenda import Item
+from lexiplug.drafting.plan import Item
 from lexiplug.selector.config import STARTERS, Scoring, read_selector
 from lexiplug.selector.selector import Selector
 from lexiplug.senses import finder as finder_module

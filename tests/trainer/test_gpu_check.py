@@ -7,7 +7,7 @@ import torch
 from lexiplug.trainer import gpu_speed
 
 from lexiplug.client.remote import RemoteDrafter
-from lexiplug.model import static
+from lexiplug.model.decoders.llama import static
 
 TINY = ("check-gpu", "--device=cpu", "--tiny")
 
@@ -16,7 +16,9 @@ TINY = ("check-gpu", "--device=cpu", "--tiny")
 def brief(monkeypatch, tmp_path):
     monkeypatch.setattr(gpu_speed, "_TOKENS", 3)
     monkeypatch.setattr(gpu_speed, "_TIMED_RUNS", 1)
-    monkeypatch.setattr("lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr(
+        "lexiplug.model.decoders.llama.weight_store.user_cache_path", lambda name: tmp_path
+    )
     monkeypatch.setenv("COLUMNS", "200")
 
 

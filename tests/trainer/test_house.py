@@ -20,10 +20,10 @@ from tiny import TOY
 
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Entry, Provenance, Sense
+from lexiplug.drafting.models import Shelf
 from lexiplug.model.encoder import Encoder
 from lexiplug.model.folder import read_config
-from lexiplug.model.recitation import Recitations
-from lexiplug.model.shelf import Shelf
+from lexiplug.model.memorised import Recitations
 from lexiplug.usage import Usage
 
 USAGE = ("define", "baxa", "She saw the baxa today.", "--format", "jsonl")
@@ -32,7 +32,8 @@ USAGE = ("define", "baxa", "She saw the baxa today.", "--format", "jsonl")
 @pytest.fixture(autouse=True)
 def private_weight_store(tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path / "cache"
+        "lexiplug.model.decoders.llama.weight_store.user_cache_path",
+        lambda name: tmp_path / "cache",
     )
 
 
@@ -40,7 +41,10 @@ def private_weight_store(tmp_path, monkeypatch):
 def start(tmp_path_factory):
     folder = tmp_path_factory.mktemp("start")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lexiplug.model.weight_store.user_cache_path", lambda name: folder / "cache")
+        patch.setattr(
+            "lexiplug.model.decoders.llama.weight_store.user_cache_path",
+            lambda name: folder / "cache",
+        )
         return write_start_model(folder)
 
 

@@ -9,7 +9,7 @@ from lexiplug.trainer.selection import select_rows
 
 from lexiplug.errors import ModelError
 from lexiplug.model.folder import STARTERS, starter_names
-from lexiplug.model.recitation import RECITATIONS, Recitations
+from lexiplug.model.memorised import RECITATIONS, Recitations
 
 RAW = "(sport) Move very fast on foot; go at great speed. See below."
 RESERVED = next(word for word in (f"w{n}x" for n in range(99)) if bucket(word) < 10)

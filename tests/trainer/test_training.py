@@ -18,7 +18,8 @@ from lexiplug.model.folder import STARTERS, read_config, starter_names
 @pytest.fixture(autouse=True)
 def private_weight_store(tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "lexiplug.model.weight_store.user_cache_path", lambda name: tmp_path / "cache"
+        "lexiplug.model.decoders.llama.weight_store.user_cache_path",
+        lambda name: tmp_path / "cache",
     )
 
 

@@ -1,6 +1,6 @@
 from house import write_house, write_start_model
 
-from lexiplug.model.shelf import Shelf
+from lexiplug.drafting.models import Shelf
 
 
 async def test_retraining_is_started_and_watched_while_editing_goes_on(launch, tmp_path):

@@ -6,8 +6,8 @@ from functools import cache, partial
 import torch
 from torch import Tensor
 
-from ..cache import Pass
-from ..shape import Shape
+from ..decoders.llama.cache import Pass
+from ..decoders.llama.config import Shape
 from .compiler import FEW_ROWS, Kernel
 from .simd import F32, Array, Code, Value, Variable
 

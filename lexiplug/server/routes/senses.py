@@ -12,8 +12,8 @@ from lexiplug.client.errors import Refusal
 from lexiplug.client.schemas import Sentence, VectorRequest
 from lexiplug.corpus.store import Corpus
 from lexiplug.drafting import MAX_DRAFTS
-from lexiplug.drafting.agenda import Item
 from lexiplug.drafting.limits import MAX_HEADWORD, check_usage
+from lexiplug.drafting.plan import Item
 from lexiplug.errors import LexiplugError
 from lexiplug.rules.checker import Checker, Finding
 from lexiplug.senses import proposals

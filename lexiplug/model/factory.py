@@ -8,7 +8,7 @@ from .base import Model
 from .config import ModelConfig, PaperConfig
 from .paper.model import PaperModel
 from .paper.vocabulary import Vocabulary
-from .pretrained import PretrainedModel
+from .vcdm import PretrainedModel
 
 
 def build_model(

@@ -7,8 +7,8 @@ no gradient through the prompt, and one cached prefix serves every adapter.
 import torch
 from torch import Tensor, nn
 
+from .config import Shape
 from .operations import operations_for
-from .shape import Shape
 
 
 class Adapter(nn.Module):

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from ...cpu import attention, low_rank, rowwise
 from .cache import Pass
-from .cpu import attention, low_rank, rowwise
-from .shape import Shape
+from .config import Shape
 
 
 class Operations(NamedTuple):

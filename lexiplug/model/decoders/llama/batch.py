@@ -6,11 +6,11 @@ from itertools import accumulate, count
 import torch
 from torch import Tensor
 
+from ...prompts import PromptTokens
+from ...search import Search
 from .adapter import Adapter
 from .cache import Pass
-from .graphs import can_capture
-from .prompts import PromptTokens
-from .search import Search
+from .cuda_graphs import can_capture
 from .static import StaticWorkspace
 from .transformer import Transformer
 from .workspace import Workspace

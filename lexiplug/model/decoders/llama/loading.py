@@ -9,11 +9,12 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 from torch.nn import functional
 
-from ..errors import ModelError
-from .backbones import OnStatus, ignore_status, weight_files
-from .cpu.linear import RoundedLinear, rounded
-from .hardware import float_type
-from .shape import Shape
+from lexiplug.errors import ModelError
+
+from ...backbones import OnStatus, ignore_status, weight_files
+from ...cpu.linear import RoundedLinear, rounded
+from ...hardware import float_type
+from .config import Shape
 from .transformer import Layer, Linear, Transformer
 from .weight_store import WeightStore
 

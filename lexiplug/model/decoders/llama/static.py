@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.utils.weak import WeakIdKeyDictionary
 
-from . import graphs
+from . import cuda_graphs
 from .adapter import Adapter
 from .cache import Cache, Pass
 from .transformer import Transformer
@@ -69,9 +69,9 @@ class _PaddedPass:
             steering = None if self._form.steered is None else self._steering
             return decoder.run(step, cache, self._form.adapter, steering)
 
-        if not graphs.can_capture(decoder.device):
+        if not cuda_graphs.can_capture(decoder.device):
             return work()
-        self._replay = self._replay or graphs.capture(work, decoder.device)
+        self._replay = self._replay or cuda_graphs.capture(work, decoder.device)
         return self._replay()
 
 
@@ -105,7 +105,7 @@ class _PaddedWorkspace(Workspace):
             self._passes[form] = _PaddedPass(form, decoder)
         padded = self._passes[form]
         padded.load(step, plain, steering)
-        with graphs.IN_USE:
+        with cuda_graphs.IN_USE:
             hidden = padded.run(decoder, self.cache)
             return torch.cat([hidden[:plain], hidden[form.plain : form.plain + steered]])
 

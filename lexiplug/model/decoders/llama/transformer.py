@@ -8,8 +8,8 @@ from torch import Tensor
 
 from .adapter import Adapter
 from .cache import Cache, Pass
+from .config import Shape
 from .operations import operations_for
-from .shape import Shape
 
 Linear = Callable[[Tensor], Tensor]
 _RESCORED = 16

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from ..errors import InputError, ModelError
-from .folder import DEFAULT_MODEL, STARTERS, WEIGHTS, find_model, read_config, starter_names
+from ..model.folder import DEFAULT_MODEL, STARTERS, WEIGHTS, find_model, read_config, starter_names
 
 UNFINISHED = "run.json"
 """In a model's folder until its training run has ended."""

@@ -13,10 +13,11 @@ from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from ..errors import ModelError
-from .backbones import OnStatus, weight_files
+from lexiplug.errors import ModelError
+
+from ...backbones import OnStatus, weight_files
+from ...cpu.linear import LAYOUT, Rounded, RoundedLinear, rounded
 from .cache import Pass
-from .cpu.linear import LAYOUT, Rounded, RoundedLinear, rounded
 from .transformer import Linear, Transformer
 
 _SAMPLE = Path(__file__).with_name("calibration.txt")

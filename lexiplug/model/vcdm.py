@@ -9,18 +9,18 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
-from .adapter import Adapter
 from .backbones import OnStatus, fetch_backbone, ignore_status
 from .base import MAX_TOKENS, Model, Order
 from .config import PretrainedConfig
-from .decoding import Batch, Job
+from .decoders.llama.adapter import Adapter
+from .decoders.llama.batch import Batch, Job
+from .decoders.llama.config import Shape
+from .decoders.llama.loading import load_transformer
 from .encoder import Encoder
 from .hardware import choose_device, memory_errors_explained
 from .latent import Latent
-from .loading import load_transformer
 from .prompts import Prompter
 from .search import Plan, Search
-from .shape import Shape
 
 _ENCODER_AND_CACHE_BYTES = 1_000_000_000
 _TEMPERATURE = 0.7

@@ -6,8 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from ..errors import ModelError
-from .folder import first_fault
+from lexiplug.errors import ModelError
+
+from ...folder import first_fault
 
 
 class Shape(BaseModel):

@@ -1,0 +1,1 @@
+"""The pretrained language models that write drafts, one folder an engine."""

@@ -1,0 +1,1 @@
+"""Our engine for decoders of the Llama family, SmolLM among them."""
