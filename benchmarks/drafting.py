@@ -20,7 +20,7 @@ from lexiplug.errors import InputError, LexiplugError
 from lexiplug.usage import Usage
 
 if TYPE_CHECKING:
-    from lexiplug.trainer.rows import Row
+    from lexiplug.trainer.data.rows import Row
 
 _CORES = len(usable_cores())
 
@@ -73,7 +73,7 @@ def main(
         if len({system.name for system in systems}) < len(systems):
             raise click.UsageError("Two systems would have one name. Rename a file or a folder.")
 
-        from lexiplug.trainer.rows import read_rows
+        from lexiplug.trainer.data.rows import read_rows
 
         rows, results = read_rows(file, None), _Results(out, file, threads)
         for system in systems:
@@ -138,9 +138,9 @@ def _measure(
     rows: Sequence["Row"],
     our_prompt: bool,
 ) -> report.Record:
-    from lexiplug.trainer import baselines
-    from lexiplug.trainer.measures import Scorer
-    from lexiplug.trainer.rows import read_rows
+    from lexiplug.trainer.data.rows import read_rows
+    from lexiplug.trainer.evaluation import baselines
+    from lexiplug.trainer.evaluation.measures import Scorer
     from peers import prompts
     from peers.quality import filtered_quality, quality
 

@@ -18,8 +18,8 @@ from itertools import chain, zip_longest
 from pathlib import Path
 
 import regex
-from lexiplug.trainer.rows import bucket, records
-from lexiplug.trainer.targets import target
+from lexiplug.trainer.data.rows import bucket, records
+from lexiplug.trainer.data.targets import target
 
 from lexiplug.cli.output import open_rows
 from lexiplug.corpus.gdex import wholeness

@@ -17,10 +17,10 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 
-from lexiplug.trainer.house import Watcher, train_on_dictionary
-from lexiplug.trainer.house_plan import Wishes
-from lexiplug.trainer.rows import Row, read_rows
-from lexiplug.trainer.significance import paired_difference
+from lexiplug.trainer.data.rows import Row, read_rows
+from lexiplug.trainer.evaluation.significance import paired_difference
+from lexiplug.trainer.retrain.plan import Wishes
+from lexiplug.trainer.retrain.run import Watcher, train_on_dictionary
 
 from lexiplug import Dictionary, import_file
 from lexiplug.cli.progress import Status

@@ -17,9 +17,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
-from lexiplug.trainer.loop import start_training
+from lexiplug.trainer.data.rows import Row, read_rows
 from lexiplug.trainer.recipe import Recipe, find_recipe, read_recipe
-from lexiplug.trainer.rows import Row, read_rows
+from lexiplug.trainer.training.loop import start_training
 
 from lexiplug.model.backbones import fetch_backbone, ignore_status
 from lexiplug.model.config import PretrainedConfig

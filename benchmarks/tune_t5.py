@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 import torch
+from lexiplug.trainer.data.rows import Row
+from lexiplug.trainer.data.selection import select_rows
 from lexiplug.trainer.recipe import find_recipe, read_recipe
-from lexiplug.trainer.rows import Row
-from lexiplug.trainer.selection import select_rows
 from peers.flan_t5 import question
 from peers.systems import require
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer

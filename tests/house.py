@@ -7,7 +7,7 @@ import sentencepiece
 import torch
 import transformers
 from lexiplug.trainer.recipe import read_recipe
-from lexiplug.trainer.run import run_recipe
+from lexiplug.trainer.training.run import run_recipe
 from tiny import TOY, write_toy_project
 
 from lexiplug.dictionary import Dictionary, Entry, Example, Sense

@@ -2,7 +2,7 @@
 
 import json
 
-from lexiplug.trainer import random_backbones
+from lexiplug.trainer.gpu_check import random_backbones
 
 TOY = [
     ("blick", "noun", "The blick flew over the barn.", "a small grey bird of open fields"),

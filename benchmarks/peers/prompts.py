@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lexiplug.trainer.baselines import CHAT_TURN, chat_prompt, chat_question
+from lexiplug.trainer.evaluation.baselines import CHAT_TURN, chat_prompt, chat_question
 
 from lexiplug.model.config import PretrainedConfig
 from lexiplug.model.folder import DEFAULT_MODEL, find_model, read_config

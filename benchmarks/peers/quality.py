@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lexiplug.trainer.evaluation import summarise
-from lexiplug.trainer.measures import Scorer
+from lexiplug.trainer.evaluation.measures import Scorer
+from lexiplug.trainer.evaluation.run import summarise
 
 from lexiplug.drafting import checks
 from lexiplug.usage import Usage

@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from lexiplug.trainer import measures
-from lexiplug.trainer.confidence import GUESS
-from lexiplug.trainer.evaluation import evaluate
-from lexiplug.trainer.measures import Scorer, moses_bleu, rouge_l
-from lexiplug.trainer.rows import Row, read_rows
-from lexiplug.trainer.significance import paired_difference
+from lexiplug.trainer.data.rows import Row, read_rows
+from lexiplug.trainer.evaluation import measures
+from lexiplug.trainer.evaluation.confidence import GUESS
+from lexiplug.trainer.evaluation.measures import Scorer, moses_bleu, rouge_l
+from lexiplug.trainer.evaluation.run import evaluate
+from lexiplug.trainer.evaluation.significance import paired_difference
 from scipy.stats import ttest_rel
 from tiny import TOY
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 import torch
-from lexiplug.trainer import gpu_speed
+from lexiplug.trainer.gpu_check import speed
 
 from lexiplug.client.remote import RemoteDrafter
 from lexiplug.model.decoders.llama import static

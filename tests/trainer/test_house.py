@@ -8,13 +8,13 @@ from dataclasses import replace
 import pytest
 import torch
 from house import WORDS, write_camembert, write_house, write_start_model
-from lexiplug.trainer import house_plan
-from lexiplug.trainer.comparison import Comparison, Side
-from lexiplug.trainer.comparison_page import comparison_page
-from lexiplug.trainer.house import Watcher, train_on_dictionary
-from lexiplug.trainer.house_plan import Wishes
-from lexiplug.trainer.house_rows import house_rows, is_held_out
-from lexiplug.trainer.rows import Row, bucket
+from lexiplug.trainer.data.rows import Row, bucket
+from lexiplug.trainer.retrain import plan
+from lexiplug.trainer.retrain.comparison import Comparison, Side
+from lexiplug.trainer.retrain.comparison_page import comparison_page
+from lexiplug.trainer.retrain.plan import Wishes
+from lexiplug.trainer.retrain.rows import house_rows, is_held_out
+from lexiplug.trainer.retrain.run import Watcher, train_on_dictionary
 from safetensors.torch import load_file
 from tiny import TOY
 
@@ -231,9 +231,11 @@ def test_camembert_reads_the_word_at_its_span(tmp_path):
 def test_french_moves_to_camembert_or_says_why_not(cli, tmp_path, monkeypatch, obtainable):
     start, folder = write_start_model(tmp_path, "fr"), tmp_path / "camembert"
     write_camembert(folder) if obtainable else folder.mkdir()
-    monkeypatch.setitem(house_plan.LANGUAGE_ENCODERS, "fr", str(folder))
+    monkeypatch.setitem(plan.LANGUAGE_ENCODERS, "fr", str(folder))
     monkeypatch.setattr(house_plan, "_built_in_encoders", lambda: {str(tmp_path / "encoder")})
-    monkeypatch.setattr("lexiplug.trainer.measures._MULTILINGUAL_JUDGE", str(tmp_path / "encoder"))
+    monkeypatch.setattr(
+        "lexiplug.trainer.evaluation.measures._MULTILINGUAL_JUDGE", str(tmp_path / "encoder")
+    )
     db, out = write_house(tmp_path / "maison.db", "fr"), tmp_path / "out"
     run = cli("train", "--db", db, "--from", start, "--out", out, "--minutes", 1e-6)
     assert run.exit_code == 0

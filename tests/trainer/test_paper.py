@@ -6,11 +6,11 @@ import shutil
 import pytest
 import torch
 from house import write_camembert, write_house
-from lexiplug.trainer.house_rows import house_rows
-from lexiplug.trainer.loop import start_training
+from lexiplug.trainer.data.rows import read_rows
+from lexiplug.trainer.evaluation.variants import VARIANTS
 from lexiplug.trainer.recipe import read_recipe
-from lexiplug.trainer.rows import read_rows
-from lexiplug.trainer.variants import VARIANTS
+from lexiplug.trainer.retrain.rows import house_rows
+from lexiplug.trainer.training.loop import start_training
 from safetensors.torch import load_file
 from tiny import TOY, write_paper_project
 
@@ -135,7 +135,9 @@ def test_a_dictionary_in_a_language_without_a_starter_gets_its_own_model(
     cli, tmp_path, monkeypatch
 ):
     recipe, db = write_paper_project(tmp_path, epochs=4), write_house(tmp_path / "haus.db", "de")
-    monkeypatch.setattr("lexiplug.trainer.measures._MULTILINGUAL_JUDGE", str(tmp_path / "encoder"))
+    monkeypatch.setattr(
+        "lexiplug.trainer.evaluation.measures._MULTILINGUAL_JUDGE", str(tmp_path / "encoder")
+    )
     assert "--recipe paper" in cli("train", "--db", db).stderr
     assert (
         "haus-1 is now the dictionary's default"

@@ -2,10 +2,10 @@ import json
 from itertools import islice
 
 import pytest
+from lexiplug.trainer.data.memorised import recitations_of
+from lexiplug.trainer.data.rows import bucket, records
+from lexiplug.trainer.data.selection import select_rows
 from lexiplug.trainer.recipe import Source, find_recipe, read_recipe
-from lexiplug.trainer.recitations import recitations_of
-from lexiplug.trainer.rows import bucket, records
-from lexiplug.trainer.selection import select_rows
 
 from lexiplug.errors import ModelError
 from lexiplug.model.folder import STARTERS, starter_names

@@ -5,9 +5,9 @@ import random
 
 import numpy as np
 import pytest
-from lexiplug.trainer import sense_measures
-from lexiplug.trainer.rows import read_rows
-from lexiplug.trainer.selector_run import retrain_selector
+from lexiplug.trainer.data.rows import read_rows
+from lexiplug.trainer.evaluation.senses import measures
+from lexiplug.trainer.selector.run import retrain_selector
 from safetensors.torch import load_file, save_file
 from tiny import write_encoder
 
@@ -138,7 +138,7 @@ def test_retraining_keeps_the_definition_vectors_and_only_a_better_selector(cli,
 
 def test_b_cubed_and_the_area_under_the_curve():
     answers = np.array([0, 0, 0, 1])
-    assert sense_measures.b_cubed([[0, 1, 2], [3]], answers) == 1
-    assert sense_measures.b_cubed([[0, 1, 2, 3]], answers) == pytest.approx(2 * 0.625 / 1.625)
+    assert measures.b_cubed([[0, 1, 2], [3]], answers) == 1
+    assert measures.b_cubed([[0, 1, 2, 3]], answers) == pytest.approx(2 * 0.625 / 1.625)
     rows = np.array([[0.9, 1], [0.3, 1], [0.5, 0], [0.1, 0]])
-    assert sense_measures.area_under_roc([rows]).value == 0.75
+    assert measures.area_under_roc([rows]).value == 0.75

@@ -3,12 +3,12 @@ import math
 
 import pytest
 import torch
-from lexiplug.trainer.objective import kl_above_free_bits, kl_weight
+from lexiplug.trainer.data.rows import bucket
+from lexiplug.trainer.data.selection import select_rows
+from lexiplug.trainer.data.targets import target
 from lexiplug.trainer.recipe import Source, Training, find_recipe, read_recipe
-from lexiplug.trainer.rows import bucket
-from lexiplug.trainer.run import run_recipe
-from lexiplug.trainer.selection import select_rows
-from lexiplug.trainer.targets import target
+from lexiplug.trainer.training.objectives.base import kl_above_free_bits, kl_weight
+from lexiplug.trainer.training.run import run_recipe
 from safetensors.torch import load_file
 from tiny import TOY, write_toy_project
 

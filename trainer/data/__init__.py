@@ -1,0 +1,1 @@
+"""Rows to train on: reading, choosing and cleaning them."""

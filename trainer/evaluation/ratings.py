@@ -1,0 +1,93 @@
+"""A blind rating sheet: drafts in random order, and a separate key that names their systems."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import regex
+from pydantic import BaseModel, ValidationError
+
+from lexiplug.cli.output import Rows
+from lexiplug.errors import InputError
+from lexiplug.files.text import read_records
+
+from ..data.rows import Row
+from .measures import Values
+from .run import differences, summarise
+
+COLUMNS = ("id", "headword", "context", "reference", "draft", "rating")
+SCALE = (
+    "1 wrong or circular, 2 right topic but wrong information, 3 right but incomplete, "
+    "4 small details missing, 5 right"
+)
+_NO_DRAFT = 1
+_WHOLE_NUMBER = regex.compile(r"(\d{1,9})(?:[.,]0+)?")
+
+
+class _Key(BaseModel):
+    ids: dict[str, list[int | None]]
+    """For each system and row, the id of its draft in the sheet."""
+
+
+def key_beside(sheet: Path) -> Path:
+    """The same for a sheet that came back in another format."""
+    return sheet.with_suffix(".key.json")
+
+
+def write_sheet(
+    out: Rows, sheet: Path, rows: Sequence[Row], drafts: Mapping[str, Sequence[str]]
+) -> None:
+    """A draft that several systems share is rated once."""
+    key, rng = _Key(ids={system: [] for system in drafts}), random.Random()
+    for number, row in enumerate(rows):
+        texts = list({each[number] for each in drafts.values()} - {""})
+        ids = {text: at for at, text in enumerate(rng.sample(texts, len(texts)), out.count + 1)}
+        for text, at in ids.items():
+            cells = [at, row.usage.headword, row.usage.context, row.definition, text, ""]
+            out.write(dict(zip(COLUMNS, cells, strict=True)))
+        for system, each in drafts.items():
+            key.ids[system].append(ids.get(each[number]))
+    key_beside(sheet).write_text(key.model_dump_json(), "utf-8")
+
+
+def read_ratings(sheet: Path) -> Iterator[dict[str, Any]]:
+    """Each system's summary, over the rows in which every draft has been rated."""
+    try:
+        key = _Key.model_validate_json(key_beside(sheet).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        cause = "missing or damaged. Put the key that was written with the sheet here."
+        raise InputError(key_beside(sheet), cause) from None
+    ratings = _ratings(sheet, {at for ids in key.ids.values() for at in ids}) | {None: _NO_DRAFT}
+    rows = zip(*key.ids.values(), strict=True)
+    done = [row for row in rows if any(row) and all(at in ratings for at in row)]
+    if not done:
+        raise InputError(sheet, "no sentence has all its drafts rated, in columns id and rating")
+    first: Values = {}
+    for place, system in enumerate(key.ids):
+        given = [ratings[row[place]] for row in done]
+        values: Values = {"rating": [*given], "rated_1_or_2": [100 * (each <= 2) for each in given]}
+        against = differences(values, first) if first else {}
+        first = first or values
+        yield {"system": system, **summarise(values, range(len(done))), "against_first": against}
+
+
+def _ratings(sheet: Path, known: set[int | None]) -> dict[int | None, int]:
+    ratings: dict[int | None, int] = {}
+    for line, record in read_records(sheet, lambda names: "id" in names and "rating" in names):
+        typed = record.get("rating")
+        if typed is None or not str(typed).strip():
+            continue
+        at, rating = _number(record.get("id")), _number(typed)
+        if at is None or at not in known:
+            raise InputError(sheet, f"the id '{record.get('id')}' is not in the sheet's key", line)
+        if rating is None or not 1 <= rating <= 5:
+            raise InputError(sheet, f"the rating '{typed}' is not a whole number from 1 to 5", line)
+        if ratings.setdefault(at, rating) != rating:
+            raise InputError(sheet, f"the id {at} has two different ratings", line)
+    return ratings
+
+
+def _number(cell: Any) -> int | None:
+    found = _WHOLE_NUMBER.fullmatch(str(cell).strip())
+    return int(found[1]) if found else None

@@ -1,0 +1,105 @@
+"""Runs a model and its baselines on the same rows, and summarises their measures."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from lexiplug.drafting import Request
+from lexiplug.drafting.local import LocalDrafter
+from lexiplug.drafting.types import Draft
+from lexiplug.model.backbones import OnStatus
+
+from ..data.rows import Row
+from .baselines import BASELINES
+from .confidence import guesses, score_bands
+from .measures import Scorer, Values
+from .significance import interval, paired_difference
+
+Systems = Iterable[tuple[str, Iterable[Draft | str]]]
+"""Each one's name and first draft for each row: bare text if it has no score, empty if none."""
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    system: str
+    drafts: list[str]
+    summary: dict[str, Any]
+    scores: list[float | None]
+
+
+def systems_of(drafter: LocalDrafter, rows: Sequence[Row], baselines: Sequence[str]) -> Systems:
+    """The model first, then each baseline. They see the usage, never its part of speech."""
+    usages = [row.usage for row in rows]
+    ours = (r.drafts[0] if r.drafts else "" for r in drafter.draft(map(Request, usages)))
+    return [(drafter.name, ours), *((name, BASELINES[name](drafter, usages)) for name in baselines)]
+
+
+def evaluate(
+    systems: Systems, scorer: Scorer, seen: Collection[str] | None, on_status: OnStatus
+) -> Iterator[Evaluation]:
+    """Each later system is tested against the first. `seen` has the headwords trained on."""
+    rows, first = scorer.rows, None
+    sources, by_headword = defaultdict(list), defaultdict(list)
+    for number, row in enumerate(rows):
+        sources[row.usage.source].append(number)
+        if seen is not None:
+            by_headword["seen" if row.usage.headword.lower() in seen else "unseen"].append(number)
+    sources.pop("", None)
+    for system, answers in systems:
+        drafts: list[str] = []
+        scored: list[Draft | None] = []
+        on_status(f"Drafting with {system}", 0)
+        for answer in answers:
+            drafts.append(answer if isinstance(answer, str) else answer.text)
+            scored.append(None if isinstance(answer, str) else answer)
+            on_status(f"Drafting with {system}", len(drafts) / len(rows))
+        on_status(f"Scoring {system}", None)
+        values = scorer.values(drafts)
+        summary = {"system": system, **summarise(values, range(len(rows)))}
+        for key, parts in (("by_source", sources), ("by_headword", by_headword)):
+            summary[key] = {name: summarise(values, parts[name]) for name in sorted(parts)}
+        summary["against_first"] = differences(values, first) if first else {}
+        first = first or values
+        scores = [draft.score if draft else None for draft in scored]
+        curve = {"score": scores, "sense": values["sense"], "similarity": values["similarity"]}
+        summary["confidence"] = _confidence(curve, scored) if any(scored) else None
+        yield Evaluation(system, drafts, summary, scores)
+
+
+def _confidence(values: Values, drafts: Sequence[Draft | None]) -> dict[str, Any]:
+    bands = [summarise(values, band) for band in score_bands(drafts)]
+    parts = {name: summarise(values, numbers) for name, numbers in guesses(drafts).items()}
+    return {"bands": bands, **parts}
+
+
+def summarise(values: Values, chosen: Sequence[int]) -> dict[str, Any]:
+    summary: dict[str, Any] = {"rows": len(chosen)}
+    intervals = {}
+    for name, column in values.items():
+        known = [value for n in chosen if (value := column[n]) is not None]
+        summary[name] = _rounded(name, fmean(known)) if known else None
+        if known:
+            intervals[name] = [_rounded(name, end) for end in interval(known)]
+    return summary | {"intervals": intervals}
+
+
+def differences(values: Values, first: Values) -> dict[str, dict[str, Any]]:
+    found = {}
+    for name, column in values.items():
+        both = zip(column, first[name], strict=True)
+        if pairs := [(one, other) for one, other in both if one is not None and other is not None]:
+            gap = paired_difference(*zip(*pairs, strict=True))
+            found[name] = {
+                "difference": _rounded(name, gap.mean),
+                "interval": [_rounded(name, end) for end in gap.interval],
+                "p_t_test": float(f"{gap.p_t_test:.2g}"),
+                "p_bootstrap": float(f"{gap.p_bootstrap:.2g}"),
+            }
+    return found
+
+
+def _rounded(name: str, value: float) -> float:
+    digits = {"similarity": 3, "score": 3, "bertscore": 2, "sacrebleu": 2, "rating": 2}
+    return round(value, digits.get(name, 1))

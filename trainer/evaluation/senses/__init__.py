@@ -1,0 +1,1 @@
+"""Measuring sense matching, grouping and pooling."""

@@ -1,0 +1,90 @@
+"""The starters' architectures with random weights, and the rows that `check-gpu` gives them."""
+
+from pathlib import Path
+
+import torch
+import transformers
+
+from lexiplug.model.config import PretrainedConfig
+from lexiplug.model.folder import STARTERS, read_config
+from lexiplug.model.hardware import float_type
+from lexiplug.model.prompts import POS_WORDS
+from lexiplug.model.vcdm import PretrainedModel
+from lexiplug.usage import Usage
+
+from ..data.rows import Row
+from . import random_backbones as backbones
+from .random_backbones import Sizes
+
+_DECODERS: dict[str, Sizes] = {
+    "standard": {  # SmolLM3-3B
+        "model_type": "smollm3",
+        "vocab_size": 128_256,
+        "hidden_size": 2048,
+        "intermediate_size": 11_008,
+        "num_hidden_layers": 36,
+        "num_attention_heads": 16,
+        "num_key_value_heads": 4,
+        "rope_theta": 5e6,
+        "tie_word_embeddings": True,
+    },
+    "compact": {  # SmolLM2-360M
+        "model_type": "llama",
+        "vocab_size": 49_152,
+        "hidden_size": 960,
+        "intermediate_size": 2560,
+        "num_hidden_layers": 32,
+        "num_attention_heads": 15,
+        "num_key_value_heads": 5,
+        "rope_theta": 1e5,
+        "rms_norm_eps": 1e-5,
+        "tie_word_embeddings": True,
+    },
+}
+# Multilingual BERT and e5-small, where they differ from BERT's defaults.
+_ENCODERS: dict[str, Sizes] = {
+    "standard": {"vocab_size": 119_547},
+    "compact": {"vocab_size": 30_522, "hidden_size": 384, "intermediate_size": 1536},
+}
+_TINY_VOCABULARY = 4096
+
+_SAMPLES = [
+    ("run", "verb", "They run the village shop together.", "to be in charge of a business"),
+    ("bank", "noun", "We sat on the bank and watched the boats go by.", "the land along a river"),
+    ("keen", "adj", "A keen wind blew in from the sea all that night.", "cold enough to hurt"),
+    ("fast", "adv", "The rope held fast, though the boat pulled at it.", "without coming loose"),
+]
+ROWS = [
+    Row(Usage(word, text, (text.index(word), text.index(word) + len(word)), "en"), meaning, pos)
+    for word, pos, text, meaning in _SAMPLES
+]
+
+
+def write_backbones(name: str, folder: Path, device: torch.device, tiny: bool) -> PretrainedConfig:
+    """Returns the starter's own config, with these backbones in place of the pretrained ones."""
+    config, decoder, encoder = read_config(STARTERS / name), _DECODERS[name], _ENCODERS[name]
+    assert isinstance(config, PretrainedConfig)
+    changes: Sizes = {part: str(folder / part) for part in ("decoder", "encoder")}
+    changes["selector_ranks"] = ()  # it would need a download
+    changes["cpu_bits"] = 8  # on a CPU, 4 bits would be too far from float32 to show a fault
+    if tiny:
+        decoder = decoder | backbones.TINY_DECODER | {"vocab_size": _TINY_VOCABULARY}
+        encoder, changes["encoder_layers"] = backbones.TINY_ENCODER, 1
+    # Each of these words becomes one token, so prompts are about as long as real ones.
+    text = [*config.prompts["en"].model_dump().values(), *POS_WORDS.values()]
+    text += [part for row in ROWS for part in (row.usage.context, " " + row.definition)]
+    tokenizer = backbones.learn_tokenizer(text, _TINY_VOCABULARY, ["<|im_start|>", "<|im_end|>"])
+    tokenizer = backbones.filled(tokenizer, decoder["vocab_size"])
+    transformers.logging.disable_progress_bar()
+    with device:  # a CPU takes minutes to draw three billion numbers
+        backbones.write_decoder(folder / "decoder", tokenizer, decoder, float_type(device))
+    backbones.write_encoder(folder / "encoder", encoder)
+    return config.model_copy(update=changes)
+
+
+def random_model(config: PretrainedConfig, device: torch.device) -> PretrainedModel:
+    model = PretrainedModel(config, device=str(device))
+    # These start at zero, which would hide a fault in the adapter or the steering.
+    for weight in (*model.adapter.up.values(), model.latent.to_decoder.weight):
+        torch.nn.init.normal_(weight, std=0.05)
+    return model

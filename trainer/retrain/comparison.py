@@ -1,0 +1,121 @@
+"""A retrained model beside the one it would replace, on the dictionary's held-out rows."""
+
+import gc
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean
+
+from lexiplug.drafting import Request, open_drafter
+from lexiplug.drafting.style import Style
+from lexiplug.model.backbones import OnStatus
+
+from ..data.rows import Row
+from ..evaluation.baselines import unfiltered
+from ..evaluation.measures import Scorer, Values
+from ..evaluation.significance import interval
+
+MEASURES = {
+    "rouge_l": "Shared wording (rouge_l)",
+    "similarity": "Closeness in meaning (similarity)",
+    "circular": "Circular before the checks, %",
+    "no_draft": "Without a draft, %",
+}
+_SIMILARITY_NOISE = 0.01
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    drafts: list[str]
+    values: Values
+
+
+@dataclass(frozen=True)
+class Figure:
+    measure: str
+    before: float
+    after: float
+    change: tuple[float, float]
+    """The 95% interval of the paired difference."""
+
+    def cells(self) -> list[str]:
+        digits = 3 if self.measure == "similarity" else 1
+        low, high = (f"{end:+.{digits}f}" for end in self.change)
+        return [
+            MEASURES[self.measure],
+            f"{self.before:.{digits}f}",
+            f"{self.after:.{digits}f}",
+            f"{self.after - self.before:+.{digits}f} ({low} to {high})",
+        ]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    rows: Sequence[Row]
+    before: Side
+    after: Side
+
+    def scores(self, measure: str) -> list[tuple[float, float]]:
+        pairs = zip(self.before.values[measure], self.after.values[measure], strict=True)
+        return [(old or 0.0, new or 0.0) for old, new in pairs]
+
+    def figure(self, measure: str) -> Figure:
+        before, after = zip(*(pairs := self.scores(measure)), strict=True)
+        change = interval([new - old for old, new in pairs])
+        return Figure(measure, fmean(before), fmean(after), change)
+
+    @cached_property
+    def table(self) -> list[list[str]]:
+        head = [f"{len(self.rows)} held-out rows", self.before.name, self.after.name, "Change"]
+        return [head, *(self.figure(measure).cells() for measure in MEASURES)]
+
+    @property
+    def objection(self) -> str:
+        """Why the new model should not be the default; empty if it should."""
+        gain = {m: fmean(new - old for old, new in self.scores(m)) for m in MEASURES}
+        if gain["rouge_l"] <= 0:
+            return "its wording is no closer to the dictionary's"
+        if gain["similarity"] < -_SIMILARITY_NOISE:
+            return "its drafts are further from the right meaning"
+        return (
+            "it is circular more often" if gain["circular"] > 0 and any(self.before.drafts) else ""
+        )
+
+    @property
+    def verdict(self) -> str:
+        if self.objection:
+            return f"{self.after.name} did not become the default: {self.objection}."
+        return f"{self.after.name} is now the dictionary's default model."
+
+
+def compare(
+    before: Path | None,
+    after: Path,
+    rows: Sequence[Row],
+    scorer: Scorer,
+    style: Style,
+    device: str | None,
+    on_status: OnStatus,
+) -> Comparison:
+    """Both draft as an editor would see them: from their files, and in the dictionary's style."""
+
+    def side(folder: Path | None) -> Side:
+        if folder is None:
+            return Side("no model", [""] * len(rows), scorer.values([""] * len(rows)))
+        gc.collect()  # one decoder in memory at a time
+        drafter = open_drafter(str(folder), device=device, on_status=on_status)
+        usages, drafts, raw = [row.usage for row in rows], list[str](), list[str]()
+        message = f"Judging {drafter.name}"
+        for result in map(style.applied, drafter.draft(map(Request, usages))):
+            drafts.append(result.drafts[0].text if result.drafts else "")
+            on_status(message, 0.7 * len(drafts) / len(rows))
+        # The checks let no circular draft through, so that fault shows only without them.
+        for text in unfiltered(drafter, usages):
+            raw.append(text)
+            on_status(message, 0.7 + 0.3 * len(raw) / len(rows))
+        values = scorer.values(drafts) | {"circular": scorer.values(raw)["circular"]}
+        return Side(drafter.name, drafts, values)
+
+    return Comparison(rows, side(before), side(after))

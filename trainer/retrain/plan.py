@@ -1,0 +1,124 @@
+"""What one run on a dictionary will do. It is stored, so that later edits cannot stop a resume."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from lexiplug.dictionary import Dictionary
+from lexiplug.drafting.limits import check_language
+from lexiplug.drafting.models import Shelf
+from lexiplug.errors import ModelError
+from lexiplug.model.backbones import OnStatus, fetch_backbone
+from lexiplug.model.config import ModelConfig, PaperConfig
+from lexiplug.model.decoders.llama.config import Shape
+from lexiplug.model.folder import DEFAULT_MODEL, find_model, read_config, starter_names
+
+from ..recipe import RECIPES, Recipe, Training, find_recipe, read_recipe
+from .rows import HouseRows, house_rows
+
+LANGUAGE_ENCODERS = {"fr": "almanach/camembert-base"}
+_MINUTES = 30
+_FEW_ROWS = 2000
+_RATE_TIMES_WIDTH = 0.75
+"""The starters' adapters trained well at this, over their decoder's width."""
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the user asked for; None leaves the choice to the run."""
+
+    start_from: str | None = None
+    recipe: Recipe | None = None
+    encoder: str | None = None
+    lang: str | None = None
+    minutes: float | None = None
+
+
+class Plan(BaseModel):
+    rows: HouseRows
+    config: ModelConfig
+    training: Training
+    start: Path | None
+    """The model whose weights the run goes on from."""
+    rival: Path | None
+    """The model that the new one must beat to become the default, if one has the language."""
+    encoder_note: str = ""
+
+
+def make_plan(
+    shelf: Shelf, name: str, wishes: Wishes, on_status: OnStatus, say: Callable[[str], None]
+) -> Plan:
+    recipe, start_name = wishes.recipe, wishes.start_from
+    if recipe and not start_name and recipe.model.name in starter_names():
+        is_starter = recipe.model == read_config(find_model(recipe.model.name))
+        start_name = recipe.model.name if is_starter else None
+    start = find_model(shelf.resolve(start_name)) if start_name or not recipe else None
+    rival = start if start and not shelf.chosen else find_model(shelf.resolve(None))
+
+    on_status("Reading the dictionary", None)
+    with Dictionary.open(shelf.dictionary) as dictionary:
+        rows = house_rows(dictionary, wishes.lang)
+    config = recipe.model if recipe else read_config(start or rival)
+    if isinstance(config, PaperConfig) and not start and rows.lang not in config.languages:
+        multilingual = read_config(find_model(DEFAULT_MODEL)).encoder
+        is_chosen = config.encoder not in _built_in_encoders()
+        encoder = config.encoder if is_chosen else multilingual
+        config = config.model_copy(update={"languages": (rows.lang,), "encoder": encoder})
+    check_language(rows.lang, config.name, config.languages)
+
+    encoder, note = _encoder(config, rows.lang, wishes, on_status)
+    if note:
+        say(note)
+    depth = json.loads((fetch_backbone(encoder, on_status) / "config.json").read_bytes())
+    changes: dict[str, Any] = {
+        "name": name,
+        "encoder": encoder,
+        "encoder_layers": min(config.encoder_layers, depth.get("num_hidden_layers", 1)),
+    }
+    if isinstance(config, PaperConfig):
+        changes["languages"] = (rows.lang,)
+        usual = read_recipe(find_recipe("paper")).training
+    else:
+        changes["prompts"] = {rows.lang: config.prompts[rows.lang]}
+        width = Shape.read(fetch_backbone(config.decoder, on_status)).hidden_size
+        usual = Training(
+            adapter_rate=_RATE_TIMES_WIDTH / width,
+            epochs=2 if len(rows.train) < _FEW_ROWS else 1,
+            checkpoint_steps=10,
+        )
+    # Weakening the adapter, as a starter's recipe may, would weaken the house style with it.
+    training = recipe.training.model_copy(update={"adapter_strength": 1.0}) if recipe else usual
+    return Plan(
+        rows=rows,
+        config=config.model_copy(update=changes),
+        training=training.lasting(wishes.minutes or training.minutes or _MINUTES),
+        start=start.resolve() if start else None,
+        rival=rival.resolve() if rows.lang in read_config(rival).languages else None,
+        encoder_note=note,
+    )
+
+
+def _built_in_encoders() -> set[str]:
+    return {read_recipe(path).model.encoder for path in RECIPES.glob("*.toml")}
+
+
+def _encoder(
+    config: ModelConfig, lang: str, wishes: Wishes, on_status: OnStatus
+) -> tuple[str, str]:
+    """Its name, and a note if it is not the one wanted."""
+    if asked := wishes.encoder:
+        folder = Path(asked).expanduser()
+        return str(folder.resolve()) if folder.is_dir() else asked, ""
+    # An encoder that someone chose for an earlier run stays.
+    if not (best := LANGUAGE_ENCODERS.get(lang)) or config.encoder not in _built_in_encoders():
+        return config.encoder, ""
+    try:
+        fetch_backbone(best, on_status)
+    except ModelError as error:
+        cause = str(error).split(". ")[0]
+        return config.encoder, f"{cause}. The encoder stays {config.encoder}."
+    return best, ""

@@ -1,0 +1,132 @@
+"""The model card that a run writes beside its weights."""
+
+from pathlib import Path
+
+from lexiplug.model.config import ModelConfig, PaperConfig
+from lexiplug.model.folder import CARD
+from lexiplug.model.memorised import RECITATIONS
+
+from ..data.rows import Row
+from ..recipe import Recipe
+from ..retrain.comparison import Comparison
+from ..retrain.plan import Plan
+from .checkpoint import Position
+from .loop import Trainer
+from .objectives.base import Validation
+
+
+def _heading(model: ModelConfig) -> list[str]:
+    parts = {
+        "Encoders": f"`{model.encoder}`, lower {model.encoder_layers} layers",
+        "Latent": f"{model.latent_size} dimensions" if model.latent_size else "none",
+        "Decoder": f"`{model.decoder}`",
+    }
+    if isinstance(model, PaperConfig):
+        parts["Frozen encoders"] = ", ".join(model.frozen) or "none"
+        if model.lstm_encoders or model.decoder == "log-cad":
+            parts["Encoders"] = "two-layer BiLSTM"
+    else:
+        parts["Adapter"] = f"rank {model.adapter_rank}, upper {model.adapter_layers} layers"
+    return [
+        f"# {model.name}",
+        "",
+        f"A lexiplug model that drafts definitions ({', '.join(model.languages)}). It holds",
+        "trained weights only; the backbones keep their own licences.",
+        "",
+        "| Part | What |",
+        "|---|---|",
+        *(f"| {part} | {what} |" for part, what in parts.items()),
+    ]
+
+
+def house_card(plan: Plan, at: Position, comparison: Comparison) -> str:
+    """It quotes no entry, so that it can be shown to people who may not see the dictionary."""
+    head, *figures = (f"| {' | '.join(cells)} |" for cells in comparison.table)
+    lines = [
+        *_heading(plan.config),
+        *(["", plan.encoder_note] if plan.encoder_note else []),
+        "",
+        "**This model can recite the dictionary that it learned from.** Give it only to people who",
+        "may read that dictionary.",
+        "",
+        "## Training",
+        "",
+        *plan.rows.summary(),
+        f"It saw {at.rows_seen:,} rows in {at.step} steps and {at.seconds / 60:.0f} minutes.",
+        "",
+        *(head, "|---|--:|--:|--:|", *figures),
+    ]
+    if plan.start:
+        card = plan.start / CARD
+        earlier = card.read_text("utf-8").splitlines() if card.is_file() else []
+        lines += [
+            "",
+            "## Licence",
+            "",
+            f"It goes on from the weights of `{plan.start.name}`, whose card follows. lexiplug's",
+            "starters are under CC BY-SA 4.0, which sets no condition on private use. If you",
+            "publish a model that descends from one, keep its credits and use the same licence.",
+            "",
+            *("##" + line if line.startswith("#") else line for line in earlier),
+        ]
+    return "\n".join(lines) + "\n"
+
+
+def model_card(
+    recipe: Recipe,
+    trainer: Trainer,
+    train: list[list[Row]],
+    valid: list[list[Row]],
+    figures: list[Validation],
+    start_from: Path | None,
+) -> str:
+    model, at = recipe.model, trainer.position
+    lines = [
+        *_heading(model),
+        *(
+            [f"| Started from | `{start_from.name}`, whose licence applies too |"]
+            if start_from
+            else []
+        ),
+        *([f"| Licence | {recipe.licence} |"] if recipe.licence else []),
+        "",
+        "## Data",
+        "",
+        "| Language | Rows chosen | Source and credit |",
+        "|---|---|---|",
+        *(
+            f"| {source.lang} | {len(rows)} | {source.credit or Path(source.file).name} |"
+            for source, rows in zip(recipe.train, train, strict=True)
+        ),
+        "",
+        f"`{RECITATIONS}` holds hashes of these sources' definitions, so that a draft which",
+        "repeats one can be flagged.",
+        "",
+        "## Recipe",
+        "",
+        f"{at.rows_seen} rows in {at.step} steps and {at.seconds / 60:.0f} minutes "
+        f"({trainer.model.device.type}).",
+        "",
+        "| Setting | Value |",
+        "|---|---|",
+        *(
+            f"| `{name}` | {value} |"
+            for name, value in recipe.training.model_dump(exclude_unset=True).items()
+        ),
+    ]
+    if figures:
+        lines += [
+            "",
+            "## Validation",
+            "",
+            "Nats a token, with z at the prior's mean and with z drawn from the posterior.",
+            "",
+            "| Language | Rows | Prior | Posterior | KL |",
+            "|---|---|---|---|---|",
+            *(
+                f"| {source.lang} | {len(rows)} | {figure.prior_loss:.3f} "
+                f"| {figure.posterior_loss:.3f} | {figure.kl:.2f} |"
+                for source, rows, figure in zip(recipe.valid, valid, figures, strict=True)
+            ),
+        ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,72 @@
+"""One training run, from a recipe to a model folder."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from lexiplug.errors import InputError, LexiplugError
+from lexiplug.model.backbones import OnStatus
+from lexiplug.model.folder import CARD, WEIGHTS
+from lexiplug.model.memorised import RECITATIONS
+from lexiplug.processes import is_main_process
+
+from ..data.memorised import recitations_of
+from ..data.selection import select_rows
+from ..recipe import Recipe
+from .card import model_card
+from .checkpoint import CHECKPOINT
+from .loop import StepReport, start_training
+
+
+def run_recipe(
+    recipe: Recipe,
+    data: Path,
+    out: Path,
+    *,
+    start_from: Path | None = None,
+    resume: bool = False,
+    device: str | None = None,
+    on_status: OnStatus,
+    on_step: Callable[[StepReport], None],
+) -> None:
+    checkpoint, settings = out / CHECKPOINT, recipe.training
+    if not recipe.train:
+        raise LexiplugError(
+            f"The recipe '{recipe.model.name}' has no [[train]] table. Add one, or use --db."
+        )
+    if (out / WEIGHTS).exists():
+        raise InputError(out, "it already holds a model. Choose another --out.")
+    if resume != checkpoint.exists():
+        raise InputError(
+            out,
+            "there is no run to resume here. Leave out --resume to start one."
+            if resume
+            else "it holds an unfinished run. Add --resume, or choose another --out.",
+        )
+    on_status("Choosing rows", None)
+    train = select_rows(recipe.train, data, settings, reserved_buckets=settings.reserved_buckets)
+    valid = select_rows(recipe.valid, data, settings, reserved_buckets=0)
+    out.mkdir(parents=True, exist_ok=True)
+
+    every = [row for rows in train for row in rows]
+    trainer = start_training(
+        recipe.model,
+        every,
+        settings,
+        checkpoint,
+        start=start_from,
+        device=device,
+        on_status=on_status,
+    )
+    # Written first, since a resumed run need not be told its parent again.
+    if is_main_process() and not (resume and (out / RECITATIONS).exists()):
+        on_status("Listing the definitions that it may recite", None)
+        recitations_of(recipe, data, start_from).write(out)
+    trainer.train(on_step)
+
+    if not is_main_process():
+        return
+    trainer.model.save(out)
+    checkpoint.unlink(missing_ok=True)
+    on_status("Validating", None)
+    figures = [trainer.validate(rows) for rows in valid]
+    (out / CARD).write_text(model_card(recipe, trainer, train, valid, figures, start_from), "utf-8")
