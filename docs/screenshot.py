@@ -15,7 +15,7 @@ from pathlib import Path
 
 from lexiplug.tui.app import LexiplugApp
 from lexiplug.tui.demo import build_demo, open_demo
-from lexiplug.tui.worker import Failure
+from lexiplug.tui.processes.worker import Failure
 
 from lexiplug.api import open_drafter
 

@@ -15,18 +15,18 @@ from textual.screen import Screen
 from lexiplug.dictionary import ConflictError, Dictionary, EditError
 from lexiplug.errors import LexiplugError
 
-from .assistant import Assistant
-from .dialogs import Notice, Step
-from .form import describe
+from .forms.base import describe
+from .panes.proposals import Proposals
 from .preferences import Preferences
-from .proposals import Proposals
-from .sense_process import SenseProcess
-from .text import inert
+from .processes.drafter import Assistant
+from .processes.senses import SenseProcess
+from .processes.worker import Opener
+from .screens.main import Workbench
+from .screens.training import Training
+from .screens.welcome import Welcome
 from .themes import DARK, LIGHT
-from .training import Training
-from .welcome import Welcome
-from .workbench import Workbench
-from .worker import Opener
+from .widgets.dialogs import Notice, Step
+from .widgets.text import inert
 
 
 class LexiplugApp(App[None]):

@@ -71,7 +71,7 @@ def edit(db: Path | None, lang: str | None, **settings: Any) -> None:
     """
     from lexiplug.dictionary import Dictionary
 
-    from .welcome import new_dictionary
+    from .screens.welcome import new_dictionary
 
     start: Callable[[LexiplugApp], object] | None = None
     if db and db.exists():

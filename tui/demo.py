@@ -12,7 +12,7 @@ from lexiplug.corpus.locate import usage_of
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Entry, Example, Form, Sense
 
-from .dialogs import Job
+from .widgets.dialogs import Job
 
 if TYPE_CHECKING:
     from .app import LexiplugApp

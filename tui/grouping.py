@@ -11,8 +11,8 @@ from lexiplug.drafting.plan import Item
 from lexiplug.senses import proposals
 from lexiplug.senses.types import Fit
 
-from .fits import is_sure
-from .proposals import Citation
+from .panes.proposals import Citation
+from .panes.sense_marks import is_sure
 
 Wording = tuple[StoredDraft, str]
 """A draft, and the text that would be saved for it."""

@@ -10,20 +10,22 @@ from textual.content import Content
 
 from lexiplug.dictionary import Entry, editing
 
-from . import corpus_actions as corpus
-from . import dictionary_actions as dictionary
-from . import entry_actions as entry
-from . import house_style, training, transfers
-from . import line_actions as line
-from . import sense_actions as senses
+from .actions import corpus as corpus
+from .actions import dictionary as dictionary
+from .actions import entry as entry
+from .actions import exchange
+from .actions import lines as line
+from .actions import senses as senses
 from .demo import open_demo
-from .dialogs import Notice, Picker
-from .listings import ReviewQueue
-from .lists import Block
-from .text import KEY, MUTED, joined, key_hints, literal, spread
+from .forms import house_style
+from .panes.listings import ReviewQueue
+from .screens import training
+from .widgets.dialogs import Notice, Picker
+from .widgets.lists import Block
+from .widgets.text import KEY, MUTED, joined, key_hints, literal, spread
 
 if TYPE_CHECKING:
-    from .workbench import Workbench
+    from .screens.main import Workbench
 
 SEARCH, LINES, DRAFTS = "Headwords", "Lines", "Drafts"
 DESK, ENTRY, ANYWHERE = "Lines and drafts", "Entry", "Anywhere"
@@ -222,8 +224,8 @@ COMMANDS = (
     Command(ANYWHERE, "R", "Review the stored drafts", line.review),
     Command(ANYWHERE, "W", "Worklist of frequent words with no entry", corpus.worklist),
     Command(ANYWHERE, "C", "Corpus: add, list or remove texts", corpus.texts),
-    Command(ANYWHERE, "I", "Import a dictionary", transfers.import_form),
-    Command(ANYWHERE, "E", "Export the dictionary", transfers.export_form),
+    Command(ANYWHERE, "I", "Import a dictionary", exchange.import_form),
+    Command(ANYWHERE, "E", "Export the dictionary", exchange.export_form),
     Command(ANYWHERE, "T", "Retrain the model on this dictionary", training.retrain),
     Command(ANYWHERE, "", "List entries by status", dictionary.filter_by_status),
     Command(ANYWHERE, "", "History of all changes", dictionary.history),

@@ -109,7 +109,7 @@ def stored(db):
 @pytest.fixture
 def launch(fakes, monkeypatch):
     # On a busy machine too, a list is filled before the next key is read.
-    monkeypatch.setattr("lexiplug.tui.lists._PATIENCE", 30)
+    monkeypatch.setattr("lexiplug.tui.widgets.lists._PATIENCE", 30)
 
     @asynccontextmanager
     async def launch(start=None, *, opener=fakes.FakeDrafter, size=(120, 40), **options):

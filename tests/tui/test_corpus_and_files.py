@@ -2,7 +2,7 @@ import threading
 from functools import partial
 
 import pytest
-from lexiplug.tui.dialogs import Job
+from lexiplug.tui.widgets.dialogs import Job
 
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary
@@ -52,7 +52,7 @@ async def test_a_slow_query_leaves_the_keys_free(launch, db, monkeypatch):
     async with launch(db) as user:
         await user.sees("7 lines")
         monkeypatch.setattr(Corpus, "search", slow)
-        monkeypatch.setattr("lexiplug.tui.lists._PATIENCE", 0.5)
+        monkeypatch.setattr("lexiplug.tui.widgets.lists._PATIENCE", 0.5)
         await user.press(".")
         await user.sees("Searching…")
         await user.press(".")

@@ -1,0 +1,130 @@
+"""Lines aligned on their keyword, in which any word or phrase can be selected."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from rich.cells import cell_len
+from textual import events
+from textual.content import Content
+
+from lexiplug.corpus.locate import headwords_at
+from lexiplug.files.terminal import printable
+from lexiplug.language.tokens import word_spans
+
+from ..widgets.lists import Rows
+from .proposals import Citation
+from .sense_marks import MARGIN
+
+Span = tuple[int, int]
+KEYWORD = "bold $accent"
+SELECTED = "bold $background on $accent"
+
+
+def _tail(text: str, cells: int) -> int:
+    """Where the longest end of `text` that fits in `cells` starts."""
+    start = max(len(text) - cells, 0)
+    while cell_len(text[start:]) > cells:
+        start += 1
+    return start
+
+
+class ConcordanceLines(Rows[Citation]):
+    def __init__(self, on_select: Callable[[], object], **options: Any) -> None:
+        super().__init__(self.reset_selection, **options)
+        self.on_selection = on_select
+        self.selection: Citation | None = None
+        self._anchor = self._head = (0, 0)
+        self._pivot: int | None = None
+        """The offset that the cursor's line is aligned on, once it has had to slide."""
+        self._dragging = False
+        self.margin_of: Callable[[Citation], Content] | None = None
+        """Set while the word has senses to show beside its lines."""
+
+    def reset_selection(self) -> None:
+        self.selection, self._pivot = self.current, None
+        self._anchor = self._head = self.selection.span if self.selection else (0, 0)
+        self.refresh()
+        self.on_selection()
+
+    def step_word(self, step: int, *, extend: bool = False) -> None:
+        if not self.selection:
+            return
+        start, end = self._head if extend else self.selection.span
+        words = word_spans(self.selection.line.text)
+        after = [word for word in words if word[0] >= end]
+        before = [word for word in reversed(words) if word[1] <= start]
+        if candidates := after if step > 0 else before:
+            self.select(candidates[0], extend=extend)
+
+    def select(self, word: Span, *, extend: bool = False) -> None:
+        if not (line := self.current):
+            return
+        self._anchor, self._head = self._anchor if extend else word, word
+        span = min(self._anchor[0], word[0]), max(self._anchor[1], word[1])
+        if self.selection and span == self.selection.span:
+            return
+        if span != line.span:
+            headword = headwords_at(line.line.text, span, line.lang)[0]
+            line = replace(line, headword=headword, line=replace(line.line, span=span), sense_id="")
+        self.selection = line
+        start, indent = self._window(line, is_cursor=True)
+        if word[0] < start or indent + cell_len(line.line.text[start : word[1]]) >= self.line_width:
+            self._pivot = word[0]
+        self.refresh()
+        self.on_selection()
+
+    def rename(self, headword: str) -> None:
+        if self.selection:
+            self.selection = replace(self.selection, headword=headword, sense_id="")
+            self.on_selection()
+
+    def _window(self, citation: Citation, is_cursor: bool) -> tuple[int, int]:
+        """The first character in view, and the cells before it."""
+        pivot = (self.current or citation).span[0] if is_cursor else citation.span[0]
+        if is_cursor and self._pivot is not None:
+            pivot = self._pivot
+        column = max(self.line_width // 2 - 4, 0)
+        left = printable(citation.line.text[:pivot])
+        start = _tail(left, max(column - MARGIN * bool(self.margin_of), 0))
+        return start, column - cell_len(left[start:])
+
+    def row(self, item: Citation, is_cursor: bool) -> Content:
+        start, indent = self._window(item, is_cursor)
+        content = Content(printable(item.line.text[start : start + 2 * self.line_width]))
+        marks = [(item.span, KEYWORD)]
+        if is_cursor and self.selection and (self.has_focus or self.selection.span != item.span):
+            marks.append((self.selection.span, SELECTED))
+        for (first, last), style in marks:
+            if last > start:
+                content = content.stylize(style, max(first - start, 0), last - start)
+        if start and content:
+            content = Content("…") + content[1:].pad_left(content[:1].cell_length - 1)
+        margin = self.margin_of(item) if self.margin_of else Content()
+        return margin + content.pad_left(max(indent - margin.cell_length, 0))
+
+    def _word_at(self, x: int) -> Span | None:
+        if not (line := self.current):
+            return None
+        start, indent = self._window(line, is_cursor=True)
+        text = printable(line.line.text)
+        for word in word_spans(line.line.text):
+            if word[1] > start and indent + cell_len(text[start : word[1]]) > x:
+                return word if indent + cell_len(text[start : word[0]]) <= x else None
+        return None
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        event.prevent_default()
+        if not (offset := event.get_content_offset(self)):
+            return
+        # The first click on a line only picks the line: its keyword is what most clicks mean.
+        index = offset.y + self.scroll_offset.y
+        self._dragging = index == self.cursor
+        self.go_to(index)
+        if self._dragging and (word := self._word_at(offset.x)):
+            self.select(word, extend=event.shift)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        offset = event.get_content_offset(self)
+        if event.button and self._dragging and offset and (word := self._word_at(offset.x)):
+            self.select(word, extend=True)

@@ -1,0 +1,150 @@
+"""The selected sentence in full, and its drafts as they arrive."""
+
+from typing import Any
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.content import Span as Styled
+from textual.style import Style
+from textual.widget import Widget
+
+from lexiplug.dictionary import StoredDraft, display
+from lexiplug.files.terminal import printable
+from lexiplug.language.tokens import word_spans
+
+from ..processes.worker import Failure, Loading, Ready
+from ..widgets.lists import Block, Blocks
+from ..widgets.text import MUTED, entitle, inert, joined, literal
+from .concordance import KEYWORD, ConcordanceLines
+from .proposals import Citation, Proposals
+
+_BAR_CELLS = 30
+
+
+class Sentence(Widget):
+    """Shows as much round the selection as fits. A click or a drag selects words."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, lines: ConcordanceLines) -> None:
+        super().__init__()
+        self.lines = lines
+        self.auto_links = False
+
+    def render(self) -> Content:
+        if not (citation := self.lines.selection):
+            return Content()
+        text, (first, last) = printable(citation.line.text), citation.span
+        rows = int(self.styles.max_height.value) if self.styles.max_height else 2
+        room = max(rows * (self.lines.size.width - 10), last - first)
+        start = max(min((first + last - room) // 2, len(text) - room), 0)
+        words = [word for word in word_spans(citation.line.text) if start <= word[0] < start + room]
+        start = words[0][0] if words and start else start
+        spans = [
+            Styled(word[0] - start, word[1] - start, Style.from_meta({"word": word}))
+            for word in words
+        ]
+        end = words[-1][1] if words and start + room < len(text) else start + room
+        content = Content(text[start:end], spans)
+        content = content.stylize(KEYWORD, max(first - start, 0), last - start)
+        return Content.assemble("…" if start else "", content, "…" if end < len(text) else "")
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._pick(event, extend=event.shift)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if event.button:
+            self._pick(event, extend=True)
+
+    def _pick(self, event: events.MouseEvent, *, extend: bool) -> None:
+        if word := event.style.meta.get("word"):
+            self.lines.select((word[0], word[1]), extend=extend)
+
+
+def _progress(state: Loading) -> Content:
+    if state.share is None:
+        return literal(state.text.rstrip(".…") + "…", MUTED)
+    done = round(state.share * _BAR_CELLS)
+    bar = Content.assemble(("━" * done, "$accent"), ("━" * (_BAR_CELLS - done), "$rule"))
+    return Content.assemble(literal(state.text, MUTED), "\n", bar, f" {state.share:.0%}")
+
+
+def pending(state: Loading | Ready | Failure | None) -> Content:
+    """What stands in for drafts that have not come."""
+    if isinstance(state, Failure):
+        return literal(state.text, "$error")
+    return _progress(state) if isinstance(state, Loading) else literal("Drafting…", MUTED)
+
+
+def caption(draft: StoredDraft, style: str = "", verdict: str = "") -> Content:
+    return joined(
+        literal(draft.text, style),
+        literal(draft.pos, "italic $secondary"),
+        literal(verdict, "$success"),
+        *(literal(f"! {warning}", "$warning") for warning in draft.warnings),
+        by="  ",
+    )
+
+
+def _block(number: int, draft: StoredDraft) -> Block[StoredDraft | None]:
+    verdict = draft.state if draft.state in ("accepted", "edited") else ""
+    body = caption(draft, MUTED if draft.state == "passed" else "", verdict)
+    lead = literal("✓ ", "bold $success") if verdict else literal(f"{number} ", "bold $primary")
+    return Block(draft, body, lead)
+
+
+class DraftsPane(Vertical):
+    def __init__(self, lines: ConcordanceLines, proposals: Proposals, **options: Any) -> None:
+        super().__init__(**options)
+        self.lines, self.proposals = lines, proposals
+        self.sentence = Sentence(lines)
+        self.list = Blocks[StoredDraft | None](id="draft-list")
+        self.stopped = False
+        """Whether the user has cancelled drafting for this selection."""
+
+    def compose(self) -> ComposeResult:
+        yield self.sentence
+        yield self.list
+
+    def show_title(self, verdict: str) -> None:
+        citation = self.lines.selection
+        title = " · ".join(filter(None, ("Drafts", citation.headword if citation else "", verdict)))
+        entitle(self, title, display.citation(citation.line) if citation else "")
+
+    def show_selection(self) -> None:
+        self.sentence.refresh(layout=True)
+        self.list.cursor = 0
+        self.show_drafts()
+
+    def show_drafts(self) -> None:
+        if not (citation := self.lines.selection):
+            self.list.placeholder = literal("Drafts for the selected word appear here.", MUTED)
+            self.list.show([])
+            return
+        drafts = self.proposals.drafts(citation)
+        blocks = [_block(number, draft) for number, draft in enumerate(drafts, 1)]
+        assistant = self.proposals.assistant
+        if assistant.running in self.proposals.unanswered(citation):
+            lead = literal("· ", MUTED)
+            blocks += [
+                Block(None, literal(text, MUTED), lead) for text in assistant.partial if text
+            ]
+        self.list.placeholder = status = self._status(citation, bool(drafts))
+        if status and drafts and len(blocks) == len(drafts):
+            blocks.append(Block(None, status))
+        self.list.show(blocks, self.list.cursor)
+
+    def _status(self, citation: Citation, has_drafts: bool) -> Content:
+        state = self.proposals.assistant.state
+        if not self.proposals.unanswered(citation):
+            note = self.proposals.note(citation)
+            advice = "" if has_drafts else "Press m for more drafts, or w to write your own."
+            return joined(literal(note, "$warning"), literal(advice, MUTED))
+        if isinstance(state, Failure):
+            advice = "Press m to try again, or w to write your own."
+            return joined(Content.styled(inert(state.text), "$error"), literal(advice, MUTED))
+        if self.stopped:
+            return literal("Stopped. Press m for drafts, or w to write your own.", MUTED)
+        return pending(state)

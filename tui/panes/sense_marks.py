@@ -1,0 +1,49 @@
+"""How a line's sense, and definitions that were looked up, are shown."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from lexiplug.senses.types import Fit, LookedUp
+
+from ..widgets.text import MUTED, joined, literal
+
+MARGIN = 4
+_SURE = 0.6
+
+
+def is_sure(fit: Fit) -> bool:
+    return bool(fit.match and fit.match.score >= _SURE and not fit.new_sense)
+
+
+def margin(fit: Fit | None, *, with_pos: bool) -> Content:
+    """The sense's number, dim if in doubt, or "new"."""
+    mark = Content()
+    if fit and fit.match:
+        number = fit.match.pos[:1] * with_pos + fit.match.sense
+        style = "bold $primary" if is_sure(fit) else MUTED
+        mark = literal("new", "bold $warning") if fit.new_sense else literal(number, style)
+    return mark.truncate(MARGIN, pad=True)
+
+
+def verdict(fit: Fit | None) -> str:
+    if not fit or not (match := fit.match):
+        return ""
+    name = " ".join(filter(None, (match.pos, "sense", match.sense)))
+    if fit.new_sense:
+        return "fits no sense"
+    return f"{'fits' if is_sure(fit) else 'perhaps'} {name}"
+
+
+def looked_up(each: LookedUp) -> Content:
+    return joined(
+        literal(each.headword, "bold"),
+        literal(each.pos, "italic $secondary"),
+        literal(each.definition),
+        literal(f"— {each.source}", MUTED),
+    )
+
+
+def nearest(found: Sequence[LookedUp]) -> Content:
+    heading = literal("Nearest definitions, looked up:" if found else "", MUTED)
+    return joined(heading, *map(looked_up, found), by="\n")

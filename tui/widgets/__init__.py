@@ -1,0 +1,1 @@
+"""Small widgets that screens, panes and forms share."""
