@@ -42,7 +42,7 @@ def create_app(service: Service) -> fastapi.FastAPI:
         responses={"4XX": {"model": Error}, "5XX": {"model": Error}},
     )
     app.state.service = service
-    for module in (routes, sense_routes, chat, lexonomy):
+    for module in (drafts, senses, openai, lexonomy):
         app.include_router(module.router)
     for kind in (LexiplugError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _refuse)

@@ -69,8 +69,8 @@ def test_context_sorts_by_the_language(corpus, write):
 
 
 def test_the_index_agrees_with_one_sentence_across_segments(corpus, write, monkeypatch):
-    monkeypatch.setattr(indexing, "SEGMENT_SIZE", 100)
-    monkeypatch.setattr(indexing, "_REMEMBERED", 5)
+    monkeypatch.setattr(build, "SEGMENT_SIZE", 100)
+    monkeypatch.setattr(build, "_REMEMBERED", 5)
     rng, words = random.Random(1), ["gave", "gives", "it", "up", "the", "saw", "sees", ",", "café"]
     sentences = [f"We {' '.join(rng.choices(words, k=rng.randint(1, 12)))}!" for _ in range(150)]
     corpus.add([write("a.txt", "\n".join(sentences))], lang="en")

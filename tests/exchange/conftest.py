@@ -9,7 +9,7 @@ import pytest
 from exchange.support import SAMPLES
 
 from lexiplug.dictionary import Dictionary
-from lexiplug.exchange import export_file, import_file
+from lexiplug.exchange import export_file, import_file, installed_formats
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "lexiplug-glossary"
 
@@ -93,9 +93,9 @@ def outside_format(tmp_path, monkeypatch):
         (info / "entry_points.txt").write_text(f"[{group}]\n{lines}")
     monkeypatch.syspath_prepend(info.parent)
     monkeypatch.syspath_prepend(EXAMPLE)
-    formats.cache_clear()
+    installed_formats.cache_clear()
     yield
-    formats.cache_clear()
+    installed_formats.cache_clear()
 
 
 @pytest.fixture(params=[*sorted(path.name for path in SAMPLES.iterdir()), "words.xlsx"])

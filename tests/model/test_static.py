@@ -51,8 +51,8 @@ def captures(monkeypatch):
         made.append(Recording(work))
         return made[-1]
 
-    monkeypatch.setattr(graphs, "can_capture", lambda device: True)
-    monkeypatch.setattr(graphs, "capture", capture)
+    monkeypatch.setattr(cuda_graphs, "can_capture", lambda device: True)
+    monkeypatch.setattr(cuda_graphs, "capture", capture)
     monkeypatch.setattr(operations, "_KERNELS", operations._TORCH)
     return made
 

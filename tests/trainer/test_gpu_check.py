@@ -14,8 +14,8 @@ TINY = ("check-gpu", "--device=cpu", "--tiny")
 
 @pytest.fixture(autouse=True)
 def brief(monkeypatch, tmp_path):
-    monkeypatch.setattr(gpu_speed, "_TOKENS", 3)
-    monkeypatch.setattr(gpu_speed, "_TIMED_RUNS", 1)
+    monkeypatch.setattr(speed, "_TOKENS", 3)
+    monkeypatch.setattr(speed, "_TIMED_RUNS", 1)
     monkeypatch.setattr(
         "lexiplug.model.decoders.llama.weight_store.user_cache_path", lambda name: tmp_path
     )
@@ -42,7 +42,7 @@ def test_faults_are_named_and_fail_the_command(cli, monkeypatch):
     monkeypatch.setattr(static, "_fill", lambda buffer, values: fill(buffer, values.flip(0)))
     monkeypatch.setattr(RemoteDrafter, "draft", lambda *args, **kwargs: [])
     monkeypatch.setattr(torch.optim.AdamW, "step", lambda self: None)
-    monkeypatch.setattr(gpu_speed, "_generate", run_out)
+    monkeypatch.setattr(speed, "_generate", run_out)
     result = cli(*TINY, "--model=compact")
     assert result.exit_code == 1
     passed = [name for name, verdict in verdicts(result).items() if verdict != "FAILED"]

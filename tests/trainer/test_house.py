@@ -232,7 +232,7 @@ def test_french_moves_to_camembert_or_says_why_not(cli, tmp_path, monkeypatch, o
     start, folder = write_start_model(tmp_path, "fr"), tmp_path / "camembert"
     write_camembert(folder) if obtainable else folder.mkdir()
     monkeypatch.setitem(plan.LANGUAGE_ENCODERS, "fr", str(folder))
-    monkeypatch.setattr(house_plan, "_built_in_encoders", lambda: {str(tmp_path / "encoder")})
+    monkeypatch.setattr(plan, "_built_in_encoders", lambda: {str(tmp_path / "encoder")})
     monkeypatch.setattr(
         "lexiplug.trainer.evaluation.measures._MULTILINGUAL_JUDGE", str(tmp_path / "encoder")
     )

@@ -28,9 +28,7 @@ STORY = (
 def backbones_loaded_once():
     loaded = cache(vcdm.load_transformer)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            pretrained, "load_transformer", lambda folder, device, **_: loaded(folder, device)
-        )
+        patch.setattr(vcdm, "load_transformer", lambda folder, device, **_: loaded(folder, device))
         yield
 
 
