@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 
 from lexiplug.errors import InputError
 from lexiplug.model.config import ModelConfig, PaperConfig, Settings
@@ -98,6 +98,8 @@ class SelectorSource(Settings):
     rows: int = Field(gt=0)
     sources: list[str] = Field(default_factory=list)
     """They must share one inventory of senses, or a sense would be its own rival."""
+    pos: list[str] = Field(default_factory=list)
+    """The parts of speech to take; all of them if empty."""
     inventory: str = ""
     """Their senses with a `rank`, so that senses without a sentence are rivals too."""
     credit: str = ""
@@ -107,8 +109,15 @@ class SelectorRecipe(Settings):
     licence: str = ""
     reserved_buckets: int = Field(default=0, ge=0, le=100)
     selector: SelectorConfig
+    start: str = ""
+    """A selector's folder to go on from, instead of the encoder as published."""
     fitting: Fitting = Fitting()
-    train: SelectorSource
+    train: list[SelectorSource] = Field(min_length=1)
+
+    @field_validator("train", mode="before")
+    @classmethod
+    def _one_table_or_several(cls, tables: object) -> object:
+        return [tables] if isinstance(tables, dict) else tables
 
 
 def find_recipe(name: str) -> Path:

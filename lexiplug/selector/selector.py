@@ -25,7 +25,7 @@ _BYTES = 1_000_000_000
 
 
 class Selector:
-    """The heads are small, and stay on the CPU. Make one with `shared`, `load` or `untrained`."""
+    """The heads are small, and stay on the CPU. Make one with `shared`, `load` or `trainable`."""
 
     _shared: ClassVar[WeakValueDictionary[object, "Selector"]] = WeakValueDictionary()
     _sharing = threading.Lock()
@@ -51,10 +51,13 @@ class Selector:
         return selector
 
     @classmethod
-    def untrained(
-        cls, config: SelectorConfig, device: str | None, on_status: OnStatus
+    def trainable(
+        cls, config: SelectorConfig, start: Path | None, device: str | None, on_status: OnStatus
     ) -> "Selector":
+        """A selector whose encoder can be tuned: a new one, or the one in the folder `start`."""
         selector = cls(config, device, on_status)
+        if start:
+            selector._read_weights(start)
         selector.network.change.attach_to(selector.encoder.network)
         return selector
 
@@ -63,12 +66,15 @@ class Selector:
         cls, folder: Path, device: str | None = None, on_status: OnStatus = ignore_status
     ) -> "Selector":
         selector = cls(read_selector(folder), device, on_status)
-        try:
-            selector.network.load_state_dict(load_file(folder / WEIGHTS))
-        except (SafetensorError, RuntimeError) as error:
-            raise ModelError(f"{folder / WEIGHTS} is damaged. Restore the file.") from error
+        selector._read_weights(folder)
         selector.network.change.merge_into(selector.encoder.network)
         return selector
+
+    def _read_weights(self, folder: Path) -> None:
+        try:
+            self.network.load_state_dict(load_file(folder / WEIGHTS))
+        except (SafetensorError, RuntimeError) as error:
+            raise ModelError(f"{folder / WEIGHTS} is damaged. Restore the file.") from error
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,6 @@ from lexiplug.model.encoder import Encoder
 from lexiplug.selector.features import text_features, usage_features
 
 from ..data.rows import Row
-from .rows import Inventory, listed_senses
 
 _MOST_LISTED = 8
 
@@ -31,9 +30,12 @@ class Examples:
     """For each row, a number. Rows of one headword are next to each other."""
 
     @classmethod
-    def of(cls, encoder: Encoder, rows: Sequence[Row], inventory: Inventory) -> "Examples":
-        """Features are computed when asked for, with gradients if the encoder is being tuned."""
-        listed = [listed_senses(row, inventory)[:_MOST_LISTED] for row in rows]
+    def of(cls, encoder: Encoder, rows: Sequence[Row], senses: Sequence[list[str]]) -> "Examples":
+        """`senses` has, for each row, its word's definitions in the inventory, if there is one.
+
+        Features are computed when asked for, with gradients if the encoder is being tuned.
+        """
+        listed = [each[:_MOST_LISTED] for each in senses]
         own = [row.definition for row in rows]
         texts = list(dict.fromkeys([*own, *(text for each in listed for text in each)]))
         place = {text: at for at, text in enumerate(texts)}

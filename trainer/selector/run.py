@@ -20,10 +20,10 @@ from ..data.rows import Row, bucket, read_rows
 from ..recipe import Fitting, SelectorRecipe
 from .examples import Examples
 from .fit import calibrate, fit
-from .rows import read_inventory, rival_rows
+from .rows import listed_senses, read_inventory, rival_rows
 
 _TOPS = (1, 5, 10)
-_FEWEST_ROWS, _MOST_HOUSE_ROWS, _MOST_JUDGED = 100, 2000, 12_000
+_FEWEST_ROWS, _MOST_HOUSE_ROWS, _MOST_JUDGED = 100, 2000, 5000
 _HOUSE_FITTING = Fitting(epochs=6, rows_a_step=64, rate=5e-4)
 
 
@@ -33,24 +33,11 @@ def run_selector_recipe(
     """Returns the table of figures that the card holds."""
     if (out / WEIGHTS).exists():
         raise InputError(out, "it already holds a model. Choose another --out.")
-    source = recipe.train
-    every = (
-        row
-        for row in read_rows(data / source.file, recipe.selector.lang)
-        if (not source.sources or row.usage.source in source.sources)
-        and bucket(row.usage.headword) >= recipe.reserved_buckets
-    )
-    inventory = (
-        read_inventory(data / source.inventory, for_training=True) if source.inventory else {}
-    )
-    if len(rows := rival_rows(every, source.rows, recipe.fitting.seed, inventory)) < _FEWEST_ROWS:
-        cause = (
-            f"a selector needs {_FEWEST_ROWS} rows of words with several senses; {len(rows)} found"
-        )
-        raise InputError(data / source.file, cause)
+    rows, senses = _recipe_rows(recipe, data)
     torch.manual_seed(recipe.fitting.seed)
-    selector = Selector.untrained(recipe.selector, device, on_status)
-    examples = Examples.of(selector.encoder, rows, inventory)
+    start = Path(recipe.start) if recipe.start else None
+    selector = Selector.trainable(recipe.selector, start, device, on_status)
+    examples = Examples.of(selector.encoder, rows, senses)
     if not recipe.selector.tuned_layers:
         examples = examples.read_once(on_status)
     judged = torch.arange(len(rows)) < _MOST_JUDGED
@@ -58,7 +45,8 @@ def run_selector_recipe(
     seen = judged & _held_out(rows, range(6, 24)) & _is_a_senses_second(rows)
     learned = _places(~unseen & ~seen)
     on_status("Fitting", 0)
-    calibrate(selector.network, examples, learned)
+    if not start:
+        calibrate(selector.network, examples, learned)
     fit(selector.network, examples, learned, recipe.fitting, partial(on_status, "Fitting"))
     selector.save(out)
     candidates = _candidates(selector.network, examples, judged)
@@ -70,6 +58,34 @@ def run_selector_recipe(
             table.append(f"| {name} | {int(chosen.sum()):,} | {cells} |")
     (out / CARD).write_text(_card(recipe, len(learned), len(candidates), table), "utf-8")
     return table
+
+
+def _recipe_rows(recipe: SelectorRecipe, data: Path) -> tuple[list[Row], list[list[str]]]:
+    """The rows of all the recipe's sources, and each row's senses in its source's inventory."""
+    files = {source.file for source in recipe.train}
+    rows_in = {file: read_rows(data / file, recipe.selector.lang) for file in files}
+    rows: list[Row] = []
+    senses: list[list[str]] = []
+    for source in recipe.train:
+        allowed = (
+            row
+            for row in rows_in[source.file]
+            if (not source.sources or row.usage.source in source.sources)
+            and (not source.pos or row.pos in source.pos)
+            and bucket(row.usage.headword) >= recipe.reserved_buckets
+        )
+        inventory = {}
+        if source.inventory:
+            inventory = read_inventory(data / source.inventory, for_training=True)
+        chosen = rival_rows(allowed, source.rows, recipe.fitting.seed, inventory)
+        rows += chosen
+        senses += [listed_senses(row, inventory) for row in chosen]
+    if len(rows) < _FEWEST_ROWS:
+        cause = (
+            f"a selector needs {_FEWEST_ROWS} rows of words with several senses; {len(rows)} found"
+        )
+        raise InputError(data / recipe.train[0].file, cause)
+    return rows, senses
 
 
 def retrain_selector(
@@ -95,7 +111,7 @@ def retrain_selector(
     ):
         return "Sense matching is unchanged: too few words have examples of several senses."
     selector = Selector.load(first, device, on_status)
-    examples = Examples.of(selector.encoder, rivals, {}).read_once(on_status)
+    examples = Examples.of(selector.encoder, rivals, [[]] * len(rivals)).read_once(on_status)
     candidates = _candidates(selector.network, examples, torch.ones_like(judged))
     before = _precision(selector.network, examples, judged, candidates)[-1]
     fit(selector.network, examples, _places(~judged), _HOUSE_FITTING)
@@ -154,6 +170,7 @@ def _card(recipe: SelectorRecipe, rows: int, definitions: int, table: list[str])
     config = recipe.selector
     tuned = f"its upper {config.tuned_layers} layers tuned at rank {config.tuned_rank}"
     change = tuned if config.tuned_layers else "frozen"
+    credits = dict.fromkeys(source.credit or Path(source.file).name for source in recipe.train)
     lines = [
         f"# Sense selector ({config.lang})",
         "",
@@ -164,7 +181,8 @@ def _card(recipe: SelectorRecipe, rows: int, definitions: int, table: list[str])
         "|---|---|",
         f"| Encoder | `{config.encoder}`, {change} |",
         f"| Heads | {config.architecture}, {config.size} dimensions |",
-        f"| Data | {rows:,} rows. {recipe.train.credit or Path(recipe.train.file).name} |",
+        f"| Data | {rows:,} rows. {'; '.join(credits)} |",
+        *([f"| Start | The selector `{Path(recipe.start).name}` |"] if recipe.start else []),
         f"| Fitting | {', '.join(f'`{name}` {value}' for name, value in recipe.fitting)} |",
         *([f"| Licence | {recipe.licence} |"] if recipe.licence else []),
         "",
