@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from ..files.terminal import printable
-from .types import Entry, Example, Form, Heading, Reference, Sense
+from .types import Entry, Example, Form, Heading, Provenance, Reference, Sense
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -28,6 +28,20 @@ def titled(entry: Entry | Heading) -> str:
 
 def citation(example: Example) -> str:
     return ", ".join(filter(None, (example.author, example.title, example.date))) or example.source
+
+
+def provenance_text(provenance: Provenance | None) -> str:
+    """How a definition came to be, in one line: "drafted by standard · accepted by ann · date"."""
+    if provenance is None:
+        return ""
+    start = {
+        "typed": f"typed by {provenance.author}",
+        "imported": f"imported from {provenance.source}",
+        "drafted": f"drafted by {provenance.model or 'a model'}",
+    }.get(provenance.kind, "")
+    editor = provenance.editor or provenance.author
+    outcome = f"{provenance.outcome} by {editor}" if provenance.outcome else ""
+    return " · ".join(filter(None, (start, provenance.credit, outcome, provenance.at[:10])))
 
 
 def reference_text(dictionary: "Dictionary", reference: Reference) -> str:
@@ -90,6 +104,7 @@ class Shown:
             (sense.definition or ("" if sense.gloss or sense.translations else "(undefined)"), ""),
             (sense.gloss and f"‘{sense.gloss}’", ""),
             (", ".join(translation.text for translation in sense.translations), "green"),
+            (sense.provenance.credit if sense.provenance else "", "dim"),
         )
         for example in sense.examples:
             yield _line(("•", "dim"), (example.text, "italic"), (citation(example), "dim"))

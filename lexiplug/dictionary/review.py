@@ -18,7 +18,7 @@ from .reading import Order, find_owners, find_spelt, stream
 from .storage import rows, schema
 from .storage.documents import dump, load
 from .storage.rows import Row
-from .types import BEST_EXAMPLES, DraftState, Entry, Provenance, Sense, StoredDraft
+from .types import BEST_EXAMPLES, DraftState, Entry, Example, Provenance, Sense, StoredDraft
 from .writing import Writer, store
 
 _table = schema.draft
@@ -80,6 +80,40 @@ class Reviewer(Writer):
         with self._changing(f"Accept an entry for “{drafts[0][0].headword}”") as work:
             saved = [_accept(work, draft, text, None, None, "")[0] for draft, text in drafts]
         return next(entry for entry in reversed(saved) if entry.id == saved[0].id)
+
+    def write_definition(
+        self,
+        entry: Entry,
+        text: str,
+        *,
+        sense_id: str = "",
+        line: Example | None = None,
+        instead_of: Iterable[StoredDraft] = (),
+    ) -> tuple[Entry, Sense]:
+        """Store an editor's own wording in the sense `sense_id`, or else in a new sense.
+
+        `line` becomes an example, and the drafts `instead_of` leave the review queue.
+        """
+        with self._changing("") as work:
+            return _define(work, entry, text, None, sense_id, line, instead_of)
+
+    def take_definition(
+        self,
+        entry: Entry,
+        text: str,
+        *,
+        source: str,
+        licence: str = "",
+        sense_id: str = "",
+        line: Example | None = None,
+        instead_of: Iterable[StoredDraft] = (),
+    ) -> tuple[Entry, Sense]:
+        """Like `write_definition`, for the very words of the reference dictionary `source`."""
+        if not source.strip():
+            raise EditError("A definition taken from a reference must name it.")
+        provenance = Provenance("looked-up", source=source, licence=licence)
+        with self._changing("") as work:
+            return _define(work, entry, text, provenance, sense_id, line, instead_of)
 
     def save_instead(self, entry: Entry, drafts: Iterable[StoredDraft], label: str) -> Entry:
         """Store the editor's own wording, and take the drafts for its line out of the queue."""
@@ -146,6 +180,32 @@ def _accept(
     return entry, editing.find_sense(entry, sense_id)
 
 
+def _define(
+    work: Transaction,
+    entry: Entry,
+    text: str,
+    provenance: Provenance | None,
+    sense_id: str,
+    line: Example | None,
+    instead_of: Iterable[StoredDraft],
+) -> tuple[Entry, Sense]:
+    if not text.strip():
+        raise EditError("The definition is empty.")
+    if not sense_id:
+        sense = Sense()
+        entry = editing.add_sense(entry, sense)
+        sense_id = sense.id
+    entry = editing.update_sense(entry, sense_id, definition=text.strip(), provenance=provenance)
+    if line:
+        entry = editing.add_example(entry, sense_id, line)
+    usages = _table.c.usage.in_({_usage_key(draft) for draft in instead_of})
+    _decide(work, _find(work.connection, _PENDING & usages), "passed")
+    entry = store(work, replace(entry, status="drafted") if entry.status == "new" else entry)
+    number = next(number for number, sense in entry.numbered_senses() if sense.id == sense_id)
+    work.label = f"{'Take' if provenance else 'Write'} sense {number} of “{entry.headword}”"
+    return entry, editing.find_sense(entry, sense_id)
+
+
 def _digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
@@ -202,7 +262,14 @@ def _new_entry(draft: StoredDraft) -> Entry:
 
 def _provenance(draft: StoredDraft) -> Provenance:
     lines = (draft.line, *draft.evidence)
-    return Provenance("drafted", model=draft.model, lines=lines, outcome="unreviewed")
+    return Provenance(
+        "drafted",
+        model=draft.model,
+        lines=lines,
+        outcome="unreviewed",
+        guided_by=draft.guided_by,
+        licence=draft.licence,
+    )
 
 
 def _placed(

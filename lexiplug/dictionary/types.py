@@ -7,11 +7,10 @@ schema revision.
 import os
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, get_args
+from typing import Literal, Protocol, get_args
 
-from ..drafting import Result
 from ..usage import Usage
 
 Status = Literal["new", "drafted", "reviewed", "final"]
@@ -88,13 +87,14 @@ class Example:
 class Provenance:
     """How a definition came to be. Saving fills it in for typed and imported ones."""
 
-    kind: Literal["typed", "imported", "drafted"]
+    kind: Literal["typed", "imported", "drafted", "looked-up"]
+    """`looked-up`: taken word for word from a reference dictionary."""
     author: str = ""
     """Who typed, imported or accepted it."""
     at: str = ""
     """UTC, in ISO 8601."""
     source: str = ""
-    """The imported file."""
+    """The imported file, or the reference that it was taken from."""
     model: str = ""
     lines: tuple[Example, ...] = ()
     """The corpus lines that the model read."""
@@ -103,6 +103,21 @@ class Provenance:
     outcome: Literal["", "accepted", "edited", "unreviewed"] = ""
     editor: str = ""
     """Who last changed the wording."""
+    guided_by: str = ""
+    """The reference whose definition the model read while drafting."""
+    licence: str = ""
+    """The licence of the reference that it was taken from or guided by."""
+
+    @property
+    def credit(self) -> str:
+        """What it owes to a reference, such as "guided by Wiktionary (CC BY-SA 4.0)"; or empty."""
+        if self.kind == "looked-up":
+            debt = f"{'adapted' if self.outcome == 'edited' else 'taken'} from {self.source}"
+        elif self.guided_by:
+            debt = f"guided by {self.guided_by}"
+        else:
+            return ""
+        return f"{debt} ({self.licence})" if self.licence else debt
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,6 +201,28 @@ def _numbered(senses: tuple[Sense, ...], prefix: str) -> Iterator[tuple[str, Sen
         yield from _numbered(sense.subsenses, f"{prefix}{number}.")
 
 
+class _Draft(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def score(self) -> float: ...
+    @property
+    def pos(self) -> str: ...
+    @property
+    def warnings(self) -> tuple[str, ...]: ...
+
+
+class _Result(Protocol):
+    """What is stored of a drafter's `Result`, which belongs to a higher layer."""
+
+    @property
+    def usage(self) -> Usage: ...
+    @property
+    def drafts(self) -> Sequence[_Draft]: ...
+    @property
+    def model(self) -> str: ...
+
+
 @dataclass(frozen=True, slots=True)
 class StoredDraft:
     """A model's draft with the line it was written for."""
@@ -202,24 +239,36 @@ class StoredDraft:
     state: DraftState = "pending"
     evidence: tuple[Example, ...] = ()
     """The other lines that a pooled draft was written from, best examples first."""
+    guided_by: str = ""
+    """The reference whose definition the model read, if any."""
+    licence: str = ""
+    """That reference's licence."""
 
     @classmethod
     def from_result(
         cls,
-        result: Result,
+        result: _Result,
         *,
         sense_id: str = "",
         line: Example | None = None,
         evidence: tuple[Example, ...] = (),
     ) -> list["StoredDraft"]:
-        word, line = result.usage.headword, line or Example.from_usage(result.usage)
+        """A result's drafts, ready to be saved. `line` is its usage with a fuller citation."""
         return [
             cls(
-                *(word, each.text, line, result.model, each.score, each.pos, each.warnings),
+                headword=result.usage.headword,
+                text=draft.text,
+                line=line or Example.from_usage(result.usage),
+                model=result.model,
+                score=draft.score,
+                pos=draft.pos,
+                warnings=draft.warnings,
                 sense_id=sense_id,
                 evidence=evidence,
+                guided_by=getattr(draft, "guided_by", None) or "",
+                licence=getattr(draft, "licence", None) or "",
             )
-            for each in result.drafts
+            for draft in result.drafts
         ]
 
 

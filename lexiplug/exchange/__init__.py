@@ -3,7 +3,7 @@
 from .exporter import export_file
 from .importer import import_file
 from .registry import installed_formats
-from .types import Format, Reading, Report, Writing
+from .types import Format, Reading, Report, Writing, parse_field_map
 
 __all__ = [
     "Format",
@@ -13,4 +13,5 @@ __all__ = [
     "export_file",
     "import_file",
     "installed_formats",
+    "parse_field_map",
 ]

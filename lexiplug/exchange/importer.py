@@ -36,6 +36,7 @@ def import_file(
     format: str | None = None,
     lang: str | None = None,
     fields: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     dry_run: bool = False,
     on_conflict: Literal["keep", "replace"] = "keep",
     on_progress: Progress | None = None,
@@ -48,7 +49,7 @@ def import_file(
     path = Path(path)
     reader = format_to_read(path, format)
     report = Report(reader.title)
-    job = Reading(path, fields or {}, report, lang or "")
+    job = Reading(path, fields or {}, report, lang or "", encoding=encoding)
     reader.check_fields(job)
     prefer_file = on_conflict == "replace"
     nameless = 0

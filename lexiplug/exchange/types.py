@@ -1,5 +1,6 @@
 """The contract between lexiplug and a dictionary format."""
 
+import codecs
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from ..dictionary import Entry, Reference, Sense, Source
-from ..errors import InputError
+from ..errors import InputError, LexiplugError
 
 Progress = Callable[[int, int | None], None]
 """Hears the entries done and, where known, their total. Raising from it cancels the job."""
@@ -41,6 +42,10 @@ class Report:
     conflicts: list[str] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
     """What a dry run would add or update."""
+    passed_over: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """What an import did not read, by kind and name, such as ("column", "Remarks")."""
+    encoding: str = ""
+    """The encoding that a text file was read in."""
 
     def count(self, entry: Entry) -> None:
         self.entries += 1
@@ -58,7 +63,10 @@ class Report:
             lines.append(
                 f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged"
             )
+        if self.encoding and not codecs.lookup(self.encoding).name.startswith(("utf", "ascii")):
+            lines.append(f"Read as {self.encoding}. If letters look wrong, name the encoding.")
         lines += [f"Skipped {reason}: {n:,}" for reason, n in self.skipped.items() if n]
+        lines += self._passed_over_lines(limit)
         for title, items in (
             ("Would", self.changes),
             ("Conflict:", self.conflicts),
@@ -67,6 +75,17 @@ class Report:
             lines += [f"{title} {item}" for item in items[:limit]]
             if limit and len(items) > limit:
                 lines.append(f"... and {len(items) - limit:,} more")
+        return lines
+
+    def _passed_over_lines(self, limit: int | None) -> list[str]:
+        by_kind: dict[str, list[str]] = {}
+        for (kind, name), count in self.passed_over.most_common():
+            by_kind.setdefault(kind, []).append(f"{name} ({count:,})")
+        lines = []
+        for kind, names in by_kind.items():
+            more = f" and {len(names) - limit:,} more" if limit and len(names) > limit else ""
+            plural = "s" if len(names) > 1 else ""
+            lines.append(f"Did not read the {kind}{plural} {', '.join(names[:limit])}{more}")
         return lines
 
 
@@ -82,6 +101,21 @@ class Reading:
     title: str = ""
     header: str = ""
     """Whatever the format needs, besides the records, to write the file again."""
+    encoding: str | None = None
+    """The encoding that the user named, which overrides detection."""
+    stated: set[str] | None = None
+    """The fields that the file has a place for, if its header tells: "sense.definition",
+    "entry.etymology", "example.author"... Emptying one of these in the file empties it here.
+    Any other field that is empty throughout the file is left as it is in the dictionary."""
+
+    def pass_over(self, kind: str, name: str, count: int = 1) -> None:
+        """Report `count` values that were not read, such as those of the "column" "Remarks"."""
+        if count:
+            self.report.passed_over[kind, name] += count
+
+    def note_encoding(self, encoding: str) -> None:
+        """Report the encoding that the file was read in. Users hear of any but Unicode."""
+        self.report.encoding = encoding
 
 
 @dataclass(slots=True)
@@ -100,11 +134,15 @@ class Writing:
     resolve: Callable[[Reference], tuple[Entry, Sense | None] | None]
     advance: Callable[[], None]
     """Call it once for each entry written."""
+    deleted: Sequence[Entry] = ()
+    """Entries that were deleted or merged away here, and that other tools may still hold: each as
+    it was imported from this format, or else as it was when a file of this format last had it."""
 
     def is_untouched(self, entry: Entry) -> bool:
         return self.baselines.get(entry.id) is entry
 
     def leave_out(self, what: str, count: int = 1) -> None:
+        """Report values that the format cannot carry; `what` is plural, such as "etymologies"."""
         self.report.skipped[f"{what} that this format has no place for"] += count
 
 
@@ -174,3 +212,14 @@ def note_languages(job: Reading, entries: Counter[str]) -> None:
         listed = ", ".join(languages[:_LINES_SHOWN])
         job.report.warnings.append(f"the file mixes languages ({listed}); --lang imports just one")
     job.lang = next(iter(languages), "")
+
+
+def parse_field_map(pairs: Iterable[str]) -> dict[str, str]:
+    """Read pairs such as "Headword=Term": lexiplug's field, in any case, and the file's name."""
+    fields = {}
+    for pair in pairs:
+        ours, _, theirs = pair.partition("=")
+        if not ours.strip() or not theirs.strip():
+            raise LexiplugError(f"“{pair}” is not FIELD=NAME, such as headword=term.")
+        fields[ours.strip().lower()] = theirs.strip()
+    return fields
