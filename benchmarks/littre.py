@@ -19,13 +19,13 @@ from statistics import fmean
 
 from lexiplug.trainer.data.rows import Row, read_rows
 from lexiplug.trainer.evaluation.significance import paired_difference
-from lexiplug.trainer.retrain.plan import Wishes
-from lexiplug.trainer.retrain.run import Watcher, train_on_dictionary
+from lexiplug.trainer.retrain.plan import RetrainOptions
+from lexiplug.trainer.retrain.run import Callbacks, train_on_dictionary
 
 from lexiplug import Dictionary, import_file
 from lexiplug.cli.progress import Status
-from lexiplug.drafting.checks import words
 from lexiplug.drafting.models import Shelf
+from lexiplug.language.wording import words
 
 
 def features(text: str) -> list[str]:
@@ -70,11 +70,11 @@ def main() -> None:
     file.write_text("\n".join(map(json.dumps, records)), "utf-8")
     with Dictionary.open(db, create=True, lang="fr") as dictionary:
         import_file(dictionary, file)
-    shelf, wishes = Shelf(db), Wishes("standard", minutes=options.minutes)
+    shelf, options = Shelf(db), RetrainOptions("standard", minutes=options.minutes)
     with Status() as status:
-        watcher = Watcher(status, lambda at: status("Training", at.progress), status.say)
+        callbacks = Callbacks(status, lambda at: status("Training", at.progress), status.say)
         found = train_on_dictionary(
-            shelf, shelf.next_folder(), wishes, watcher, resume=False, device=None
+            shelf, shelf.next_folder(), options, callbacks, resume=False, device=None
         )
     assert found
     taken = {row.usage.headword for row in chosen}

@@ -23,7 +23,7 @@ from lexiplug.trainer.training.loop import start_training
 
 from lexiplug.model.backbones import fetch_backbone, ignore_status
 from lexiplug.model.config import PretrainedConfig
-from lexiplug.model.decoders.llama.config import Shape
+from lexiplug.model.decoders.llama.config import LlamaConfig
 from lexiplug.model.prompts import Prompter
 
 
@@ -42,7 +42,7 @@ def peft(recipe: Recipe, rows: list[Row], folder: Path) -> list[float]:
     config, on_gpu = recipe.model, torch.cuda.is_available()
     assert isinstance(config, PretrainedConfig)
     backbone = fetch_backbone(config.decoder)
-    shape, prompter = Shape.read(backbone), Prompter(backbone, config.prompts)
+    shape, prompter = LlamaConfig.read(backbone), Prompter(backbone, config.prompts)
     examples = []
     for row in rows:
         prompt = prompter.tokens(row.usage)

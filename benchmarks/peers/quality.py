@@ -6,7 +6,7 @@ from typing import Any
 from lexiplug.trainer.evaluation.measures import Scorer
 from lexiplug.trainer.evaluation.run import summarise
 
-from lexiplug.drafting import checks
+from lexiplug.language import wording
 from lexiplug.usage import Usage
 
 
@@ -23,8 +23,8 @@ def filtered_quality(scorer: Scorer, answers: Sequence[Sequence[str]]) -> dict[s
 
 def _passes(text: str, usage: Usage) -> bool:
     return not (
-        checks.is_circular(text, usage.headword, usage.lang)
-        or checks.misspells(text, usage.headword, usage.lang)
-        or checks.stutters(text, usage.lang)
-        or checks.is_unfinished(text, usage.lang)
+        wording.is_circular(text, usage.headword, usage.lang)
+        or wording.misspells(text, usage.headword, usage.lang)
+        or wording.stutters(text, usage.lang)
+        or wording.is_unfinished(text, usage.lang)
     )

@@ -34,14 +34,14 @@ def open_drafter(
     on_status("Loading the model", None)
 
     from ..model.factory import build_model  # torch takes seconds to import
-    from ..model.memorised import Recitations
+    from ..model.memorised import MemorisedDefinitions
     from .local import LocalDrafter
     from .ranking import Ranker
 
-    recitations = Recitations.read(folder)
+    memorised = MemorisedDefinitions.read(folder)
     model_in_memory = build_model(config, folder, device=device, on_status=on_status)
     model_in_memory.load_weights(folder)
     ranker = Ranker(model_in_memory, folder, on_status)
     for each in [lang] if lang else config.languages:
         ranker.selector(each)
-    return LocalDrafter(model_in_memory, recitations, ranker)
+    return LocalDrafter(model_in_memory, memorised, ranker)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-from .checks import shared_wording
+from ..language.wording import shared_wording
 
 GUESS_BELOW = 0.37
 _USUAL_AGREEMENT = 0.28

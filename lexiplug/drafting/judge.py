@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import regex
 
-from . import checks
+from ..language import wording
 from .types import Request
 
 _OPEN_WORD = regex.compile(r"[\p{L}\p{M}\p{N}\ufffd]*$")
@@ -27,10 +27,10 @@ class DraftJudge:
         text, written = self._text_of(tokens), self._written(tokens)
         return (
             text.startswith(self._request.start)
-            and bool(checks.words(written))
+            and bool(wording.words(written))
             and "\ufffd" not in written
             and self._is_sound(written)
-            and not checks.is_unfinished(text, self._lang)
+            and not wording.is_unfinished(text, self._lang)
             and not any(self._alike(text, seen) for seen in self._request.avoid)
         )
 
@@ -46,7 +46,7 @@ class DraftJudge:
 
     def _alike(self, first: str, second: str) -> bool:
         start = self._request.start
-        return checks.are_alike(first.removeprefix(start), second.removeprefix(start), self._lang)
+        return wording.are_alike(first.removeprefix(start), second.removeprefix(start), self._lang)
 
     def _written(self, tokens: tuple[int, ...]) -> str:
         """The model's own words, from the one it took over in. The editor's are not judged."""
@@ -55,7 +55,7 @@ class DraftJudge:
     def _is_sound(self, text: str) -> bool:
         return not (
             _NOT_PLAIN.search(text)
-            or checks.is_circular(text, self._word, self._lang)
-            or checks.stutters(text, self._lang)
-            or checks.misspells(text, self._word, self._lang)
+            or wording.is_circular(text, self._word, self._lang)
+            or wording.stutters(text, self._lang)
+            or wording.misspells(text, self._word, self._lang)
         )

@@ -9,10 +9,10 @@ from functools import partial
 
 import torch
 
-from ..model.base import AnyBatch, AnyJob, Model, Order
-from ..model.memorised import Recitations
+from ..language import wording
+from ..model.base import DecodingBatch, Generation, Model, SearchRequest
+from ..model.memorised import MemorisedDefinitions
 from ..usage import Usage
-from . import checks
 from .confidence import GUESS_BELOW
 from .judge import DraftJudge
 from .limits import check_language, check_request
@@ -24,19 +24,22 @@ _USUAL_COUNT = 3
 
 
 @dataclass(eq=False)
-class Task:
+class DraftTask:
     """A request on its way through a batch."""
 
     request: Request
-    job: AnyJob
+    generation: Generation
     judge: DraftJudge
 
 
 class LocalDrafter:
     def __init__(
-        self, model: Model, recitations: Recitations | None = None, ranker: Ranker | None = None
+        self,
+        model: Model,
+        memorised: MemorisedDefinitions | None = None,
+        ranker: Ranker | None = None,
     ) -> None:
-        self.model, self._recitations = model, recitations or Recitations()
+        self.model, self._memorised = model, memorised or MemorisedDefinitions()
         self._ranker = ranker or Ranker(model)
         self.name, self.languages = model.config.name, model.config.languages
         self.batch_size = 8 if model.device.type == "cpu" else 32
@@ -62,11 +65,11 @@ class LocalDrafter:
             while tickets and tickets[0].outcome.done():
                 yield tickets.popleft().outcome.result()
 
-    def new_batch(self) -> AnyBatch:
+    def new_batch(self) -> DecodingBatch:
         return self.model.new_batch()
 
     @torch.inference_mode()
-    def prepare(self, request: Request) -> Task:
+    def prepare(self, request: Request) -> DraftTask:
         check_language(request.usage.lang, self.name, self.languages)
         check_request(request)
         self._ranker.selector(request.usage.lang)  # a failed download then spares the batch
@@ -76,19 +79,19 @@ class LocalDrafter:
         wanted = max(request.count, _USUAL_COUNT) if request.count > 1 else 1
         judge = DraftJudge(replace(request, start=start), self.model.decode, wanted)
         usages, gloss = (request.usage, *request.evidence), request.gloss.strip()
-        order = Order(usages, judge, wanted, opening, request.avoid, gloss)
-        return Task(request, self.model.new_job(order), judge)
+        search_request = SearchRequest(usages, judge, wanted, opening, request.avoid, gloss)
+        return DraftTask(request, self.model.new_generation(search_request), judge)
 
-    def partial(self, task: Task) -> list[str]:
-        search = task.job.search
-        tokens = [node.tokens[:-1] for node in search.finished] + [n.tokens for n in search.lanes]
+    def partial(self, task: DraftTask) -> list[str]:
+        search = task.generation.search
+        tokens = [node.tokens[:-1] for node in search.finished] + [n.tokens for n in search.beams]
         texts = (self.model.decode(each).rstrip("\ufffd") for each in tokens)
         return list(dict.fromkeys(filter(None, texts)))[: task.request.count]
 
     @torch.inference_mode()
-    def result(self, task: Task) -> Result:
+    def result(self, task: DraftTask) -> Result:
         request, usage = task.request, task.request.usage
-        ranked, trust = self._ranker.ranked(request, task.job)
+        ranked, trust = self._ranker.ranked(request, task.generation)
         if not ranked:
             return Result(usage, (), self.name, "No draft passed the checks. Try another sentence.")
         by_text = {each.text: each for each in reversed(ranked)}
@@ -108,7 +111,7 @@ class LocalDrafter:
     def _warnings(self, text: str, usage: Usage, trust: float) -> Iterator[str]:
         if trust < GUESS_BELOW:
             yield GUESS
-        if checks.uses_relative(text, usage.headword, usage.lang):
+        if wording.uses_relative(text, usage.headword, usage.lang):
             yield "uses a related word"
-        if source := self._recitations.source_of(text):
+        if source := self._memorised.source_of(text):
             yield f"repeats {source}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.backbones import OnStatus, ignore_status
-from ..model.base import AnyJob, Model
+from ..model.base import Generation, Model
 from ..selector.config import find_selector
 from ..selector.selector import Selector
 from .confidence import confidence
@@ -39,12 +39,14 @@ class Ranker:
             self._selectors[lang] = Selector.shared(folder, device, self._on_status)
         return self._selectors.get(lang)
 
-    def ranked(self, request: Request, job: AnyJob) -> tuple[list[Candidate], float]:
+    def ranked(self, request: Request, generation: Generation) -> tuple[list[Candidate], float]:
         """By likelihood, length and fit to the usage; and the chance that the first is right."""
-        model, nodes, lang = self._model, job.search.finished, request.usage.lang
+        model, nodes, lang = self._model, generation.search.finished, request.usage.lang
         if not (texts := [model.decode(node.tokens[:-1]).strip() for node in nodes]):
             return [], 0
-        lengths = np.array([len(node.tokens) - len(job.search.plan.start) for node in nodes])
+        lengths = np.array(
+            [len(node.tokens) - len(generation.search.settings.start) for node in nodes]
+        )
         likelihoods = np.array([node.log_probability for node in nodes]) / lengths
         merits, cosines = likelihoods + _LENGTH_BONUS * lengths, None
         # A gloss says more about the sense than the selector can.
@@ -53,11 +55,11 @@ class Ranker:
             cosines = selector.definitions(texts) @ meaning
             merits += _SELECTOR_WEIGHT * cosines
         elif texts[1:]:
-            merits += model.fit(job, texts)
+            merits += model.fit(generation, texts)
         best, *others = order = np.argsort(-merits, kind="stable").tolist()
         cosine = None if cosines is None else float(cosines[best])
         rivals = [texts[at] for at in others]
         return [
-            Candidate(float(merits[at]), texts[at], model.pos_of_opener[nodes[at].tokens[0]])
+            Candidate(float(merits[at]), texts[at], model.pos_of_first_token[nodes[at].tokens[0]])
             for at in order
         ], confidence(texts[best], float(likelihoods[best]), cosine, rivals, lang)

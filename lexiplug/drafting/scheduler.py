@@ -13,8 +13,8 @@ from ..model.hardware import memory_errors_explained
 from .types import Request, Result
 
 if TYPE_CHECKING:
-    from ..model.base import AnyBatch
-    from .local import LocalDrafter, Task
+    from ..model.base import DecodingBatch
+    from .local import DraftTask, LocalDrafter
 
 
 @dataclass(eq=False)
@@ -32,10 +32,10 @@ class Ticket:
 
 
 @dataclass
-class _Line:
+class _Queue:
     waiting: deque[Ticket] = field(default_factory=deque)
-    running: "dict[Ticket, Task | None]" = field(default_factory=dict)
-    batch: "AnyBatch | None" = None
+    running: "dict[Ticket, DraftTask | None]" = field(default_factory=dict)
+    batch: "DecodingBatch | None" = None
 
 
 class Scheduler:
@@ -48,101 +48,103 @@ class Scheduler:
         self._engine = engine
         self.batch_size = engine.batch_size
         """Lower than the engine's for a while after memory ran out."""
-        self._lines = {False: _Line(), True: _Line()}
+        self._queues = {False: _Queue(), True: _Queue()}
         self._changed = threading.Condition()
 
     def waiting(self, *, bulk: bool) -> int:
-        return len(self._lines[bulk].waiting)
+        return len(self._queues[bulk].waiting)
 
     def running(self) -> int:
-        return sum(len(line.running) for line in self._lines.values())
+        return sum(len(queue.running) for queue in self._queues.values())
 
     def submit(self, ticket: Ticket) -> None:
         with self._changed:
-            self._lines[ticket.bulk].waiting.append(ticket)
+            self._queues[ticket.bulk].waiting.append(ticket)
             self._changed.notify()
 
     def wait(self, seconds: float) -> None:
         """Return when there is work, or after `seconds`."""
         with self._changed:
-            self._changed.wait_for(self._first_line, seconds)
+            self._changed.wait_for(self._first_queue, seconds)
 
     def turn(self) -> None:
         """Read one prompt or take one step. Turns are short, so a newcomer is noticed soon."""
-        for each in self._lines.values():
+        for each in self._queues.values():
             self._drop_cancelled(each)
-        if not (line := self._first_line()):
+        if not (queue := self._first_queue()):
             return
         try:
             with memory_errors_explained():
-                self._advance(line)
+                self._advance(queue)
         except Exception as error:
             # The frames of a traceback would keep the dropped batch's cache in memory.
             traceback.clear_frames((error.__cause__ or error).__traceback__)
             if _is_lack_of_memory(error) and self.running() > 1:
                 self._shrink()
             else:
-                self._fail(line, error)
-        if not line.running and not line.waiting:
+                self._fail(queue, error)
+        if not queue.running and not queue.waiting:
             self.batch_size = min(self.batch_size + 1, self._engine.batch_size)
 
     def abandon(self, error: Exception) -> None:
         """Fail everything that is unfinished."""
         with self._changed:
-            for line in self._lines.values():
-                while line.waiting:
-                    line.running[line.waiting.popleft()] = None
-                self._fail(line, error)
+            for queue in self._queues.values():
+                while queue.waiting:
+                    queue.running[queue.waiting.popleft()] = None
+                self._fail(queue, error)
 
-    def _first_line(self) -> _Line | None:
-        return next((line for line in self._lines.values() if line.waiting or line.running), None)
+    def _first_queue(self) -> _Queue | None:
+        return next(
+            (queue for queue in self._queues.values() if queue.waiting or queue.running), None
+        )
 
-    def _advance(self, line: _Line) -> None:
-        if line.batch is None:
-            line.batch = self._engine.new_batch()
-        if line.waiting and len(line.running) < self.batch_size:
-            self._admit(line, line.batch)
+    def _advance(self, queue: _Queue) -> None:
+        if queue.batch is None:
+            queue.batch = self._engine.new_batch()
+        if queue.waiting and len(queue.running) < self.batch_size:
+            self._admit(queue, queue.batch)
         else:
-            line.batch.step()
-        for ticket, task in list(line.running.items()):
-            if task and task.job.search.done:
+            queue.batch.step()
+        for ticket, task in list(queue.running.items()):
+            if task and task.generation.search.done:
                 ticket.outcome.set_result(self._engine.result(task))
-                self._release(line, ticket)
+                self._release(queue, ticket)
             elif task and ticket.on_partial:
                 ticket.on_partial(self._engine.partial(task))
 
-    def _admit(self, line: _Line, batch: "AnyBatch") -> None:
-        ticket = line.waiting[0]
-        line.running[ticket] = None
-        line.waiting.popleft()
+    def _admit(self, queue: _Queue, batch: "DecodingBatch") -> None:
+        ticket = queue.waiting[0]
+        queue.running[ticket] = None
+        queue.waiting.popleft()
         try:
             with memory_errors_explained():
-                line.running[ticket] = task = self._engine.prepare(ticket.request)
+                queue.running[ticket] = task = self._engine.prepare(ticket.request)
         except Exception as error:
             if _is_lack_of_memory(error):
                 raise
             # The batch is untouched, so one bad request need not fail its neighbours.
             ticket.outcome.set_exception(error)
-            self._release(line, ticket)
+            self._release(queue, ticket)
         else:
-            batch.add(task.job)
+            batch.add(task.generation)
 
-    def _release(self, line: _Line, ticket: Ticket) -> None:
-        task = line.running.pop(ticket)
-        if task and line.batch is not None:
-            line.batch.remove(task.job)
-        if not line.running:
-            line.batch = None  # frees its cache
+    def _release(self, queue: _Queue, ticket: Ticket) -> None:
+        task = queue.running.pop(ticket)
+        if task and queue.batch is not None:
+            queue.batch.remove(task.generation)
+        if not queue.running:
+            queue.batch = None  # frees its cache
 
-    def _drop_cancelled(self, line: _Line) -> None:
+    def _drop_cancelled(self, queue: _Queue) -> None:
         with self._changed:
-            tickets = (*line.running, *line.waiting)
+            tickets = (*queue.running, *queue.waiting)
             gone = [each for each in tickets if each.cancelled and each.cancelled()]
             for ticket in gone:
-                if ticket in line.running:
-                    self._release(line, ticket)
+                if ticket in queue.running:
+                    self._release(queue, ticket)
                 else:
-                    line.waiting.remove(ticket)
+                    queue.waiting.remove(ticket)
         for ticket in gone:
             usage = ticket.request.usage
             ticket.outcome.set_result(Result(usage, (), self._engine.name, "Cancelled."))
@@ -151,12 +153,12 @@ class Scheduler:
         """Give back all memory and start over in smaller batches; searches repeat exactly."""
         self.batch_size = max(1, min(self.batch_size, self.running()) // 2)
         with self._changed:
-            for line in self._lines.values():
-                line.waiting.extendleft(reversed(line.running))
-                line.running, line.batch = {}, None
+            for queue in self._queues.values():
+                queue.waiting.extendleft(reversed(queue.running))
+                queue.running, queue.batch = {}, None
 
-    def _fail(self, line: _Line, error: Exception) -> None:
-        failed, line.running, line.batch = line.running, {}, None
+    def _fail(self, queue: _Queue, error: Exception) -> None:
+        failed, queue.running, queue.batch = queue.running, {}, None
         for ticket in failed:
             if not ticket.outcome.done():
                 ticket.outcome.set_exception(error)

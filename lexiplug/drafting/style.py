@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import quantiles
 
 from ..language.lemmas import is_known
-from .checks import words
+from ..language.wording import words
 from .types import Draft, Drafter, OnPartial, Request, Result
 
 _FEWEST = 5

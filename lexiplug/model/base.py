@@ -20,7 +20,7 @@ MAX_TOKENS = 44
 
 
 @dataclass(frozen=True)
-class Order:
+class SearchRequest:
     """What one search is for."""
 
     usages: Sequence[Usage]
@@ -35,18 +35,18 @@ class Order:
     """With one, z comes from the posterior."""
 
 
-class AnyJob(Protocol):
+class Generation(Protocol):
     search: Search
 
 
-class AnyBatch(Protocol):
-    """Jobs that advance together. One may join or leave at any step."""
+class DecodingBatch(Protocol):
+    """Generations that advance together. One may join or leave at any step."""
 
     def __len__(self) -> int: ...
 
-    def add(self, job: Any) -> None: ...
+    def add(self, generation: Any) -> None: ...
 
-    def remove(self, job: Any) -> None: ...
+    def remove(self, generation: Any) -> None: ...
 
     def step(self) -> None: ...
 
@@ -56,7 +56,7 @@ class Model(nn.Module, ABC):
 
     config: ModelConfig
     device: device
-    pos_of_opener: dict[int, str]
+    pos_of_first_token: dict[int, str]
     """Every answer opens with one of these tokens."""
 
     @abstractmethod
@@ -64,15 +64,15 @@ class Model(nn.Module, ABC):
 
     @abstractmethod
     def decode(self, tokens: tuple[int, ...]) -> str:
-        """The definition in an answer, without its opener."""
+        """The definition in an answer, without its first token."""
 
     @abstractmethod
-    def new_job(self, order: Order) -> AnyJob: ...
+    def new_generation(self, request: SearchRequest) -> Generation: ...
 
     @abstractmethod
-    def new_batch(self) -> AnyBatch: ...
+    def new_batch(self) -> DecodingBatch: ...
 
-    def fit(self, job: Any, texts: Sequence[str]) -> list[float]:
+    def fit(self, generation: Any, texts: Sequence[str]) -> list[float]:
         """What each answer's fit to the usage adds to its mean log-probability in the ranking."""
         return [0.0] * len(texts)
 

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from ..errors import ModelError
 from ..usage import Usage
-from .cpu.linear import round_linear_layers
+from .cpu.linear import quantise_linear_layers
 from .prompts import window
 
 _MAX_PIECES = 256
@@ -24,7 +24,7 @@ def masked_mean(states: Tensor, chosen: Tensor) -> Tensor:
 
 
 @dataclass
-class Pieces:
+class TokenisedUsages:
     """Tokenised usages. The masks are `[rows, pieces]`."""
 
     inputs: dict[str, Tensor]
@@ -55,10 +55,10 @@ class Encoder:
         network.pooler = None  # never read
         self.network = network.requires_grad_(False).to(device)
         if device.type == "cpu" and not exact:
-            round_linear_layers(network)
+            quantise_linear_layers(network)
         self.width: int = network.config.hidden_size
 
-    def usage_pieces(self, usages: Sequence[Usage]) -> Pieces:
+    def tokenise_usages(self, usages: Sequence[Usage]) -> TokenisedUsages:
         """`headword, separator, sentence`."""
         windows = [window(usage) for usage in usages]
         batch = self.tokenizer(
@@ -79,9 +79,9 @@ class Encoder:
             ]
         )
         at_span = (parts == 1) & (ends > spans[:, :1]) & (starts < spans[:, 1:])
-        return Pieces(dict(batch), parts == 0, at_span)
+        return TokenisedUsages(dict(batch), parts == 0, at_span)
 
-    def text_pieces(self, texts: Sequence[str]) -> dict[str, Tensor]:
+    def tokenise_texts(self, texts: Sequence[str]) -> dict[str, Tensor]:
         return dict(
             self.tokenizer(
                 list(texts),
@@ -100,12 +100,12 @@ class Encoder:
 
     def word_vectors(self, usages: Sequence[Usage]) -> Tensor:
         """The mean over the pieces at the span, so that two occurrences in one sentence differ."""
-        pieces = self.usage_pieces(usages)
+        pieces = self.tokenise_usages(usages)
         return masked_mean(self.states(pieces.inputs), pieces.span)
 
     def text_vectors(self, texts: Sequence[str]) -> Tensor:
         """The mean over all pieces. A frozen `[CLS]` says little of meaning."""
-        inputs = self.text_pieces(texts)
+        inputs = self.tokenise_texts(texts)
         return masked_mean(self.states(inputs), inputs["attention_mask"])
 
     def static_vectors(self, words: Sequence[str]) -> Tensor:

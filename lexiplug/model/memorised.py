@@ -13,7 +13,7 @@ import numpy as np
 
 from ..errors import ModelError
 
-RECITATIONS = "recitations.npz"
+MEMORISED = "recitations.npz"
 FEWEST_WORDS = 4
 """Anyone might write a shorter definition alike."""
 
@@ -22,20 +22,20 @@ _HASH = np.dtype("<u8")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, OSError, RuntimeError, ValueError)
 
 
-def wording(text: str) -> tuple[str, ...]:
+def normalised_words(text: str) -> tuple[str, ...]:
     """The words of `text`, less letter case, punctuation and a leading "to"."""
     words = re.findall(r"\w+", unicodedata.normalize("NFKC", text).casefold())
     return tuple(words[1:] if words[:1] == ["to"] else words)
 
 
 def _hash(text: str) -> int | None:
-    if len(words := wording(text)) < FEWEST_WORDS:
+    if len(words := normalised_words(text)) < FEWEST_WORDS:
         return None
     digest = hashlib.sha256(" ".join(words).encode()).digest()
     return int.from_bytes(digest[:8]) >> (64 - _HASH_BITS)
 
 
-class Recitations:
+class MemorisedDefinitions:
     """Sorted hashes of definitions, under the title of each one's source. Empty at first."""
 
     def __init__(self) -> None:
@@ -58,19 +58,19 @@ class Recitations:
             self._hashes[title] = np.union1d(self._hashes.get(title, new), new)
 
     @classmethod
-    def read(cls, folder: Path | None) -> "Recitations":
+    def read(cls, folder: Path | None) -> "MemorisedDefinitions":
         """A folder without the file gives one that recognises nothing."""
         found = cls()
-        if folder is None or not (folder / RECITATIONS).exists():
+        if folder is None or not (folder / MEMORISED).exists():
             return found
         try:
-            with ZipFile(folder / RECITATIONS) as archive:
+            with ZipFile(folder / MEMORISED) as archive:
                 for place, title in enumerate(_array(archive, "titles").tolist()):
                     gaps = _array(archive, f"arr_{place}").T.copy().view(_HASH)
                     found._hashes[str(title)] = gaps.cumsum()
         except _DAMAGE as error:
             raise ModelError(
-                f"{folder / RECITATIONS} is damaged. Restore the file, or delete it to draft "
+                f"{folder / MEMORISED} is damaged. Restore the file, or delete it to draft "
                 "without warnings of repeated definitions."
             ) from error
         return found
@@ -81,10 +81,10 @@ class Recitations:
         # Gaps are shorter than hashes, and their zero bytes compress once they lie together.
         gaps = (np.diff(hashes, prepend=np.uint64(0)) for hashes in self._hashes.values())
         planes = [each.view(np.uint8).reshape(-1, _HASH.itemsize).T.copy() for each in gaps]
-        unfinished = (folder / RECITATIONS).with_suffix(".part")
+        unfinished = (folder / MEMORISED).with_suffix(".part")
         with unfinished.open("wb") as file:
             np.savez_compressed(file, *planes, titles=list(self._hashes))
-        unfinished.replace(folder / RECITATIONS)
+        unfinished.replace(folder / MEMORISED)
 
 
 def _array(archive: ZipFile, name: str) -> np.ndarray:

@@ -3,7 +3,7 @@
 Plain beam search returns near copies of one short answer. Here each node has a seeded Gumbel key,
 and the nodes with the best keys are distinct samples. No token is ever banned, which would make the
 model misspell its way round the ban: a judge rejects whole branches, and the best node left behind
-takes the lane.
+takes the beam.
 """
 
 import math
@@ -39,18 +39,18 @@ class Node:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SearchSettings:
     width: int
-    """Lanes decoded side by side. One lane is greedy decoding."""
+    """Beams decoded side by side. One beam is greedy decoding."""
     max_tokens: int
     temperature: float = 1.0
     seed: int = 0
-    openers: tuple[int, ...] = ()
+    first_tokens: tuple[int, ...] = ()
     """The tokens that an answer may open with; any, if empty."""
     start: tuple[int, ...] = ()
-    """Tokens that must follow the opener."""
-    hurried: bool = False
-    """Stop as soon as no answer is missing, though other lanes are still being written."""
+    """Tokens that must follow the first token."""
+    early_stopping: bool = False
+    """Stop as soon as no answer is missing, though other beams are still being written."""
 
 
 class Judge(Protocol):
@@ -64,78 +64,78 @@ class Judge(Protocol):
 
 class Search:
     reads_every_score = False
-    """Otherwise, after the opener, a lane's best few are enough."""
+    """Otherwise, after the first token, a beam's best few are enough."""
 
-    def __init__(self, plan: Plan, end_token: int, judge: Judge) -> None:
-        self.plan, self._end, self._judge = plan, end_token, judge
-        self.lanes = [Node()]
+    def __init__(self, settings: SearchSettings, end_token: int, judge: Judge) -> None:
+        self.settings, self._end, self._judge = settings, end_token, judge
+        self.beams = [Node()]
         self.finished: list[Node] = []
         self._left_behind: list[Node] = []
         self._missing, self._given_up = judge.missing([]), 0
-        self._random = random.Random(plan.seed)
+        self._random = random.Random(settings.seed)
         self._steps = 0
 
     @property
     def done(self) -> bool:
-        if self.plan.hurried and self.finished and not self._missing:
+        if self.settings.early_stopping and self.finished and not self._missing:
             return True
         # The second half of the steps is for backtracking.
-        return self._steps > 2 * self.plan.max_tokens or not self.lanes
+        return self._steps > 2 * self.settings.max_tokens or not self.beams
 
     def choices(self, scores: Tensor) -> list[list[tuple[int, float]]]:
-        """What `advance` takes, from the lanes' log-probabilities `[lanes, vocabulary]`."""
+        """What `advance` takes, from the beams' log-probabilities `[beams, vocabulary]`."""
         values, tokens = (part.tolist() for part in scores.topk(_CHOICES))
         choices = []
-        for lane, node in enumerate(self.lanes):
+        for beam, node in enumerate(self.beams):
             if forced := list(self._forced_tokens(node)):
-                pairs = zip(forced, scores[lane, forced].tolist(), strict=True)
+                pairs = zip(forced, scores[beam, forced].tolist(), strict=True)
                 choices.append(sorted(pairs, key=lambda pair: -pair[1]))
             else:
-                choices.append(list(zip(tokens[lane], values[lane], strict=True)))
+                choices.append(list(zip(tokens[beam], values[beam], strict=True)))
         return choices
 
     def _forced_tokens(self, node: Node) -> tuple[int, ...]:
         """The only tokens that may come next, if the plan dictates any."""
         if not node.tokens:
-            return self.plan.openers
-        return self.plan.start[len(node.tokens) - 1 : len(node.tokens)]
+            return self.settings.first_tokens
+        return self.settings.start[len(node.tokens) - 1 : len(node.tokens)]
 
     def advance(self, choices: Sequence[Sequence[tuple[int, float]]], slots: Sequence[int]) -> None:
-        """Take each lane's next tokens and log-probabilities, best first, and choose new lanes.
+        """Take each beam's next tokens and log-probabilities, best first, and choose new beams.
 
-        `slots` has where the lanes' unread tokens have now been cached, in order.
+        `slots` has where the beams' unread tokens have now been cached, in order.
         """
         frontier, self._steps, taken = self._left_behind, self._steps + 1, iter(slots)
-        for node, options in zip(self.lanes, choices, strict=True):
+        for node, options in zip(self.beams, choices, strict=True):
             frontier += self._children(
                 node, options, (*node.slots, *islice(taken, len(node.unread)))
             )
-        self.lanes, self._left_behind = [], []
-        for node in nlargest(8 * self.plan.width, frontier, key=attrgetter("key")):
+        self.beams, self._left_behind = [], []
+        for node in nlargest(8 * self.settings.width, frontier, key=attrgetter("key")):
             ends = node.tokens[-1] == self._end
-            if len(self.lanes) >= self._open_lanes():
+            if len(self.beams) >= self._open_beams():
                 self._left_behind.append(node)
             elif ends and self._judge.may_end(node.tokens[:-1]):
                 self.finished.append(node)
                 self._missing = self._judge.missing([done.tokens[:-1] for done in self.finished])
             elif not ends and self._may_go_on(node):
-                self.lanes.append(node)
+                self.beams.append(node)
             elif not self._missing:
-                self._given_up += 1  # with enough in hand, a lane is not worth starting again
+                self._given_up += 1  # with enough in hand, a beam is not worth starting again
 
     def _may_go_on(self, node: Node) -> bool:
-        return len(node.tokens) <= self.plan.max_tokens and self._judge.may_go_on(node.tokens)
+        return len(node.tokens) <= self.settings.max_tokens and self._judge.may_go_on(node.tokens)
 
-    def _open_lanes(self) -> int:
-        unspent = self.plan.width - len(self.finished) - self._given_up
-        return max(unspent, min(self._missing and self._missing + 1, self.plan.width))
+    def _open_beams(self) -> int:
+        unspent = self.settings.width - len(self.finished) - self._given_up
+        return max(unspent, min(self._missing and self._missing + 1, self.settings.width))
 
     def _children(
         self, node: Node, options: Sequence[tuple[int, float]], slots: tuple[int, ...]
     ) -> list[Node]:
         best = options[0][1]
         options = [option for option in options if option[1] - best >= _LEAST_LIKELY]
-        shifts = [(value - best) / self.plan.temperature for _, value in options]
+        shifts = [(value - best) / self.settings.temperature for _, value in options]
         total = math.log(sum(map(math.exp, shifts)))
         tempered = [node.tempered + shift - total for shift in shifts]
         noisy = [value - math.log(self._random.expovariate(1)) for value in tempered]
@@ -146,7 +146,7 @@ class Search:
             -math.log(math.exp(-node.key) + (math.exp(-value) - math.exp(-max(noisy))))
             for value in noisy
         ]
-        dictated = () if node.tokens else self.plan.start  # all of it is read in one step
+        dictated = () if node.tokens else self.settings.start  # all of it is read in one step
         return [
             Node(
                 (*node.tokens, token, *dictated),
@@ -157,8 +157,8 @@ class Search:
         ]
 
 
-class Beam(Search):
-    """Plain beam search with repeated trigrams blocked. It backtracks only to refill a lane."""
+class BeamSearch(Search):
+    """Plain beam search with repeated trigrams blocked. It backtracks only to refill a beam."""
 
     def _children(
         self, node: Node, options: Sequence[tuple[int, float]], slots: tuple[int, ...]

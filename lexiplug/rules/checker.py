@@ -8,8 +8,8 @@ from itertools import islice
 from ..corpus.locate import example_spans
 from ..dictionary import Dictionary, Entry, Rules, Sense
 from ..dictionary.references import References
-from ..drafting import checks
 from ..errors import LexiplugError
+from ..language import wording as checks
 from ..language.lemmas import candidates, fold
 from ..language.pos import plain_pos
 from ..language.tokens import tokenize

@@ -7,7 +7,7 @@ import regex
 
 from ..corpus.types import ADJECTIVE, VERB
 from ..dictionary import Rules
-from ..drafting import checks
+from ..language import wording
 from ..language.lemmas import candidates, fold, is_known, readings
 
 _LABEL = regex.compile(r"^\s*(?:\([^)]*\)|\[[^]]*\])[\s,:]*")
@@ -55,9 +55,9 @@ def faults(
 ) -> Iterator[tuple[str, str]]:
     """Codes and messages. `pos` is as `plain_pos` gives it."""
     body = _LABEL.sub("", text)
-    if checks.is_circular(body, headword, lang):
+    if wording.is_circular(body, headword, lang):
         yield "circular", f"It uses “{headword}” itself, or a form of it."
-    elif kin := [w for w in checks.content_words(body, lang) if _is_derived(w, headword, lang)]:
+    elif kin := [w for w in wording.content_words(body, lang) if _is_derived(w, headword, lang)]:
         yield "derivative", f"It leans on “{kin[0]}”, a word of the same family."
     if (form := _form_of(body, lang)) and form not in _ALLOWED.get(pos, {form}):
         yield "form", f"It reads like {_READS_AS[form]} definition, but the word is {_NAMES[pos]}."
@@ -70,8 +70,8 @@ def faults(
 
 def outside(text: str, lang: str, vocabulary: frozenset[str]) -> list[str]:
     """The words of `text` that the defining vocabulary lacks in any form. Names are let through."""
-    names = set(checks.words(" ".join(regex.findall(r"(?<=[\p{Ll},] )\p{Lu}\p{L}*", text))))
-    words = checks.content_words(_LABEL.sub("", text), lang)
+    names = set(wording.words(" ".join(regex.findall(r"(?<=[\p{Ll},] )\p{Lu}\p{L}*", text))))
+    words = wording.content_words(_LABEL.sub("", text), lang)
     unknown = (word for word in words if word.isalpha() and not candidates(word, lang) & vocabulary)
     return list(dict.fromkeys(word for word in unknown if word not in names and len(word) > 1))
 
@@ -81,7 +81,7 @@ def leading_words(text: str, lang: str) -> set[str]:
     return {
         lemma
         for clause in _LABEL.sub("", text).split(";")
-        for word in checks.content_words(clause, lang)[:_LEADING_WORDS]
+        for word in wording.content_words(clause, lang)[:_LEADING_WORDS]
         for lemma in candidates(word, lang)
     }
 
@@ -109,7 +109,7 @@ def _stems(word: str, lang: str) -> frozenset[str]:
 
 def _form_of(text: str, lang: str) -> str:
     """The part of speech that the opening words are right for, where they show it."""
-    first, second = [*checks.words(text), "", ""][:2]
+    first, second = [*wording.words(text), "", ""][:2]
     if first in _ARTICLES.get(lang, ()):
         return (
             "" if second in _MEASURES or (first == "fait" and second not in ("de", "d")) else "noun"

@@ -5,7 +5,7 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from ..model.cpu.linear import round_linear_layers
+from ..model.cpu.linear import quantise_linear_layers
 
 
 class EncoderChange(nn.Module):
@@ -49,4 +49,4 @@ def _add_change(
 
 def _quantise_on_cpu(encoder: nn.Module, *, training: bool) -> None:
     if next(encoder.parameters()).is_cpu:
-        round_linear_layers(encoder, trainable_input=training)
+        quantise_linear_layers(encoder, trainable_input=training)

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from ..corpus.locate import pos_of
-from ..drafting import checks
+from ..language import wording
 from ..language.frequencies import frequency_list
 from ..language.lemmas import listed_lemma, readings
 from ..usage import Usage
@@ -25,7 +25,7 @@ def _common_lemmas(lang: str) -> list[str]:
         word
         for word in frequency_list(lang)
         if len(word) > 2 and word.isalpha() and listed_lemma(word, lang) == word
-        if checks.content_words(word, lang)
+        if wording.content_words(word, lang)
     )
     return list(islice(lemmas, _COMMON_WORDS))
 
@@ -42,7 +42,7 @@ def ranked(usage: Usage, near: Sequence[LookedUp], vectors: Vectors, limit: int)
 
     def could_stand_in(other: str) -> bool:
         own = _parts_of_speech(other, lang)
-        is_kin = checks.is_circular(other, word, lang) or checks.uses_relative(other, word, lang)
+        is_kin = wording.is_circular(other, word, lang) or wording.uses_relative(other, word, lang)
         return not is_kin and (not own or not pos or pos in own)
 
     order = np.argsort(-vectors.definitions(common, "common words") @ meaning)

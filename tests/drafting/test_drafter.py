@@ -6,11 +6,12 @@ from itertools import combinations
 import pytest
 
 from lexiplug.corpus.locate import usage_of
-from lexiplug.drafting import Request, checks, open_drafter
+from lexiplug.drafting import Request, open_drafter
 from lexiplug.drafting.judge import DraftJudge
 from lexiplug.drafting.local import LocalDrafter
 from lexiplug.errors import LexiplugError
-from lexiplug.model.memorised import Recitations
+from lexiplug.language import wording
+from lexiplug.model.memorised import MemorisedDefinitions
 
 
 @pytest.fixture(scope="module")
@@ -48,11 +49,11 @@ def test_three_sound_distinct_ranked_drafts_the_same_every_time(drafter):
         assert len(result.drafts) == 3
         scores = [draft.score for draft in result.drafts]
         assert scores == sorted(scores, reverse=True)
-        assert not any(checks.are_alike(*pair, "en") for pair in combinations(texts(result), 2))
+        assert not any(wording.are_alike(*pair, "en") for pair in combinations(texts(result), 2))
         for text in texts(result):
-            assert not checks.is_circular(text, result.usage.headword, "en")
-            assert not checks.stutters(text, "en")
-            assert not checks.is_unfinished(text, "en")
+            assert not wording.is_circular(text, result.usage.headword, "en")
+            assert not wording.stutters(text, "en")
+            assert not wording.is_unfinished(text, "en")
     assert list(drafter.draft(requests[::-1])) == results[::-1]
     assert list(drafter.draft(requests[:1])) == results[:1]
 
@@ -102,7 +103,7 @@ def test_a_word_that_nothing_explains_is_marked_as_a_guess(drafter):
 
 
 def test_a_training_definition_is_flagged_with_its_source(drafter):
-    drafts, known = one(drafter, *USAGES[0]).drafts, Recitations()
+    drafts, known = one(drafter, *USAGES[0]).drafts, MemorisedDefinitions()
     known.add("Old Words", [drafts[0].text.upper() + "."])
     flagged = one(LocalDrafter(drafter.model, known), *USAGES[0]).drafts
     assert ["repeats Old Words" in each.warnings for each in flagged] == [True, False, False]
@@ -130,7 +131,7 @@ def test_it_says_so_when_nothing_passes(drafter, monkeypatch):
 
 def test_markup_in_a_sentence_is_only_text(drafter):
     prompt = drafter.model.prompter.tokens(request(*USAGES[4]).usage)
-    assert drafter.model.decoder.shape.eos_token_id not in prompt.question
+    assert drafter.model.decoder.config.eos_token_id not in prompt.question
     assert "<|im_end|>" in drafter.model.prompter.decode(tuple(prompt.question))
 
 

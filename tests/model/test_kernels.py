@@ -1,4 +1,4 @@
-"""Rounded layers against exact arithmetic, under every instruction set that can be tried here."""
+"""Quantised layers against exact arithmetic, under every instruction set that can be tried here."""
 
 from functools import partial
 
@@ -7,8 +7,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiplug.model.cpu import compiler, dots, product, rounding
-from lexiplug.model.cpu.linear import RoundedLinear, rounded
+from lexiplug.model.cpu import compiler, dots, product, quantisation
+from lexiplug.model.cpu.linear import QuantisedLinear, quantised
 from lexiplug.model.cpu.simd import I32
 
 ERRORS = {4: 0.13, 8: 0.025}
@@ -19,7 +19,7 @@ def relative_error(value, exact):
 
 
 def recompile(monkeypatch, bits, kernel=compiler.Kernel):
-    for kernels in (product.multiply, rounding.round_activations):
+    for kernels in (product.multiply, quantisation.quantise_activations):
         monkeypatch.setitem(kernels, bits, kernel(kernels[bits]._write))
 
 
@@ -27,7 +27,7 @@ def recompile(monkeypatch, bits, kernel=compiler.Kernel):
 def test_any_shape_is_near_the_exact_product_and_ignores_its_batch(bits, rows, inputs, outputs):
     torch.manual_seed(0)
     weight, batch = torch.randn(outputs, inputs), torch.randn(rows, inputs)
-    layer = RoundedLinear(rounded(weight, bits))
+    layer = QuantisedLinear(quantised(weight, bits))
     assert relative_error(layer(batch), batch @ weight.T) < 1.3 * ERRORS[bits]
     assert torch.equal(layer(batch), torch.cat([layer(row[None]) for row in batch]))
 
@@ -37,16 +37,16 @@ def test_the_largest_sums_do_not_overflow(bits):
     # One channel becomes a whole group of extreme values once it is rotated.
     weight, batch = torch.zeros(16, 64), torch.zeros(2, 64)
     weight[:, 0], batch[:, 0] = torch.tensor([1.0, -1.0]).repeat(8), torch.tensor([3.0, -3.0])
-    outputs = RoundedLinear(rounded(weight, bits))(batch)
+    outputs = QuantisedLinear(quantised(weight, bits))(batch)
     torch.testing.assert_close(outputs, batch @ weight.T, rtol=0.01, atol=0)
 
 
 def test_no_rows_give_none():
-    assert RoundedLinear(rounded(torch.ones(16, 64), 4))(torch.ones(0, 64)).shape == (0, 16)
+    assert QuantisedLinear(quantised(torch.ones(16, 64), 4))(torch.ones(0, 64)).shape == (0, 16)
 
 
 def test_zeros_stay_zeros():
-    layer = RoundedLinear(rounded(torch.zeros(16, 64), 4, torch.zeros(5, 64)))
+    layer = QuantisedLinear(quantised(torch.zeros(16, 64), 4, torch.zeros(5, 64)))
     assert not layer(torch.zeros(3, 64)).any() and not layer(torch.ones(3, 64)).any()
 
 
@@ -56,7 +56,7 @@ def test_a_sample_of_inputs_protects_the_product_from_huge_channels():
     inputs[:, 7] += 100
     inputs[:, 90] *= 30
     weight[:, [7, 90]] *= 0.01
-    plain, fitted = (RoundedLinear(rounded(weight, 4, each)) for each in (None, inputs[:200]))
+    plain, fitted = (QuantisedLinear(quantised(weight, 4, each)) for each in (None, inputs[:200]))
     exact = inputs[200:] @ weight.T
     assert relative_error(fitted(inputs[200:]), exact) < 0.13
     assert relative_error(plain(inputs[200:]), exact) > 0.4
@@ -66,7 +66,7 @@ def test_a_sample_of_inputs_protects_the_product_from_huge_channels():
 def test_gradients_pass_through(bits):
     torch.manual_seed(0)
     weight, inputs, gradient = torch.randn(320, 200), torch.randn(5, 200), torch.randn(5, 320)
-    layer = RoundedLinear(rounded(weight, bits), partial(rounded, weight.T, bits))
+    layer = QuantisedLinear(quantised(weight, bits), partial(quantised, weight.T, bits))
     layer(inputs.requires_grad_()).backward(gradient)
     assert relative_error(inputs.grad, gradient @ weight) < ERRORS[bits]
 
@@ -74,7 +74,7 @@ def test_gradients_pass_through(bits):
 @pytest.mark.parametrize("inputs", [torch.ones(2, 65), torch.ones(2, 64).double()])
 def test_inputs_that_a_kernel_would_misread_are_refused(inputs):
     with pytest.raises(ValueError, match="rows of 64"):
-        RoundedLinear(rounded(torch.ones(16, 64), 8))(inputs)
+        QuantisedLinear(quantised(torch.ones(16, 64), 8))(inputs)
 
 
 class SpeltOutVnni(dots._VnniDots):
@@ -91,10 +91,10 @@ class SpeltOutVnni(dots._VnniDots):
 @pytest.mark.parametrize("bits", [4, 8])
 def test_every_way_to_multiply_gives_the_same_bits(monkeypatch, kind, bits):
     torch.manual_seed(0)
-    layer, batch = RoundedLinear(rounded(torch.randn(48, 192), bits)), torch.randn(7, 192)
+    layer, batch = QuantisedLinear(quantised(torch.randn(48, 192), bits)), torch.randn(7, 192)
     expected = layer(batch)
     recompile(monkeypatch, bits)
-    for module in (product, rounding):
+    for module in (product, quantisation):
         monkeypatch.setattr(module, "dots_for", kind)
     assert torch.equal(layer(batch), expected)
 
@@ -109,7 +109,7 @@ def test_every_way_to_multiply_gives_the_same_bits(monkeypatch, kind, bits):
     ],
 )
 def test_other_processors_get_their_instruction(monkeypatch, triple, name, features, instruction):
-    layer, listings = RoundedLinear(rounded(torch.ones(16, 64), 4)), []
+    layer, listings = QuantisedLinear(quantised(torch.ones(16, 64), 4)), []
 
     class Listed(compiler.Kernel):
         def __call__(self, items, *arguments, grain=1):

@@ -5,11 +5,11 @@ import torch
 from tiny import write_decoder
 
 from lexiplug.errors import ModelError
-from lexiplug.model.decoders.llama.batch import Batch, Job
-from lexiplug.model.decoders.llama.cache import Pass
+from lexiplug.model.decoders.llama.batch import LlamaBatch, LlamaGeneration
+from lexiplug.model.decoders.llama.cache import ForwardInput
 from lexiplug.model.decoders.llama.loading import load_transformer
 from lexiplug.model.prompts import PromptTokens
-from lexiplug.model.search import Plan, Search
+from lexiplug.model.search import Search, SearchSettings
 
 CPU = torch.device("cpu")
 
@@ -25,7 +25,9 @@ def test_packed_rows_give_the_reference_logits(pair, training):
     ours, reference = pair
     runs = [[5, 9, 200, 31, 7], [44, 45]]
     with torch.set_grad_enabled(training):
-        logits = ours.logits(ours.run(Pass.of_runs(runs, [0, 0], CPU), ours.new_cache(2, 5)))
+        logits = ours.logits(
+            ours.run(ForwardInput.of_runs(runs, [0, 0], CPU), ours.new_cache(2, 5))
+        )
     expected = torch.cat([reference(torch.tensor([run])).logits[0] for run in runs])
     torch.testing.assert_close(logits, expected, atol=1e-3, rtol=1e-3)
 
@@ -46,22 +48,30 @@ class Picky:
 @torch.no_grad()
 def test_every_branch_scores_as_if_it_were_decoded_alone(pair):
     ours, reference = pair
-    # The long question makes the cache grow while the first job is under way.
+    # The long question makes the cache grow while the first generation is under way.
     prompts = [PromptTokens((0, 8), [20, 21], [3]), PromptTokens((0,), list(range(30, 280)), [4])]
-    plans = [Plan(4, 20, seed=1, start=start) for start in [(), (50, 52, 53)]]
-    jobs = [Job(each, Search(plan, 1, Picky())) for each, plan in zip(prompts, plans, strict=True)]
-    batch = Batch(ours)
-    for job in jobs:
-        batch.add(job)
+    settings_of_each = [SearchSettings(4, 20, seed=1, start=start) for start in [(), (50, 52, 53)]]
+    generations = [
+        LlamaGeneration(each, Search(settings, 1, Picky()))
+        for each, settings in zip(prompts, settings_of_each, strict=True)
+    ]
+    batch = LlamaBatch(ours)
+    for generation in generations:
+        batch.add(generation)
         for _ in range(3):
             batch.step()
-    for job in jobs:
-        assert len({node.tokens for node in job.search.lanes}) == 4
-        for node in job.search.lanes:
-            tokens = [*job.prompt.prefix, *job.prompt.question, *job.prompt.cue, *node.tokens]
+    for generation in generations:
+        assert len({node.tokens for node in generation.search.beams}) == 4
+        for node in generation.search.beams:
+            tokens = [
+                *generation.prompt.prefix,
+                *generation.prompt.question,
+                *generation.prompt.cue,
+                *node.tokens,
+            ]
             scores = reference(torch.tensor([tokens])).logits[0].log_softmax(-1)
-            each = scores[range(job.prompt_length - 1, len(tokens) - 1), node.tokens]
-            expected = each[0] + each[1 + len(job.search.plan.start) :].sum()
+            each = scores[range(generation.prompt_length - 1, len(tokens) - 1), node.tokens]
+            expected = each[0] + each[1 + len(generation.search.settings.start) :].sum()
             assert node.log_probability == pytest.approx(float(expected), abs=5e-3)
 
 
@@ -82,7 +92,7 @@ def test_a_damaged_store_of_weights_is_rebuilt(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("bits", "error"), [(8, 0.1), (4, 0.5)])
 @torch.no_grad()
-def test_rounded_weights_keep_the_reference_logits(tmp_path, monkeypatch, bits, error):
+def test_quantised_weights_keep_the_reference_logits(tmp_path, monkeypatch, bits, error):
     monkeypatch.setattr(
         "lexiplug.model.decoders.llama.weight_store.user_cache_path",
         lambda name: tmp_path / "cache",
@@ -90,7 +100,9 @@ def test_rounded_weights_keep_the_reference_logits(tmp_path, monkeypatch, bits, 
     reference, heard = write_decoder(tmp_path), []
     ours = load_transformer(tmp_path, CPU, bits=bits, on_status=lambda *each: heard.append(each))
     assert heard[-1] == (f"Converting the model to {bits} bits (first use only)", 1)
-    logits = ours.logits(ours.run(Pass.of_runs([[5, 9, 200, 31]], [0], CPU), ours.new_cache(1, 4)))
+    logits = ours.logits(
+        ours.run(ForwardInput.of_runs([[5, 9, 200, 31]], [0], CPU), ours.new_cache(1, 4))
+    )
     expected = reference(torch.tensor([[5, 9, 200, 31]])).logits[0]
     assert 0 < (logits - expected).norm() / expected.norm() < error
 

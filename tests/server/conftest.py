@@ -63,10 +63,10 @@ class Engine:
         if request.usage.headword == "unreadable":
             raise ValueError("a fault in the encoder")
         self.prepared.append(request)
-        return SimpleNamespace(request=request, job=Job(request))
+        return SimpleNamespace(request=request, generation=Job(request))
 
     def partial(self, task):
-        return ["so far" + "." * min(task.job.steps, 3)]
+        return ["so far" + "." * min(task.generation.steps, 3)]
 
     def result(self, task):
         usage = task.request.usage

@@ -7,7 +7,7 @@ import torch
 from lexiplug.trainer.gpu_check import speed
 
 from lexiplug.client.remote import RemoteDrafter
-from lexiplug.model.decoders.llama import static
+from lexiplug.model.decoders.llama import padded
 
 TINY = ("check-gpu", "--device=cpu", "--tiny")
 
@@ -38,8 +38,8 @@ def test_faults_are_named_and_fail_the_command(cli, monkeypatch):
     def run_out(*args):
         raise MemoryError
 
-    fill = static._fill
-    monkeypatch.setattr(static, "_fill", lambda buffer, values: fill(buffer, values.flip(0)))
+    fill = padded._fill
+    monkeypatch.setattr(padded, "_fill", lambda buffer, values: fill(buffer, values.flip(0)))
     monkeypatch.setattr(RemoteDrafter, "draft", lambda *args, **kwargs: [])
     monkeypatch.setattr(torch.optim.AdamW, "step", lambda self: None)
     monkeypatch.setattr(speed, "_generate", run_out)

@@ -9,7 +9,7 @@ from house import write_camembert, write_house
 from lexiplug.trainer.data.rows import read_rows
 from lexiplug.trainer.evaluation.variants import VARIANTS
 from lexiplug.trainer.recipe import read_recipe
-from lexiplug.trainer.retrain.rows import house_rows
+from lexiplug.trainer.retrain.rows import dictionary_rows
 from lexiplug.trainer.training.loop import start_training
 from safetensors.torch import load_file
 from tiny import TOY, write_paper_project
@@ -17,7 +17,7 @@ from tiny import TOY, write_paper_project
 from lexiplug.dictionary import Dictionary
 from lexiplug.drafting import Request, open_drafter
 from lexiplug.model.folder import read_config
-from lexiplug.model.search import Beam, Plan
+from lexiplug.model.search import BeamSearch, SearchSettings
 from lexiplug.usage import Usage
 
 
@@ -112,7 +112,7 @@ def test_the_rates_halve_after_three_checks_without_gain(tmp_path):
         "encoder_rate": 1e-30,
     }
     with Dictionary.open(write_house(tmp_path / "d.db")) as dictionary:
-        rows = house_rows(dictionary, None).train
+        rows = dictionary_rows(dictionary, None).train
     training = recipe.training.model_copy(update=settings)
     trainer = start_training(recipe.model, rows, training, tmp_path / "point", on_status=quiet)
     trainer.train(quiet)
@@ -125,7 +125,7 @@ def test_the_beam_blocks_repeated_trigrams():
         may_go_on = may_end = staticmethod(lambda tokens: True)
         missing = staticmethod(lambda answers: 0)
 
-    beam = Beam(Plan(1, 20), 0, Anything())
+    beam = BeamSearch(SearchSettings(1, 20), 0, Anything())
     while not beam.done:
         beam.advance([[(7, -0.1), (0, -5.0)]], [])
     assert [node.tokens for node in beam.finished] == [(7, 7, 7, 0)]

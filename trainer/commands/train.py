@@ -13,7 +13,7 @@ from lexiplug.cli import options
 if TYPE_CHECKING:
     from lexiplug.cli.progress import Status
 
-    from ..retrain.plan import Wishes
+    from ..retrain.plan import RetrainOptions
     from ..training.loop import StepReport
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -75,12 +75,12 @@ def train(
     with Status() as status:
         try:
             if db:
-                from ..retrain.plan import Wishes
+                from ..retrain.plan import RetrainOptions
 
                 start = start_from or (None if recipe_name else os.environ.get("LEXIPLUG_MODEL"))
-                asked = read_recipe(path) if recipe_name else None
-                wishes = Wishes(start, asked, encoder, lang, minutes)
-                return _on_dictionary(db, out, wishes, resume, afresh, device, status)
+                chosen = read_recipe(path) if recipe_name else None
+                asked = RetrainOptions(start, chosen, encoder, lang, minutes)
+                return _on_dictionary(db, out, asked, resume, afresh, device, status)
             if isinstance(recipe := read_any_recipe(path), SelectorRecipe):
                 if start_from or minutes or resume:
                     raise click.UsageError("A selector takes no --from, --minutes or --resume.")
@@ -122,7 +122,7 @@ def _show_step(status: "Status", at: "StepReport") -> None:
 def _on_dictionary(
     db: Path,
     out: Path | None,
-    wishes: "Wishes",
+    asked: "RetrainOptions",
     resume: bool,
     afresh: bool,
     device: str | None,
@@ -137,13 +137,15 @@ def _on_dictionary(
     Dictionary.open(db).close()  # a wrong name is told before torch loads
 
     from ..evaluation.report import comparison_table
-    from ..retrain.run import Watcher, check_folder, train_on_dictionary
+    from ..retrain.run import Callbacks, check_folder, train_on_dictionary
 
     shelf = Shelf(db)
     out = out.resolve() if out else shelf.next_folder()
     check_folder(out, resume=resume, afresh=afresh)
-    watcher = Watcher(status, partial(_show_step, status), status.say)
-    if comparison := train_on_dictionary(shelf, out, wishes, watcher, resume=resume, device=device):
+    callbacks = Callbacks(status, partial(_show_step, status), status.say)
+    if comparison := train_on_dictionary(
+        shelf, out, asked, callbacks, resume=resume, device=device
+    ):
         status.hide()
         Console().print(comparison_table(comparison.table))
         for line in ("", comparison.verdict, f"Model: {out}", f"Report: {report_beside(out)}"):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from lexiplug.model.memorised import Recitations
+from lexiplug.model.memorised import MemorisedDefinitions
 
 from ..recipe import Recipe, Source, Training
 from .rows import bucket, records
@@ -19,9 +19,11 @@ _TITLES = {
 }
 
 
-def recitations_of(recipe: Recipe, data: Path, parent: Path | None = None) -> Recitations:
+def memorisable_definitions(
+    recipe: Recipe, data: Path, parent: Path | None = None
+) -> MemorisedDefinitions:
     """Those of the model in `parent`, and all that a run could choose, however short it is."""
-    found = Recitations.read(parent)
+    found = MemorisedDefinitions.read(parent)
     for source in recipe.train:
         by_title = defaultdict(list)
         for title, definition in _usable(source, data, recipe.training):

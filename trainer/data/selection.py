@@ -7,8 +7,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from lexiplug.drafting.checks import telling_words
 from lexiplug.errors import InputError
+from lexiplug.language.wording import telling_words
 from lexiplug.model.prompts import POS_WORDS
 
 from ..recipe import Source, Training

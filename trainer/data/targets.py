@@ -7,7 +7,7 @@ import random
 
 import regex
 
-from lexiplug.drafting import checks
+from lexiplug.language import wording
 
 _SUBJECT_LABEL = regex.compile(r"^(?:\((?!of |used )[^)]*\)\s*|Fig\.\s*)+")
 _SENTENCE_END = regex.compile(r"(?<=\p{Ll}{3}|\))\.\s+(?=\p{Lu})")
@@ -48,9 +48,9 @@ def target(
             length[0] <= len(text.split()) <= length[1]
             and not _STRAY_MARKUP.search(text)
             and not (lang in _NOT_A_DEFINITION and _NOT_A_DEFINITION[lang].search(text))
-            and not checks.is_circular(text, headword, lang)
-            and not checks.stutters(text, lang)
-            and not checks.is_unfinished(text, lang)
+            and not wording.is_circular(text, headword, lang)
+            and not wording.stutters(text, lang)
+            and not wording.is_unfinished(text, lang)
         ):
             return text
     return None
@@ -58,7 +58,7 @@ def target(
 
 def rough_gloss(definition: str, lang: str, rng: random.Random) -> str:
     """What an editor might jot down: a few of the definition's content words, in their order."""
-    words = checks.content_words(definition, lang)
+    words = wording.content_words(definition, lang)
     kept = rng.sample(range(len(words)), min(len(words), rng.randint(2, 4)))
     return " ".join(words[at] for at in sorted(kept))
 

@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import torch
 
-from lexiplug.drafting.checks import content_words
 from lexiplug.drafting.limits import check_language
 from lexiplug.drafting.local import LocalDrafter
 from lexiplug.errors import ModelError
-from lexiplug.model.base import AnyBatch, AnyJob, Order
+from lexiplug.language.wording import content_words
+from lexiplug.model.base import DecodingBatch, Generation, SearchRequest
 from lexiplug.model.config import Prompt
-from lexiplug.model.decoders.llama.batch import Batch, Job
+from lexiplug.model.decoders.llama.batch import LlamaBatch, LlamaGeneration
 from lexiplug.model.decoders.llama.loading import load_transformer
 from lexiplug.model.prompts import Prompter, window
-from lexiplug.model.search import Node, Plan, Search
+from lexiplug.model.search import Node, Search, SearchSettings
 from lexiplug.model.vcdm import PretrainedModel
 from lexiplug.usage import Usage
 
@@ -87,19 +87,21 @@ def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
     model = drafter.model
     if not isinstance(model, PretrainedModel):
         raise ModelError(f"'{drafter.name}' has no chat model inside. Leave out --against chat.")
-    thinks = model.decoder.shape.model_type == "smollm3"
+    thinks = model.decoder.config.model_type == "smollm3"
     turn = CHAT_TURN if thinks else CHAT_TURN.partition("<think>")[0]
     prompts = {lang: chat_prompt(lang, turn) for lang in drafter.languages if lang in _INSTRUCTIONS}
-    prompter, end = Prompter(model.decoder_folder, prompts), model.decoder.shape.eos_token_id
+    prompter, end = Prompter(model.decoder_folder, prompts), model.decoder.config.eos_token_id
 
-    def job(usage: Usage, judge: _AcceptAll) -> Job:
+    def generation(usage: Usage, judge: _AcceptAll) -> LlamaGeneration:
         check_language(usage.lang, "chat", prompts)
-        return Job(prompter.tokens(usage), Search(Plan(1, MAX_ANSWER_TOKENS), end, judge))
+        return LlamaGeneration(
+            prompter.tokens(usage), Search(SearchSettings(1, MAX_ANSWER_TOKENS), end, judge)
+        )
 
     # The peer gets its best: 8 bits, even where we draft with 4.
     is_coarse = model.device.type == "cpu" and model.config.cpu_bits < 8
     decoder = load_transformer(model.decoder_folder, model.device) if is_coarse else model.decoder
-    answers = _answers(Batch(decoder), usages, job)
+    answers = _answers(LlamaBatch(decoder), usages, generation)
     return (prompter.decode(tokens).strip().partition("\n")[0] for tokens in answers)
 
 
@@ -107,11 +109,11 @@ def unfiltered(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
     """The trained model with no checks and no ranking: read greedily, or by the paper's beam."""
 
     @torch.inference_mode()
-    def job(usage: Usage, judge: _AcceptAll) -> AnyJob:
+    def generation(usage: Usage, judge: _AcceptAll) -> Generation:
         check_language(usage.lang, drafter.name, drafter.languages)
-        return drafter.model.new_job(Order([usage], judge))
+        return drafter.model.new_generation(SearchRequest([usage], judge))
 
-    return map(drafter.model.decode, _answers(drafter.new_batch(), usages, job))
+    return map(drafter.model.decode, _answers(drafter.new_batch(), usages, generation))
 
 
 def constant(drafter: LocalDrafter | None, usages: Iterable[Usage]) -> Iterator[str]:
@@ -142,22 +144,24 @@ def _terms(usage: Usage) -> dict[str, int]:
 
 
 def _answers(
-    batch: AnyBatch, usages: Iterable[Usage], make_job: Callable[[Usage, _AcceptAll], AnyJob]
+    batch: DecodingBatch,
+    usages: Iterable[Usage],
+    make_generation: Callable[[Usage, _AcceptAll], Generation],
 ) -> Iterator[tuple[int, ...]]:
     waiting = iter(usages)
-    started: deque[tuple[AnyJob, _AcceptAll]] = deque()
+    started: deque[tuple[Generation, _AcceptAll]] = deque()
     while True:
         while len(batch) < _BATCH_SIZE and (usage := next(waiting, None)):
             judge = _AcceptAll()
-            started.append((make_job(usage, judge), judge))
+            started.append((make_generation(usage, judge), judge))
             batch.add(started[-1][0])
         if not started:
             return
         if batch:
             batch.step()
         while started and started[0][0].search.done:
-            job, judge = started.popleft()
-            best = max(job.search.finished, key=_mean_log_probability, default=None)
+            generation, judge = started.popleft()
+            best = max(generation.search.finished, key=_mean_log_probability, default=None)
             yield best.tokens[:-1] if best else judge.tokens
 
 

@@ -38,7 +38,7 @@ class BertScore:
         for start in range(0, len(new), _TEXTS_AT_ONCE):
             some = new[start : start + _TEXTS_AT_ONCE]
             # RoBERTa's first word needs a space before it to be read as a whole word.
-            inputs = self._encoder.text_pieces([f" {text.strip()}".rstrip() for text in some])
+            inputs = self._encoder.tokenise_texts([f" {text.strip()}".rstrip() for text in some])
             states = normalize(self._encoder.states(inputs), dim=-1)
             for text, row, mask in zip(some, states, inputs["attention_mask"], strict=True):
                 self._pieces[text] = row[mask.bool()]

@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 import torch
+from lexiplug.rules.normalised_words import faults
 from sacrebleu.metrics import BLEU
 from torch.nn.functional import normalize
 
 from lexiplug.dictionary import Rules
-from lexiplug.drafting import checks
 from lexiplug.errors import ModelError
+from lexiplug.language import wording
 from lexiplug.language.pos import plain_pos
 from lexiplug.model.backbones import OnStatus, fetch_backbone, ignore_status
 from lexiplug.model.encoder import Encoder
-from lexiplug.model.memorised import FEWEST_WORDS, wording
+from lexiplug.model.memorised import FEWEST_WORDS, normalised_words
 from lexiplug.model.prompts import POS_WORDS
-from lexiplug.rules.wording import faults
 
 from ..data.rows import Row
 from ..data.targets import target
@@ -27,13 +27,13 @@ _MULTILINGUAL_JUDGE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-
 _WHITESPACE_BLEU = BLEU(tokenize="none", effective_order=True)
 _SACREBLEU = BLEU(effective_order=True)
 
-Values = dict[str, list[float | None]]
+MeasureValues = dict[str, list[float | None]]
 """For each measure, its value on each row; None where it does not apply."""
 
 
 def rouge_l(draft: str, reference: str) -> float:
     """F1 of the longest common subsequence of lower-cased words, accented letters kept."""
-    ours, theirs = checks.words(draft), checks.words(reference)
+    ours, theirs = wording.words(draft), wording.words(reference)
     lengths = [0] * (len(theirs) + 1)
     for word in ours:
         above = lengths.copy()
@@ -65,7 +65,9 @@ def recited(draft: str, row: Row) -> float:
     word, lang, length = row.usage.headword, row.usage.lang, (FEWEST_WORDS, len(row.definition))
     cuts = (row.definition, row.definition.partition(";")[0])
     targets = filter(None, (target(cut, word, row.pos, lang, length) for cut in cuts))
-    return 100 * (bool(draft) and wording(draft) in map(wording, (row.definition, *targets)))
+    return 100 * (
+        bool(draft) and normalised_words(draft) in map(normalised_words, (row.definition, *targets))
+    )
 
 
 def judge_name(lang: str) -> str:
@@ -85,7 +87,7 @@ class Scorer:
             raise ModelError(f"{error} Or go without BERTScore: --no-bertscore.") from error
         self._vectors: dict[str, torch.Tensor] = {}
 
-    def values(self, drafts: Sequence[str]) -> Values:
+    def values(self, drafts: Sequence[str]) -> MeasureValues:
         """`drafts` has the first draft of each row, or an empty string."""
         references = (text for row in self.rows for text in (row.definition, *row.other_senses))
         self._embed({*drafts, *references})
@@ -98,13 +100,13 @@ class Scorer:
             "similarity": lambda draft, row: self._similarity(draft, row.definition),
             "sense": self._sense,
             "circular": lambda draft, row: (
-                100 * checks.is_circular(draft, row.usage.headword, row.usage.lang)
+                100 * wording.is_circular(draft, row.usage.headword, row.usage.lang)
             ),
             "no_draft": lambda draft, row: 100 * (not draft),
             "form": form,
             "recited": recited,
         }
-        values: Values = {
+        values: MeasureValues = {
             name: [measure(draft, row) for draft, row in zip(drafts, self.rows, strict=True)]
             for name, measure in measures.items()
         }

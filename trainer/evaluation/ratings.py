@@ -13,7 +13,7 @@ from lexiplug.errors import InputError
 from lexiplug.files.text import read_records
 
 from ..data.rows import Row
-from .measures import Values
+from .measures import MeasureValues
 from .run import differences, summarise
 
 COLUMNS = ("id", "headword", "context", "reference", "draft", "rating")
@@ -63,10 +63,13 @@ def read_ratings(sheet: Path) -> Iterator[dict[str, Any]]:
     done = [row for row in rows if any(row) and all(at in ratings for at in row)]
     if not done:
         raise InputError(sheet, "no sentence has all its drafts rated, in columns id and rating")
-    first: Values = {}
+    first: MeasureValues = {}
     for place, system in enumerate(key.ids):
         given = [ratings[row[place]] for row in done]
-        values: Values = {"rating": [*given], "rated_1_or_2": [100 * (each <= 2) for each in given]}
+        values: MeasureValues = {
+            "rating": [*given],
+            "rated_1_or_2": [100 * (each <= 2) for each in given],
+        }
         against = differences(values, first) if first else {}
         first = first or values
         yield {"system": system, **summarise(values, range(len(done))), "against_first": against}

@@ -14,7 +14,7 @@ from lexiplug.model.backbones import OnStatus
 from ..data.rows import Row
 from .baselines import BASELINES
 from .confidence import guesses, score_bands
-from .measures import Scorer, Values
+from .measures import MeasureValues, Scorer
 from .significance import interval, paired_difference
 
 Systems = Iterable[tuple[str, Iterable[Draft | str]]]
@@ -68,13 +68,13 @@ def evaluate(
         yield Evaluation(system, drafts, summary, scores)
 
 
-def _confidence(values: Values, drafts: Sequence[Draft | None]) -> dict[str, Any]:
+def _confidence(values: MeasureValues, drafts: Sequence[Draft | None]) -> dict[str, Any]:
     bands = [summarise(values, band) for band in score_bands(drafts)]
     parts = {name: summarise(values, numbers) for name, numbers in guesses(drafts).items()}
     return {"bands": bands, **parts}
 
 
-def summarise(values: Values, chosen: Sequence[int]) -> dict[str, Any]:
+def summarise(values: MeasureValues, chosen: Sequence[int]) -> dict[str, Any]:
     summary: dict[str, Any] = {"rows": len(chosen)}
     intervals = {}
     for name, column in values.items():
@@ -85,7 +85,7 @@ def summarise(values: Values, chosen: Sequence[int]) -> dict[str, Any]:
     return summary | {"intervals": intervals}
 
 
-def differences(values: Values, first: Values) -> dict[str, dict[str, Any]]:
+def differences(values: MeasureValues, first: MeasureValues) -> dict[str, dict[str, Any]]:
     found = {}
     for name, column in values.items():
         both = zip(column, first[name], strict=True)

@@ -38,7 +38,7 @@ _ONE_USAGE_TARGET, _BULK_TARGET = 3, 2
 _TRAINING_STEPS = 3
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
     result: str
     wanted: str
     verdict: str
@@ -46,8 +46,8 @@ class Finding(NamedTuple):
 
 def check(
     name: str, device: torch.device, tiny: bool, on_status: OnStatus
-) -> Iterator[tuple[str, Finding]]:
-    def run(title: str, find: Callable[[], Finding]) -> tuple[str, Finding]:
+) -> Iterator[tuple[str, CheckResult]]:
+    def run(title: str, find: Callable[[], CheckResult]) -> tuple[str, CheckResult]:
         on_status(f"{name}: {title}", None)
         return title, _even_if_it_breaks(find)
 
@@ -74,7 +74,7 @@ def _release_memory() -> None:
         torch.cuda.empty_cache()
 
 
-def _even_if_it_breaks(find: Callable[[], Finding]) -> Finding:
+def _even_if_it_breaks(find: Callable[[], CheckResult]) -> CheckResult:
     _release_memory()
     try:
         with memory_errors_explained():
@@ -82,25 +82,27 @@ def _even_if_it_breaks(find: Callable[[], Finding]) -> Finding:
     except Exception as error:
         if not isinstance(error, LexiplugError):
             traceback.print_exc()  # a fault of ours, which is what this command looks for
-        return Finding(str(error).partition("\n")[0] or type(error).__name__, "", FAILED)
+        return CheckResult(str(error).partition("\n")[0] or type(error).__name__, "", FAILED)
 
 
 def _verdict(is_right: bool) -> str:
     return "ok" if is_right else FAILED
 
 
-def _agreement(measure: Callable[[PretrainedModel], float], model: PretrainedModel) -> Finding:
+def _agreement(measure: Callable[[PretrainedModel], float], model: PretrainedModel) -> CheckResult:
     error = measure(model)
-    return Finding(f"{error:.2%} apart", f"under {_MOST_ERROR:.0%}", _verdict(error < _MOST_ERROR))
+    return CheckResult(
+        f"{error:.2%} apart", f"under {_MOST_ERROR:.0%}", _verdict(error < _MOST_ERROR)
+    )
 
 
-def _speed(model: PretrainedModel, usages: int, target: int) -> Finding:
+def _speed(model: PretrainedModel, usages: int, target: int) -> CheckResult:
     ours, theirs = speed.seconds(model, usages)
     result = f"{theirs / ours:.1f}x: {ours:.3f} s to {theirs:.3f} s"
-    return Finding(result, f"{target}x generate", "ok" if theirs >= target * ours else "slow")
+    return CheckResult(result, f"{target}x generate", "ok" if theirs >= target * ours else "slow")
 
 
-def _serving(engine: LocalDrafter) -> Finding:
+def _serving(engine: LocalDrafter) -> CheckResult:
     """Random weights seldom finish a draft, so the streamed texts are compared instead."""
     expected = _texts(engine)
     service = Service(engine, "random weights", str(engine.model.device), {})
@@ -116,7 +118,7 @@ def _serving(engine: LocalDrafter) -> Finding:
         finally:
             service.stopping.set()
             worker.join()
-    return Finding(f"answered in {took:.2f} s", "local texts", _verdict(bool(found & expected)))
+    return CheckResult(f"answered in {took:.2f} s", "local texts", _verdict(bool(found & expected)))
 
 
 def _texts(drafter: Drafter) -> set[str]:
@@ -125,7 +127,7 @@ def _texts(drafter: Drafter) -> set[str]:
     return heard
 
 
-def _training(config: PretrainedConfig, device: torch.device, checkpoint: Path) -> Finding:
+def _training(config: PretrainedConfig, device: torch.device, checkpoint: Path) -> CheckResult:
     settings = Training(epochs=_TRAINING_STEPS, rows_a_step=len(ROWS))
     trainer = start_training(
         config, ROWS, settings, checkpoint, device=str(device), on_status=ignore_status
@@ -139,4 +141,4 @@ def _training(config: PretrainedConfig, device: torch.device, checkpoint: Path) 
     moved = all(each.any() for each in (*model.adapter.up.values(), model.latent.to_decoder.weight))
     finite = all(map(math.isfinite, losses)) and all(w.isfinite().all() for w in model.parameters())
     result = f"loss {losses[-1]:.2f}, {elapsed[-1] - elapsed[-2]:.2f} s a step"
-    return Finding(result, "weights move", _verdict(moved and finite))
+    return CheckResult(result, "weights move", _verdict(moved and finite))

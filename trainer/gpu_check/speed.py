@@ -11,8 +11,8 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForCausalLM
 
 from lexiplug.errors import ModelError
-from lexiplug.model.base import Order
-from lexiplug.model.decoders.llama.batch import Job
+from lexiplug.model.base import SearchRequest
+from lexiplug.model.decoders.llama.batch import LlamaGeneration
 from lexiplug.model.hardware import float_type
 from lexiplug.model.search import Search
 from lexiplug.model.vcdm import PretrainedModel
@@ -23,7 +23,7 @@ _DRAFTS, _TOKENS, _TIMED_RUNS = 3, 20, 3
 
 
 class Endless:
-    """A judge that keeps every lane busy until the length limit."""
+    """A judge that keeps every beam busy until the length limit."""
 
     def may_go_on(self, tokens: tuple[int, ...]) -> bool:
         return True
@@ -38,14 +38,16 @@ class Endless:
 @torch.inference_mode()
 def seconds(model: PretrainedModel, usages: int) -> tuple[float, float]:
     """Ours and transformers'. Only ours runs the encoder and the adapter."""
-    orders = [Order([row.usage], Endless(), _DRAFTS) for row in islice(cycle(ROWS), usages)]
-    jobs = [model.new_job(order) for order in orders]
+    requests = [
+        SearchRequest([row.usage], Endless(), _DRAFTS) for row in islice(cycle(ROWS), usages)
+    ]
+    generations = [model.new_generation(request) for request in requests]
     peer: Any = AutoModelForCausalLM.from_pretrained(
         model.decoder_folder, dtype=float_type(model.device), local_files_only=True
     )
     peer.to(model.device)
-    ours, our_tokens = _best(lambda: _draft(model, orders))
-    theirs, their_tokens = _best(lambda: _generate(peer, jobs, model.device))
+    ours, our_tokens = _best(lambda: _draft(model, requests))
+    theirs, their_tokens = _best(lambda: _generate(peer, generations, model.device))
     if our_tokens != their_tokens:
         raise ModelError(f"{our_tokens} tokens were decoded, against {their_tokens}.")
     return ours, theirs
@@ -61,29 +63,33 @@ def _best(decode: Callable[[], int]) -> tuple[float, int]:
     return min(times), tokens
 
 
-def _draft(model: PretrainedModel, orders: list[Order]) -> int:
-    batch, jobs = model.new_batch(), [model.new_job(order) for order in orders]
-    for job in jobs:
-        # With no opener and no end token, all lanes are filled from the first step to the last.
-        job.search = Search(replace(job.search.plan, openers=(), start=()), -1, Endless())
-        batch.add(job)
+def _draft(model: PretrainedModel, requests: list[SearchRequest]) -> int:
+    batch, generations = model.new_batch(), [model.new_generation(request) for request in requests]
+    for generation in generations:
+        # With no forced token and no end token, every beam is busy at every step.
+        generation.search = Search(
+            replace(generation.search.settings, first_tokens=(), start=()), -1, Endless()
+        )
+        batch.add(generation)
     for _ in range(_TOKENS - 1):
         batch.step()
-    for job in jobs:
-        batch.remove(job)
-    return sum(len(node.tokens) for job in jobs for node in job.search.lanes)
+    for generation in generations:
+        batch.remove(generation)
+    return sum(len(node.tokens) for generation in generations for node in generation.search.beams)
 
 
-def _generate(peer: Any, jobs: list[Job], device: torch.device) -> int:
-    prompts = [torch.tensor([*j.prompt.prefix, *j.prompt.question, *j.prompt.cue]) for j in jobs]
+def _generate(peer: Any, generations: list[LlamaGeneration], device: torch.device) -> int:
+    prompts = [
+        torch.tensor([*j.prompt.prefix, *j.prompt.question, *j.prompt.cue]) for j in generations
+    ]
     padded = pad_sequence(prompts, batch_first=True, padding_value=-1, padding_side="left")
-    plan = jobs[0].search.plan
+    settings = generations[0].search.settings
     written = peer.generate(
         padded.clamp(min=0).to(device),
         attention_mask=(padded >= 0).long().to(device),
         do_sample=True,
-        temperature=plan.temperature,
-        num_return_sequences=plan.width,
+        temperature=settings.temperature,
+        num_return_sequences=settings.width,
         min_new_tokens=_TOKENS,
         max_new_tokens=_TOKENS,
         use_cache=True,

@@ -13,7 +13,7 @@ from lexiplug.model.backbones import OnStatus
 
 from ..data.rows import Row
 from ..evaluation.baselines import unfiltered
-from ..evaluation.measures import Scorer, Values
+from ..evaluation.measures import MeasureValues, Scorer
 from ..evaluation.significance import interval
 
 MEASURES = {
@@ -26,14 +26,14 @@ _SIMILARITY_NOISE = 0.01
 
 
 @dataclass(frozen=True)
-class Side:
+class JudgedModel:
     name: str
     drafts: list[str]
-    values: Values
+    values: MeasureValues
 
 
 @dataclass(frozen=True)
-class Figure:
+class MeasureChange:
     measure: str
     before: float
     after: float
@@ -54,17 +54,17 @@ class Figure:
 @dataclass(frozen=True)
 class Comparison:
     rows: Sequence[Row]
-    before: Side
-    after: Side
+    before: JudgedModel
+    after: JudgedModel
 
     def scores(self, measure: str) -> list[tuple[float, float]]:
         pairs = zip(self.before.values[measure], self.after.values[measure], strict=True)
         return [(old or 0.0, new or 0.0) for old, new in pairs]
 
-    def figure(self, measure: str) -> Figure:
+    def figure(self, measure: str) -> MeasureChange:
         before, after = zip(*(pairs := self.scores(measure)), strict=True)
         change = interval([new - old for old, new in pairs])
-        return Figure(measure, fmean(before), fmean(after), change)
+        return MeasureChange(measure, fmean(before), fmean(after), change)
 
     @cached_property
     def table(self) -> list[list[str]]:
@@ -72,7 +72,7 @@ class Comparison:
         return [head, *(self.figure(measure).cells() for measure in MEASURES)]
 
     @property
-    def objection(self) -> str:
+    def reason_to_reject(self) -> str:
         """Why the new model should not be the default; empty if it should."""
         gain = {m: fmean(new - old for old, new in self.scores(m)) for m in MEASURES}
         if gain["rouge_l"] <= 0:
@@ -85,8 +85,8 @@ class Comparison:
 
     @property
     def verdict(self) -> str:
-        if self.objection:
-            return f"{self.after.name} did not become the default: {self.objection}."
+        if self.reason_to_reject:
+            return f"{self.after.name} did not become the default: {self.reason_to_reject}."
         return f"{self.after.name} is now the dictionary's default model."
 
 
@@ -101,9 +101,9 @@ def compare(
 ) -> Comparison:
     """Both draft as an editor would see them: from their files, and in the dictionary's style."""
 
-    def side(folder: Path | None) -> Side:
+    def side(folder: Path | None) -> JudgedModel:
         if folder is None:
-            return Side("no model", [""] * len(rows), scorer.values([""] * len(rows)))
+            return JudgedModel("no model", [""] * len(rows), scorer.values([""] * len(rows)))
         gc.collect()  # one decoder in memory at a time
         drafter = open_drafter(str(folder), device=device, on_status=on_status)
         usages, drafts, raw = [row.usage for row in rows], list[str](), list[str]()
@@ -116,6 +116,6 @@ def compare(
             raw.append(text)
             on_status(message, 0.7 + 0.3 * len(raw) / len(rows))
         values = scorer.values(drafts) | {"circular": scorer.values(raw)["circular"]}
-        return Side(drafter.name, drafts, values)
+        return JudgedModel(drafter.name, drafts, values)
 
     return Comparison(rows, side(before), side(after))

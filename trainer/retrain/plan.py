@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
 from lexiplug.dictionary import Dictionary
 from lexiplug.drafting.limits import check_language
@@ -18,7 +18,7 @@ from lexiplug.model.decoders.llama.config import Shape
 from lexiplug.model.folder import DEFAULT_MODEL, find_model, read_config, starter_names
 
 from ..recipe import RECIPES, Recipe, Training, find_recipe, read_recipe
-from .rows import HouseRows, house_rows
+from .rows import DictionaryRows, dictionary_rows
 
 LANGUAGE_ENCODERS = {"fr": "almanach/camembert-base"}
 _MINUTES = 30
@@ -28,7 +28,7 @@ _RATE_TIMES_WIDTH = 0.75
 
 
 @dataclass(frozen=True)
-class Wishes:
+class RetrainOptions:
     """What the user asked for; None leaves the choice to the run."""
 
     start_from: str | None = None
@@ -38,31 +38,35 @@ class Wishes:
     minutes: float | None = None
 
 
-class Plan(BaseModel):
-    rows: HouseRows
+class RetrainPlan(BaseModel):
+    rows: DictionaryRows
     config: ModelConfig
     training: Training
     start: Path | None
     """The model whose weights the run goes on from."""
-    rival: Path | None
+    baseline: Path | None = Field(validation_alias=AliasChoices("baseline", "rival"))
     """The model that the new one must beat to become the default, if one has the language."""
     encoder_note: str = ""
 
 
 def make_plan(
-    shelf: Shelf, name: str, wishes: Wishes, on_status: OnStatus, say: Callable[[str], None]
-) -> Plan:
-    recipe, start_name = wishes.recipe, wishes.start_from
+    shelf: Shelf,
+    name: str,
+    options: RetrainOptions,
+    on_status: OnStatus,
+    say: Callable[[str], None],
+) -> RetrainPlan:
+    recipe, start_name = options.recipe, options.start_from
     if recipe and not start_name and recipe.model.name in starter_names():
         is_starter = recipe.model == read_config(find_model(recipe.model.name))
         start_name = recipe.model.name if is_starter else None
     start = find_model(shelf.resolve(start_name)) if start_name or not recipe else None
-    rival = start if start and not shelf.chosen else find_model(shelf.resolve(None))
+    baseline = start if start and not shelf.chosen else find_model(shelf.resolve(None))
 
     on_status("Reading the dictionary", None)
     with Dictionary.open(shelf.dictionary) as dictionary:
-        rows = house_rows(dictionary, wishes.lang)
-    config = recipe.model if recipe else read_config(start or rival)
+        rows = dictionary_rows(dictionary, options.lang)
+    config = recipe.model if recipe else read_config(start or baseline)
     if isinstance(config, PaperConfig) and not start and rows.lang not in config.languages:
         multilingual = read_config(find_model(DEFAULT_MODEL)).encoder
         is_chosen = config.encoder not in _built_in_encoders()
@@ -70,7 +74,7 @@ def make_plan(
         config = config.model_copy(update={"languages": (rows.lang,), "encoder": encoder})
     check_language(rows.lang, config.name, config.languages)
 
-    encoder, note = _encoder(config, rows.lang, wishes, on_status)
+    encoder, note = _encoder(config, rows.lang, options, on_status)
     if note:
         say(note)
     depth = json.loads((fetch_backbone(encoder, on_status) / "config.json").read_bytes())
@@ -92,12 +96,12 @@ def make_plan(
         )
     # Weakening the adapter, as a starter's recipe may, would weaken the house style with it.
     training = recipe.training.model_copy(update={"adapter_strength": 1.0}) if recipe else usual
-    return Plan(
+    return RetrainPlan(
         rows=rows,
         config=config.model_copy(update=changes),
-        training=training.lasting(wishes.minutes or training.minutes or _MINUTES),
+        training=training.lasting(options.minutes or training.minutes or _MINUTES),
         start=start.resolve() if start else None,
-        rival=rival.resolve() if rows.lang in read_config(rival).languages else None,
+        baseline=baseline.resolve() if rows.lang in read_config(baseline).languages else None,
         encoder_note=note,
     )
 
@@ -107,10 +111,10 @@ def _built_in_encoders() -> set[str]:
 
 
 def _encoder(
-    config: ModelConfig, lang: str, wishes: Wishes, on_status: OnStatus
+    config: ModelConfig, lang: str, options: RetrainOptions, on_status: OnStatus
 ) -> tuple[str, str]:
     """Its name, and a note if it is not the one wanted."""
-    if asked := wishes.encoder:
+    if asked := options.encoder:
         folder = Path(asked).expanduser()
         return str(folder.resolve()) if folder.is_dir() else asked, ""
     # An encoder that someone chose for an earlier run stays.

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from lexiplug.corpus.locate import example_spans
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Entry, Sense
-from lexiplug.drafting import checks
 from lexiplug.drafting.limits import MAX_HEADWORD
 from lexiplug.errors import InputError
+from lexiplug.language import wording
 from lexiplug.language.detection import detect_language
 from lexiplug.language.pos import POS_SPELLINGS, plain_pos
 from lexiplug.usage import Usage
@@ -30,7 +30,7 @@ EXAMPLE, CORPUS_LINE, ALONE = "with an example", "with a corpus line", "with the
 
 
 @dataclass
-class HouseRows:
+class DictionaryRows:
     """A row's `usage.source` says where its sentence came from."""
 
     lang: str
@@ -57,7 +57,7 @@ def _listed(counts: dict[str, int]) -> str:
     return "; ".join(f"{count:,} {what}" for what, count in counts.items())
 
 
-def house_rows(dictionary: Dictionary, lang: str | None) -> HouseRows:
+def dictionary_rows(dictionary: Dictionary, lang: str | None) -> DictionaryRows:
     pairs = [(entry, sense) for entry in dictionary.entries() for sense in entry.all_senses()]
     meanings = Counter(entry.headword for entry, _ in pairs)
     sample = " ".join(sense.definition for _, sense in pairs[:200])
@@ -90,7 +90,7 @@ def house_rows(dictionary: Dictionary, lang: str | None) -> HouseRows:
     judged = (in_sentences if len(in_sentences) >= FEWEST_HELD_OUT else held_out)[:_MOST_HELD_OUT]
     skipped["of held-out headwords"] += len(held_out) - len(judged)
     learned = list(_learned(train, held_out, skipped))
-    found = HouseRows(lang, learned, judged, dict(+skipped))
+    found = DictionaryRows(lang, learned, judged, dict(+skipped))
     if len(learned) < FEWEST_TRAINING or len(judged) < FEWEST_HELD_OUT:
         raise InputError(
             dictionary.path,
@@ -105,13 +105,13 @@ def house_rows(dictionary: Dictionary, lang: str | None) -> HouseRows:
 def _fault(headword: str, sense: Sense, text: str, lang: str) -> str:
     if sense.is_unreviewed:
         return "unreviewed drafts"
-    if not checks.words(text):
+    if not wording.words(text):
         return "with no definition"
     if len(text.split()) > _MOST_WORDS or len(text) > _MOST_CHARACTERS:
         return f"of over {_MOST_WORDS} words"
-    if len(headword) > MAX_HEADWORD or not checks.words(headword):
+    if len(headword) > MAX_HEADWORD or not wording.words(headword):
         return "with an unusable headword"
-    return "circular" if checks.is_circular(text, headword, lang) else ""
+    return "circular" if wording.is_circular(text, headword, lang) else ""
 
 
 def _usages(entry: Entry, sense: Sense, lang: str, corpus: Corpus | None) -> list[Usage]:

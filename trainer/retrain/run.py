@@ -15,18 +15,18 @@ from lexiplug.drafting.style import style_of
 from lexiplug.errors import InputError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, CONFIG, VOCABULARY, WEIGHTS
-from lexiplug.model.memorised import RECITATIONS, Recitations
+from lexiplug.model.memorised import MEMORISED, MemorisedDefinitions
 from lexiplug.processes import is_main_process
 from lexiplug.selector.config import SELECTOR
 
 from ..evaluation.measures import Scorer
 from ..selector.run import retrain_selector
-from ..training.card import house_card
+from ..training.card import retrained_model_card
 from ..training.checkpoint import CHECKPOINT, read_position
 from ..training.loop import StepReport, start_training
 from .comparison import Comparison, compare
 from .comparison_page import comparison_page
-from .plan import Plan, Wishes, make_plan
+from .plan import RetrainOptions, RetrainPlan, make_plan
 from .rows import EXAMPLE
 
 _SAMPLES = 2
@@ -34,14 +34,20 @@ _SAMPLINGS = 4
 
 
 @dataclass(frozen=True)
-class Watcher:
+class Callbacks:
     on_status: OnStatus
     on_step: Callable[[StepReport], None]
     say: Callable[[str], None]
 
 
 def train_on_dictionary(
-    shelf: Shelf, out: Path, wishes: Wishes, watcher: Watcher, *, resume: bool, device: str | None
+    shelf: Shelf,
+    out: Path,
+    options: RetrainOptions,
+    callbacks: Callbacks,
+    *,
+    resume: bool,
+    device: str | None,
 ) -> Comparison | None:
     """Train into `out`, judge the model, and make it the default if it wins.
 
@@ -49,40 +55,40 @@ def train_on_dictionary(
     """
     if resume:
         plan = _stored_plan(out)
-        plan.training = plan.training.lasting(wishes.minutes)
+        plan.training = plan.training.lasting(options.minutes)
     else:
-        plan = make_plan(shelf, out.name, wishes, watcher.on_status, watcher.say)
+        plan = make_plan(shelf, out.name, options, callbacks.on_status, callbacks.say)
     for line in plan.rows.summary():
-        watcher.say(line)
-    scorer = Scorer(plan.rows.held_out, watcher.on_status)  # a failed download should come early
+        callbacks.say(line)
+    scorer = Scorer(plan.rows.held_out, callbacks.on_status)  # a failed download should come early
     if not (out / WEIGHTS).exists():
-        _train(plan, shelf, out, device, watcher)
+        _train(plan, shelf, out, device, callbacks)
         gc.collect()  # the models to compare need its memory
     if not is_main_process():
         return None
 
     in_sentences = [row for row in plan.rows.train if row.usage.source == EXAMPLE]
-    watcher.say(
-        retrain_selector(in_sentences, plan.rows.lang, plan.start, out, device, watcher.on_status)
+    callbacks.say(
+        retrain_selector(in_sentences, plan.rows.lang, plan.start, out, device, callbacks.on_status)
     )
     at, style = read_position(out / CHECKPOINT), style_of(shelf.dictionary)
     if at.rows_seen < len(plan.rows.train):
-        watcher.say(
+        callbacks.say(
             f"There was time for {at.rows_seen:,} of the {len(plan.rows.train):,} rows. "
             "More --minutes would teach it more."
         )
     comparison = compare(
-        plan.rival, out, plan.rows.held_out, scorer, style, device, watcher.on_status
+        plan.baseline, out, plan.rows.held_out, scorer, style, device, callbacks.on_status
     )
-    (out / CARD).write_text(house_card(plan, at, comparison), "utf-8")
+    (out / CARD).write_text(retrained_model_card(plan, at, comparison), "utf-8")
     page = report_beside(out)
     page.touch(out.stat().st_mode & 0o666)
     page.write_text(comparison_page(comparison, plan.rows.summary(), at.losses), "utf-8")
     (out / UNFINISHED).unlink()
     (out / CHECKPOINT).unlink()
-    if not comparison.objection:
-        if plan.rival and not shelf.chosen:
-            shelf.use(str(plan.rival))  # what a roll-back returns to
+    if not comparison.reason_to_reject:
+        if plan.baseline and not shelf.chosen:
+            shelf.use(str(plan.baseline))  # what a roll-back returns to
         shelf.use(str(out))
     return comparison
 
@@ -93,7 +99,7 @@ def check_folder(out: Path, *, resume: bool, afresh: bool) -> None:
     if resume and not unfinished:
         raise InputError(out, "there is no run to resume. Leave out --resume to start one.")
     if unfinished and afresh:
-        for file in (WEIGHTS, CONFIG, VOCABULARY, RECITATIONS, CARD, CHECKPOINT, UNFINISHED):
+        for file in (WEIGHTS, CONFIG, VOCABULARY, MEMORISED, CARD, CHECKPOINT, UNFINISHED):
             (out / file).unlink(missing_ok=True)
         shutil.rmtree(out / SELECTOR, ignore_errors=True)
     elif unfinished and not resume:
@@ -104,20 +110,24 @@ def check_folder(out: Path, *, resume: bool, afresh: bool) -> None:
         raise InputError(report_beside(out), "the report would replace it. Move it, or set --out.")
 
 
-def _stored_plan(out: Path) -> Plan:
+def _stored_plan(out: Path) -> RetrainPlan:
     try:
-        return Plan.model_validate_json((out / UNFINISHED).read_bytes())
+        return RetrainPlan.model_validate_json((out / UNFINISHED).read_bytes())
     except ValidationError:
         raise InputError(out / UNFINISHED, "damaged. Train with --afresh.") from None
 
 
-def _train(plan: Plan, shelf: Shelf, out: Path, device: str | None, watcher: Watcher) -> None:
-    inherited = Recitations.read(plan.start)  # the dictionary's own wording needs no warning
+def _train(
+    plan: RetrainPlan, shelf: Shelf, out: Path, device: str | None, callbacks: Callbacks
+) -> None:
+    inherited = MemorisedDefinitions.read(
+        plan.start
+    )  # the dictionary's own wording needs no warning
     trainer = start_training(
         *(plan.config, plan.rows.train, plan.training, out / CHECKPOINT),
         start=plan.start,
         device=device,
-        on_status=watcher.on_status,
+        on_status=callbacks.on_status,
     )
     model = trainer.model
     if is_main_process():
@@ -130,12 +140,12 @@ def _train(plan: Plan, shelf: Shelf, out: Path, device: str | None, watcher: Wat
 
     def on_step(report: StepReport) -> None:
         nonlocal shown
-        watcher.on_step(report)
+        callbacks.on_step(report)
         if shown < int(report.progress * _SAMPLINGS) < _SAMPLINGS and is_main_process():
             shown = int(report.progress * _SAMPLINGS)
             for result in LocalDrafter(model).draft(samples):
                 text = result.drafts[0].text if result.drafts else "(no draft)"
-                watcher.say(f"At {report.progress:.0%}, {result.usage.headword}: {text}")
+                callbacks.say(f"At {report.progress:.0%}, {result.usage.headword}: {text}")
 
     trainer.train(on_step)
     if is_main_process():

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from lexiplug.model.config import ModelConfig, PaperConfig
 from lexiplug.model.folder import CARD
-from lexiplug.model.memorised import RECITATIONS
+from lexiplug.model.memorised import MEMORISED
 
 from ..data.rows import Row
 from ..recipe import Recipe
 from ..retrain.comparison import Comparison
-from ..retrain.plan import Plan
+from ..retrain.plan import RetrainPlan
 from .checkpoint import Position
 from .loop import Trainer
 from .objectives.base import Validation
@@ -39,7 +39,7 @@ def _heading(model: ModelConfig) -> list[str]:
     ]
 
 
-def house_card(plan: Plan, at: Position, comparison: Comparison) -> str:
+def retrained_model_card(plan: RetrainPlan, at: Position, comparison: Comparison) -> str:
     """It quotes no entry, so that it can be shown to people who may not see the dictionary."""
     head, *figures = (f"| {' | '.join(cells)} |" for cells in comparison.table)
     lines = [
@@ -99,7 +99,7 @@ def model_card(
             for source, rows in zip(recipe.train, train, strict=True)
         ),
         "",
-        f"`{RECITATIONS}` holds hashes of these sources' definitions, so that a draft which",
+        f"`{MEMORISED}` holds hashes of these sources' definitions, so that a draft which",
         "repeats one can be flagged.",
         "",
         "## Recipe",

@@ -25,7 +25,7 @@ from ..data.rows import Row, bucket
 from ..recipe import Training
 from .checkpoint import Position, load_checkpoint, save_checkpoint
 from .objectives.adapter import AdapterObjective
-from .objectives.base import Objective, Step, Validation
+from .objectives.base import Objective, TrainingStep, Validation
 from .objectives.paper import PaperObjective
 
 _WATCHED_BUCKETS, _MOST_WATCHED = 3, 256
@@ -109,7 +109,7 @@ class Trainer:
         ]
         # Reckoned beforehand, since a CPU process that runs out of memory is simply killed.
         room = free_memory(model.device) - objective.bytes_to_come()
-        self.rows_at_once = max(1, room // objective.bytes_a_row())
+        self.micro_batch_size = max(1, room // objective.bytes_per_row())
 
     @property
     def progress(self) -> float:
@@ -147,7 +147,7 @@ class Trainer:
     @torch.no_grad()
     def validate(self, rows: list[Row]) -> Validation:
         torch.manual_seed(self.settings.seed)
-        batches = list(_batched(rows, min(self.settings.rows_a_step, self.rows_at_once)))
+        batches = list(_batched(rows, min(self.settings.rows_a_step, self.micro_batch_size)))
         figures = zip(*(astuple(self.objective.validate(each)) for each in batches), strict=True)
         return Validation(*(fmean(each, list(map(len, batches))) for each in figures))
 
@@ -159,9 +159,10 @@ class Trainer:
         accelerator, processes = self.accelerator, self.accelerator.num_processes
         mine = list(range(accelerator.process_index, len(rows), processes))
         passes = [
-            mine[at : at + self.rows_at_once] for at in range(0, len(mine), self.rows_at_once)
+            mine[at : at + self.micro_batch_size]
+            for at in range(0, len(mine), self.micro_batch_size)
         ]
-        step = Step(rows, passes, processes, self.progress, accelerator.backward)
+        step = TrainingStep(rows, passes, processes, self.progress, accelerator.backward)
         loss, tokens, kl = accelerator.reduce(self.objective.find_gradients(step), "sum").tolist()
         if processes > 1:
             self._sum_gradients()

@@ -6,10 +6,10 @@ from pathlib import Path
 from lexiplug.errors import InputError, LexiplugError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, WEIGHTS
-from lexiplug.model.memorised import RECITATIONS
+from lexiplug.model.memorised import MEMORISED
 from lexiplug.processes import is_main_process
 
-from ..data.memorised import recitations_of
+from ..data.memorised import memorisable_definitions
 from ..data.selection import select_rows
 from ..recipe import Recipe
 from .card import model_card
@@ -58,9 +58,9 @@ def run_recipe(
         on_status=on_status,
     )
     # Written first, since a resumed run need not be told its parent again.
-    if is_main_process() and not (resume and (out / RECITATIONS).exists()):
+    if is_main_process() and not (resume and (out / MEMORISED).exists()):
         on_status("Listing the definitions that it may recite", None)
-        recitations_of(recipe, data, start_from).write(out)
+        memorisable_definitions(recipe, data, start_from).write(out)
     trainer.train(on_step)
 
     if not is_main_process():

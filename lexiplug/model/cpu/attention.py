@@ -6,8 +6,8 @@ from functools import cache, partial
 import torch
 from torch import Tensor
 
-from ..decoders.llama.cache import Pass
-from ..decoders.llama.config import Shape
+from ..decoders.llama.cache import ForwardInput
+from ..decoders.llama.config import LlamaConfig
 from .compiler import FEW_ROWS, Kernel
 from .simd import F32, Array, Code, Value, Variable
 
@@ -18,8 +18,12 @@ _HIDDEN = -1e30
 class Attention:
     """What the layers of one pass share. `cos` and `sin` have a row of angles for each token."""
 
-    def __init__(self, shape: Shape, step: Pass, cos: Tensor, sin: Tensor) -> None:
-        keys, queries, size = shape.num_key_value_heads, shape.num_attention_heads, shape.head_size
+    def __init__(self, config: LlamaConfig, step: ForwardInput, cos: Tensor, sin: Tensor) -> None:
+        keys, queries, size = (
+            config.num_key_value_heads,
+            config.num_attention_heads,
+            config.head_size,
+        )
         self._store, self._attend = _kernels(keys, queries // keys, size)
         self._keys, self._tokens = keys, len(step.tokens)
         self._places = torch.stack([step.rows + step.first_row, step.slots], 1)

@@ -9,20 +9,20 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from .product import PANEL, multiply, pack
-from .rounding import GROUP, RECORD, TILE, round_activations, round_weights
+from .quantisation import GROUP, RECORD, TILE, quantise_activations, quantise_weights
 
-Rounded = dict[str, Tensor]
+QuantisedMatrix = dict[str, Tensor]
 """A matrix as it is stored."""
 
 LAYOUT = 1
-"""Of `Rounded`. A change to it must raise this, so that stored matrices are made again."""
+"""Of `QuantisedMatrix`. A change to it must raise this, so that stored matrices are made again."""
 _ROWS_AT_ONCE = 512
 _QUIET_SHARE = 0.1
 """Of the mean variance: a channel that a sample left quiet may not always be."""
 
 
 @torch.no_grad()
-def rounded(weight: Tensor, bits: int, sample: Tensor | None = None) -> Rounded:
+def quantised(weight: Tensor, bits: int, sample: Tensor | None = None) -> QuantisedMatrix:
     """With a `sample` of inputs, the channels that they use most keep the most precision."""
     outputs, inputs = weight.shape
     width, height = inputs + -inputs % GROUP, outputs + -outputs % PANEL
@@ -40,7 +40,7 @@ def rounded(weight: Tensor, bits: int, sample: Tensor | None = None) -> Rounded:
         rows = pad(rows * stretch, (0, width - inputs, 0, -len(rows) % PANEL)).contiguous()
         codes = torch.empty(rows.shape, dtype=torch.int8)
         sizes = torch.empty(len(rows), width // GROUP)
-        round_weights[bits](sizes.numel(), rows, codes, sizes)
+        quantise_weights[bits](sizes.numel(), rows, codes, sizes)
         panels = slice(start // PANEL, (start + len(rows)) // PANEL)
         weights[panels], scales[panels] = pack(codes, bits), sizes.unflatten(0, (-1, PANEL)).mT
     return {
@@ -58,10 +58,12 @@ def _floored(sizes: Any) -> Tensor:
     return floored
 
 
-class RoundedLinear(nn.Module):
-    """`[..., in]` to `[..., out]`. Gradients pass through `transposed`, which is rounded too."""
+class QuantisedLinear(nn.Module):
+    """`[..., in]` to `[..., out]`. Gradients pass through `transposed`, which is quantised too."""
 
-    def __init__(self, stored: Rounded, transposed: Callable[[], Rounded] | None = None) -> None:
+    def __init__(
+        self, stored: QuantisedMatrix, transposed: Callable[[], QuantisedMatrix] | None = None
+    ) -> None:
         super().__init__()
         self._outputs, self._inputs, self._bits = stored["size"].tolist()
         self._height, self._width = len(stored["biases"]), len(stored["means"])
@@ -80,35 +82,37 @@ class RoundedLinear(nn.Module):
         inputs = (inputs if given == width else pad(inputs, (0, width - given))).contiguous()
         groups, outputs = width // GROUP, inputs.new_empty((*leading, height))
         records = inputs.new_empty((rows + TILE - 1) * groups * RECORD, dtype=torch.int32)
-        round_activations[self._bits](rows, width, inputs, *self._centring, records, grain=TILE)
+        quantise_activations[self._bits](rows, width, inputs, *self._centring, records, grain=TILE)
         multiply[self._bits](height // PANEL, rows, groups, height, records, *self._matrix, outputs)
         return outputs if height == self._outputs else outputs[..., : self._outputs].clone()
 
     @cached_property
-    def transposed(self) -> "RoundedLinear":
+    def transposed(self) -> "QuantisedLinear":
         assert self._transposed, "the layer was not loaded for training"
-        return RoundedLinear(self._transposed())
+        return QuantisedLinear(self._transposed())
 
 
-def round_linear_layers(network: nn.Module, *, trainable_input: bool = False) -> None:
+def quantise_linear_layers(network: nn.Module, *, trainable_input: bool = False) -> None:
     """To 8 bits, in place."""
     for name, child in network.named_children():
         if isinstance(child, nn.Linear):
             setattr(network, name, _from_layer(child, trainable_input))
         else:
-            round_linear_layers(child, trainable_input=trainable_input)
+            quantise_linear_layers(child, trainable_input=trainable_input)
 
 
-def _from_layer(layer: nn.Linear, trainable_input: bool) -> RoundedLinear:
-    stored = rounded(layer.weight, 8)
+def _from_layer(layer: nn.Linear, trainable_input: bool) -> QuantisedLinear:
+    stored = quantised(layer.weight, 8)
     if layer.bias is not None:
         stored["biases"][: len(layer.bias)] = layer.bias.detach()
-    return RoundedLinear(stored, (lambda: rounded(layer.weight.T, 8)) if trainable_input else None)
+    return QuantisedLinear(
+        stored, (lambda: quantised(layer.weight.T, 8)) if trainable_input else None
+    )
 
 
 class _ThroughFrozen(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, inputs: Tensor, layer: RoundedLinear) -> Tensor:
+    def forward(ctx: Any, inputs: Tensor, layer: QuantisedLinear) -> Tensor:
         ctx.layer = layer
         return layer.forward(inputs)
 

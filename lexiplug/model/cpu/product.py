@@ -1,4 +1,4 @@
-"""The product of rounded activations and weights. A row gets the same bits in any batch."""
+"""The product of quantised activations and weights. A row gets the same bits in any batch."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ from torch import Tensor
 
 from .compiler import Kernel
 from .dots import dots_for
-from .rounding import BITS, GROUP, OFFSET, RECORD, SCALE, TILE
+from .quantisation import BITS, GROUP, OFFSET, RECORD, SCALE, TILE
 from .simd import F32, I8, I16, I32, Array, Code, Value, Variable
 
 PANEL = 16

@@ -11,7 +11,7 @@ from .vocabulary import END, START
 
 
 @dataclass(eq=False)
-class CellJob:
+class CellGeneration:
     search: Search
     memory: Memory
     states: list[Tensor]
@@ -19,34 +19,38 @@ class CellJob:
 
 
 class CellBatch:
-    """Each job's lanes run on their own, so that its drafts do not depend on its neighbours."""
+    """Each generation runs on its own, so that its drafts do not depend on its neighbours."""
 
     def __init__(self, cell: Cell) -> None:
         self._cell = cell
-        self._jobs: list[CellJob] = []
+        self._generations: list[CellGeneration] = []
 
     def __len__(self) -> int:
-        return len(self._jobs)
+        return len(self._generations)
 
-    def add(self, job: CellJob) -> None:
-        job.search.advance([[(START, 0.0)]], [])
-        if not job.search.done:
-            self._jobs.append(job)
+    def add(self, generation: CellGeneration) -> None:
+        generation.search.advance([[(START, 0.0)]], [])
+        if not generation.search.done:
+            self._generations.append(generation)
 
-    def remove(self, job: CellJob) -> None:
-        self._jobs = [each for each in self._jobs if each is not job]
+    def remove(self, generation: CellGeneration) -> None:
+        self._generations = [each for each in self._generations if each is not generation]
 
     @torch.inference_mode()
     def step(self) -> None:
-        for job in self._jobs:
-            cell, lanes = self._cell, job.search.lanes
-            state = torch.stack([job.states[node.slots[-1] if node.slots else 0] for node in lanes])
-            tokens = torch.tensor([node.tokens[-1] for node in lanes], device=state.device)
-            state = cell.advance(cell.embedding(tokens), state, job.memory.rows(tokens * 0))
+        for generation in self._generations:
+            cell, beams = self._cell, generation.search.beams
+            state = torch.stack(
+                [generation.states[node.slots[-1] if node.slots else 0] for node in beams]
+            )
+            tokens = torch.tensor([node.tokens[-1] for node in beams], device=state.device)
+            state = cell.advance(cell.embedding(tokens), state, generation.memory.rows(tokens * 0))
             logits = cell.logits(state)
             logits[:, : START + 1] = -torch.inf  # these pieces are not text
             logits[tokens == START, END] = -torch.inf  # nor is an empty answer one
-            slots = range(len(job.states), len(job.states) + len(lanes))
-            job.states += state
-            job.search.advance(job.search.choices(logits.log_softmax(1)), slots)
-        self._jobs = [job for job in self._jobs if not job.search.done]
+            slots = range(len(generation.states), len(generation.states) + len(beams))
+            generation.states += state
+            generation.search.advance(generation.search.choices(logits.log_softmax(1)), slots)
+        self._generations = [
+            generation for generation in self._generations if not generation.search.done
+        ]

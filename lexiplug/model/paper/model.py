@@ -10,15 +10,15 @@ from torch.distributions import Normal
 from ...errors import LexiplugError
 from ...usage import Usage
 from ..backbones import OnStatus, fetch_backbone, ignore_status, weight_files
-from ..base import MAX_TOKENS, Model, Order
+from ..base import MAX_TOKENS, Model, SearchRequest
 from ..config import PaperConfig
 from ..encoder import Encoder
 from ..folder import VOCABULARY
 from ..hardware import choose_device, memory_errors_explained
 from ..latent import Gaussian
-from ..search import Beam, Plan
+from ..search import BeamSearch, SearchSettings
 from .cells import Cell, LogCadCell, Memory, VcdmCell
-from .decoding import CellBatch, CellJob
+from .decoding import CellBatch, CellGeneration
 from .readers import BertReader, LogCadReader, LstmReader
 from .vocabulary import END, START, Vocabulary
 
@@ -38,7 +38,7 @@ class PaperModel(Model):
         on_status: OnStatus = ignore_status,
     ) -> None:
         super().__init__()
-        self.config, self.vocabulary, self.pos_of_opener = config, vocabulary, {START: ""}
+        self.config, self.vocabulary, self.pos_of_first_token = config, vocabulary, {START: ""}
         is_log_cad = config.decoder == "log-cad"
         needs_backbone = is_log_cad or not config.lstm_encoders
         self._folder = fetch_backbone(config.encoder, on_status) if needs_backbone else None
@@ -102,21 +102,23 @@ class PaperModel(Model):
     def decode(self, tokens: tuple[int, ...]) -> str:
         return self.vocabulary.decode(tokens)
 
-    def new_job(self, order: Order) -> CellJob:
-        if order.gloss:
+    def new_generation(self, request: SearchRequest) -> CellGeneration:
+        if request.gloss:
             raise LexiplugError(f"'{self.config.name}' cannot rewrite a gloss. Use `standard`.")
-        each = self.remember(order.usages)
+        each = self.remember(request.usages)
         condition = self.prior(each.condition).mean if self.config.latent_size else each.condition
         states = each.states[each.visible][None]
         visible = states.new_ones(states.shape[:2], dtype=torch.bool)
         memory = Memory(states, visible, condition.mean(0, keepdim=True))
-        plan = Plan(
-            width=max(self.config.beam, order.wanted),
-            max_tokens=MAX_TOKENS + len(order.opening),
-            openers=(START,),
-            start=order.opening,
+        settings = SearchSettings(
+            width=max(self.config.beam, request.wanted),
+            max_tokens=MAX_TOKENS + len(request.opening),
+            first_tokens=(START,),
+            start=request.opening,
         )
-        return CellJob(Beam(plan, END, order.judge), memory, [*self.decoder.start(memory)])
+        return CellGeneration(
+            BeamSearch(settings, END, request.judge), memory, [*self.decoder.start(memory)]
+        )
 
     def new_batch(self) -> CellBatch:
         return CellBatch(self.decoder)

@@ -18,7 +18,7 @@ _CHARACTER_SIZE = 16
 
 
 @dataclass
-class Reading:
+class ContextEncoding:
     states: Tensor
     """`[rows, pieces, width]`, for the decoder to attend over."""
     visible: Tensor
@@ -33,14 +33,14 @@ class BertReader(nn.Module):
         if not frozen:  # only what is registered is trained and saved
             self.network = encoder.network.requires_grad_(True)
 
-    def read(self, usages: Sequence[Usage]) -> Reading:
-        pieces = self._encoder.usage_pieces(usages)
+    def read(self, usages: Sequence[Usage]) -> ContextEncoding:
+        pieces = self._encoder.tokenise_usages(usages)
         states = self._encoder.states(pieces.inputs)
         visible = pieces.inputs["attention_mask"].to(states.device, torch.bool)
-        return Reading(states, visible, masked_mean(states, pieces.headword))
+        return ContextEncoding(states, visible, masked_mean(states, pieces.headword))
 
     def summarise(self, texts: Sequence[str]) -> Tensor:
-        return self._encoder.states(self._encoder.text_pieces(texts))[:, 0]
+        return self._encoder.states(self._encoder.tokenise_texts(texts))[:, 0]
 
 
 class _BiLstm(nn.Module):
@@ -62,13 +62,13 @@ class LstmReader(_BiLstm):
     def word_width(self) -> int:
         return self.width
 
-    def read(self, usages: Sequence[Usage]) -> Reading:
+    def read(self, usages: Sequence[Usage]) -> ContextEncoding:
         headwords = [self._encode(usage.headword) for usage in usages]
         sentences = [self._encode("".join(window(usage))) for usage in usages]
         rows = [[*word, END, *rest] for word, rest in zip(headwords, sentences, strict=True)]
         states, visible = self._states(rows)
         in_headword = torch.arange(states.shape[1]) < torch.tensor([[len(w)] for w in headwords])
-        return Reading(states, visible, masked_mean(states, in_headword))
+        return ContextEncoding(states, visible, masked_mean(states, in_headword))
 
     def summarise(self, texts: Sequence[str]) -> Tensor:
         return masked_mean(*self._states([[*self._encode(text), END] for text in texts]))
@@ -80,14 +80,14 @@ class LogCadReader(_BiLstm):
     def __init__(self, vocabulary: Vocabulary, size: int, encoder: Encoder) -> None:
         super().__init__(vocabulary, size)
         self._encoder, self.word_width = encoder, size + sum(_CHARACTER_FILTERS.values())
-        self.static = nn.Sequential(nn.LayerNorm(encoder.width), nn.Linear(encoder.width, size))
+        self.padded = nn.Sequential(nn.LayerNorm(encoder.width), nn.Linear(encoder.width, size))
         self.letters = nn.Embedding(256, _CHARACTER_SIZE, padding_idx=PAD)
         self.filters = nn.ModuleList(
             nn.Conv1d(_CHARACTER_SIZE, count, width, padding=width - 1)
             for width, count in _CHARACTER_FILTERS.items()
         )
 
-    def read(self, usages: Sequence[Usage]) -> Reading:
+    def read(self, usages: Sequence[Usage]) -> ContextEncoding:
         states, visible = self._states(
             [
                 [*self._encode(before), UNKNOWN, *self._encode(after)]
@@ -98,8 +98,8 @@ class LogCadReader(_BiLstm):
         # One word at a time, as padding would enter the pooling.
         spelt = (padded([word.encode(errors="replace")], states.device) for word in words)
         spellings = torch.cat([self._spelling(self.letters(each).mT) for each in spelt])
-        static = self.static(self._encoder.static_vectors(words))
-        return Reading(states, visible, torch.cat([static, spellings], 1))
+        padded = self.padded(self._encoder.static_vectors(words))
+        return ContextEncoding(states, visible, torch.cat([padded, spellings], 1))
 
     def _spelling(self, letters: Tensor) -> Tensor:
         return torch.cat([each(letters).amax(2) for each in self.filters], 1).tanh()

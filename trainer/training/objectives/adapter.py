@@ -10,14 +10,14 @@ from torch import Tensor
 from torch.distributions import kl_divergence
 from torch.nn import functional
 
-from lexiplug.model.decoders.llama.cache import Cache, Pass
+from lexiplug.model.decoders.llama.cache import ForwardInput, KVCache
 from lexiplug.model.prompts import POS_WORDS, PromptTokens
 from lexiplug.model.vcdm import PretrainedModel
 
 from ...data.rows import Row
 from ...data.targets import rough_gloss
 from ...recipe import Training
-from .base import Step, Validation, kl_above_free_bits, kl_weight
+from .base import TrainingStep, Validation, kl_above_free_bits, kl_weight
 
 _CALIBRATION_ROWS = 128
 _WARM_UP_ROWS, _WARM_UP_PASSES = 2000, 3
@@ -41,12 +41,16 @@ class AdapterObjective:
             (list(model.latent.parameters()), training.latent_rate),
         ]
 
-    def bytes_a_row(self) -> int:
-        decoder, shape = self.model.decoder, self.model.decoder.shape
-        layers = shape.num_hidden_layers
-        kept_a_token = layers * (12 * shape.hidden_size + 5 * shape.intermediate_size)
+    def bytes_per_row(self) -> int:
+        decoder, decoder_config = self.model.decoder, self.model.decoder.config
+        layers = decoder_config.num_hidden_layers
+        kept_a_token = layers * (
+            12 * decoder_config.hidden_size + 5 * decoder_config.intermediate_size
+        )
         logits = 3 * len(decoder.embeddings)
-        cached_a_token = 3 * layers * 2 * shape.num_key_value_heads * shape.head_size
+        cached_a_token = (
+            3 * layers * 2 * decoder_config.num_key_value_heads * decoder_config.head_size
+        )
         floats = (
             _LONG_ANSWER_TOKENS * (kept_a_token + logits) + _LONG_PROMPT_TOKENS * cached_a_token
         )
@@ -54,7 +58,7 @@ class AdapterObjective:
 
     def bytes_to_come(self) -> int:
         # On a CPU, the first backward pass makes a transposed copy of the weights.
-        copy = self.model.decoder.shape.parameters * self.model.config.cpu_bits // 8
+        copy = self.model.decoder.config.parameters * self.model.config.cpu_bits // 8
         return copy if self.model.device.type == "cpu" else 0
 
     def prepare(
@@ -76,7 +80,7 @@ class AdapterObjective:
                 optimiser.step()
                 optimiser.zero_grad()
 
-    def find_gradients(self, step: Step) -> Tensor:
+    def find_gradients(self, step: TrainingStep) -> Tensor:
         """The same gradients however the rows are shared among passes and processes."""
         terms = self.latent_terms(*self.vectors(step.rows), step.progress)
         z = terms.z.detach().requires_grad_()
@@ -146,34 +150,39 @@ class AdapterObjective:
             for row, prompt in enumerate(prompts):
                 cache.start_row(row, decoder.prefix_cache(prompt.prefix))
             questions, after = [p.question for p in prompts], [len(p.prefix) for p in prompts]
-            decoder.run(Pass.of_runs(questions, after, model.device), cache)
+            decoder.run(ForwardInput.of_runs(questions, after, model.device), cache)
             classes = self._classes(rows, [prompt.cue for prompt in prompts], starts, cache, z)
         answers = [
             prompter.opening(pos, row.usage.lang) + text
             for pos, row, text in zip(classes, rows, texts, strict=True)
         ]
         runs = [prompt.cue + answer for prompt, answer in zip(prompts, answers, strict=True)]
-        step = Pass.of_runs(runs, starts, model.device)
+        step = ForwardInput.of_runs(runs, starts, model.device)
         hidden = decoder.run(step, cache, model.adapter, model.latent.steering(z)[step.rows])
         # Logits are costly, so only the places that predict the answer get them.
         cue_ends = torch.tensor([len(prompt.cue) - 1 for prompt in prompts], device=model.device)
         logits = decoder.logits(hidden[step.columns >= cue_ends[step.rows]])
-        labels = [token for answer in answers for token in (*answer, decoder.shape.eos_token_id)]
+        labels = [token for answer in answers for token in (*answer, decoder.config.eos_token_id)]
         return functional.cross_entropy(
             logits, torch.tensor(labels, device=model.device), reduction="none"
         )
 
     def _classes(
-        self, rows: Sequence[Row], cues: list[list[int]], starts: list[int], cache: Cache, z: Tensor
+        self,
+        rows: Sequence[Row],
+        cues: list[list[int]],
+        starts: list[int],
+        cache: KVCache,
+        z: Tensor,
     ) -> list[str]:
         """Each row's part of speech; the model's own reading where the row has none."""
         model, tokens = self.model, self.model.prompter.pos_tokens
         if all(row.pos in tokens for row in rows):
             return [row.pos for row in rows]
-        step = Pass.of_runs(cues, starts, model.device)
+        step = ForwardInput.of_runs(cues, starts, model.device)
         hidden = model.decoder.run(step, cache, model.adapter, model.latent.steering(z)[step.rows])
         ends = [end - 1 for end in accumulate(map(len, cues))]
         choices = list(tokens.values())
         best = model.decoder.logits(hidden[ends])[:, choices].argmax(1).tolist()
-        read = [model.pos_of_opener[choices[at]] for at in best]
+        read = [model.pos_of_first_token[choices[at]] for at in best]
         return [row.pos if row.pos in tokens else pos for row, pos in zip(rows, read, strict=True)]

@@ -21,7 +21,7 @@ def kl_above_free_bits(kl: Tensor, free_nats: float) -> Tensor:
 
 
 @dataclass(frozen=True)
-class Step:
+class TrainingStep:
     rows: Sequence[Row]
     passes: Sequence[list[int]]
     """This process's share of the rows, in parts that fit the memory."""
@@ -42,7 +42,7 @@ class Objective(Protocol):
     groups: list[tuple[list[nn.Parameter], float]]
     """Weights with their peak rate. Each group's gradient is clipped apart."""
 
-    def bytes_a_row(self) -> int:
+    def bytes_per_row(self) -> int:
         """What one long row holds in memory during a pass."""
 
     def bytes_to_come(self) -> int:
@@ -53,7 +53,7 @@ class Objective(Protocol):
     ) -> None:
         """Ready new heads; with `on_share`, fit them, to spare a trained decoder their noise."""
 
-    def find_gradients(self, step: Step) -> Tensor:
+    def find_gradients(self, step: TrainingStep) -> Tensor:
         """Returns this process's summed cross-entropy, its tokens, and its share of the KL."""
 
     def validate(self, rows: Sequence[Row]) -> Validation: ...

@@ -15,7 +15,7 @@ from lexiplug.model.paper.vocabulary import END, PAD, START, UNKNOWN, padded
 
 from ...data.rows import Row
 from ...recipe import Training
-from .base import Step, Validation, kl_above_free_bits, kl_weight
+from .base import TrainingStep, Validation, kl_above_free_bits, kl_weight
 
 _COUNTED_ROWS = 20_000
 _WORD_DROPOUT = 0.25
@@ -31,7 +31,7 @@ class PaperObjective:
         rest = [weight for name, weight in named if ".network." not in name]
         self.groups = [(pretrained, training.encoder_rate), (rest, training.latent_rate)]
 
-    def bytes_a_row(self) -> int:
+    def bytes_per_row(self) -> int:
         model = self.model
         a_piece = _FLOATS_A_WIDTH * model.context_reader.width * model.config.encoder_layers
         return 4 * _LONG_ROW_PIECES * (a_piece + len(model.vocabulary))
@@ -49,7 +49,7 @@ class PaperObjective:
             counts = torch.tensor(pieces).bincount(minlength=len(self.model.vocabulary))
             self.model.decoder.head.bias.data.copy_((counts + 0.1).log())
 
-    def find_gradients(self, step: Step) -> Tensor:
+    def find_gradients(self, step: TrainingStep) -> Tensor:
         totals = torch.zeros(3, device=self.model.device)
         self.model.train()
         try:

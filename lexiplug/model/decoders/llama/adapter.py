@@ -7,16 +7,16 @@ no gradient through the prompt, and one cached prefix serves every adapter.
 import torch
 from torch import Tensor, nn
 
-from .config import Shape
+from .config import LlamaConfig
 from .operations import operations_for
 
 
 class Adapter(nn.Module):
-    def __init__(self, shape: Shape, rank: int, layers: int) -> None:
+    def __init__(self, config: LlamaConfig, rank: int, layers: int) -> None:
         super().__init__()
         self.down, self.up = nn.ParameterDict(), nn.ParameterDict()
-        for layer in range(shape.num_hidden_layers)[-layers:]:
-            for name, (inputs, outputs) in shape.projections.items():
+        for layer in range(config.num_hidden_layers)[-layers:]:
+            for name, (inputs, outputs) in config.projections.items():
                 self.down[f"{name}_{layer}"] = torch.randn(rank, inputs) / inputs**0.5
                 self.up[f"{name}_{layer}"] = torch.zeros(rank, outputs)
 

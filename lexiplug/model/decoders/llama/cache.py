@@ -12,11 +12,11 @@ from torch import Tensor
 
 
 @dataclass
-class Cache:
+class KVCache:
     layers: list[Tensor]
     """Each `[rows, 2 * key heads, slots, head size]`: the keys' heads, then the values'."""
 
-    def start_row(self, row: int, prefix: "Cache") -> None:
+    def start_row(self, row: int, prefix: "KVCache") -> None:
         for layer, stored in zip(self.layers, prefix.layers, strict=True):
             layer[row, :, : stored.shape[2]] = stored[0]
 
@@ -28,7 +28,7 @@ class Cache:
 
 
 @dataclass
-class Pass:
+class ForwardInput:
     """Tokens to run together. They are packed, so the linear layers never see padding."""
 
     tokens: Tensor
@@ -49,7 +49,7 @@ class Pass:
         starts: Sequence[int],
         device: torch.device,
         first_row: int = 0,
-    ) -> "Pass":
+    ) -> "ForwardInput":
         """One run of tokens a row, following the `starts[row]` slots that the row already has."""
         places = [
             (token, row, column, start + column)

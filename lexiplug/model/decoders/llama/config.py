@@ -11,7 +11,7 @@ from lexiplug.errors import ModelError
 from ...folder import first_fault
 
 
-class Shape(BaseModel):
+class LlamaConfig(BaseModel):
     """The `Literal` fields rule out variants that `Transformer` would compute wrongly."""
 
     model_type: Literal["llama", "smollm3"]
@@ -35,7 +35,7 @@ class Shape(BaseModel):
     tie_word_embeddings: bool = False
 
     @classmethod
-    def read(cls, folder: Path) -> "Shape":
+    def read(cls, folder: Path) -> "LlamaConfig":
         config = json.loads((folder / "config.json").read_bytes())
         try:
             return cls.model_validate(config | (config.get("rope_parameters") or {}))

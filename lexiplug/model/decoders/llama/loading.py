@@ -12,9 +12,9 @@ from torch.nn import functional
 from lexiplug.errors import ModelError
 
 from ...backbones import OnStatus, ignore_status, weight_files
-from ...cpu.linear import RoundedLinear, rounded
+from ...cpu.linear import QuantisedLinear, quantised
 from ...hardware import float_type
-from .config import Shape
+from .config import LlamaConfig
 from .transformer import Layer, Linear, Transformer
 from .weight_store import WeightStore
 
@@ -37,7 +37,7 @@ def load_transformer(
 ) -> Transformer:
     """Weights of `bits` on a CPU and 16-bit floats on a GPU, unless `dtype` asks for others."""
     kind = dtype or float_type(device)
-    build = partial(_build, Shape.read(folder), _reader(folder), device, kind)
+    build = partial(_build, LlamaConfig.read(folder), _reader(folder), device, kind)
     if device.type != "cpu" or dtype:
         return build(
             lambda _, weight: partial(functional.linear, weight=weight().to(device, kind)),
@@ -47,7 +47,7 @@ def load_transformer(
     decoder = build(store.linear, on_status)
     store.convert_missing(decoder, on_status)
     # A prompt's fixed part is read only once, so it can afford finer weights.
-    finer = decoder if bits == 8 else build(_rounded_at_each_call, ignore_status)
+    finer = decoder if bits == 8 else build(_quantised_at_each_call, ignore_status)
 
     def read_prefix(tokens: tuple[int, ...]) -> Tensor:
         on_status("Reading the model's instructions (first use only)", None)
@@ -57,12 +57,12 @@ def load_transformer(
     return decoder
 
 
-def _rounded_at_each_call(name: str, weight: Callable[[], Tensor]) -> Linear:
-    return lambda inputs: RoundedLinear(rounded(weight(), 8))(inputs)
+def _quantised_at_each_call(name: str, weight: Callable[[], Tensor]) -> Linear:
+    return lambda inputs: QuantisedLinear(quantised(weight(), 8))(inputs)
 
 
 def _build(
-    shape: Shape,
+    config: LlamaConfig,
     read: Callable[[str], Tensor],
     device: torch.device,
     dtype: torch.dtype,
@@ -79,16 +79,16 @@ def _build(
         return make_linear(names[0], joined)
 
     layers: list[Layer] = []
-    for index in range(shape.num_hidden_layers):
-        on_status("Loading the model", index / shape.num_hidden_layers)
+    for index in range(config.num_hidden_layers):
+        on_status("Loading the model", index / config.num_hidden_layers)
         at = f"model.layers.{index}."
         projections = {key: linear(*(at + part for part in parts)) for key, parts in _PARTS.items()}
         norms = vector(at + "input_layernorm"), vector(at + "post_attention_layernorm")
         layers.append(Layer(*norms, projections))
-    head = _EMBEDDINGS if shape.tie_word_embeddings else "lm_head"
+    head = _EMBEDDINGS if config.tie_word_embeddings else "lm_head"
     # On a CPU the tables stay mapped from disk, and only the rows in use take memory.
     embeddings, exact = read(_EMBEDDINGS).to(device), read(head) if device.type == "cpu" else None
-    return Transformer(shape, embeddings, layers, vector("model.norm"), linear(head), exact)
+    return Transformer(config, embeddings, layers, vector("model.norm"), linear(head), exact)
 
 
 def _reader(folder: Path) -> Callable[[str], Tensor]:

@@ -8,14 +8,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from ...cpu import attention, low_rank, rowwise
-from .cache import Pass
-from .config import Shape
+from .cache import ForwardInput
+from .config import LlamaConfig
 
 
 class Operations(NamedTuple):
     rms_norm: Callable[[Tensor, Tensor, float], Tensor]
     gated: Callable[[Tensor], Tensor]
-    attention: Callable[[Shape, Pass, Tensor, Tensor], Callable[[Tensor, Tensor, bool], Tensor]]
+    attention: Callable[
+        [LlamaConfig, ForwardInput, Tensor, Tensor], Callable[[Tensor, Tensor, bool], Tensor]
+    ]
     add_low_rank: Callable[[Tensor, Tensor, Tensor, Tensor, int], None]
 
 
@@ -41,15 +43,15 @@ def _add_low_rank(outputs: Tensor, inputs: Tensor, down: Tensor, up: Tensor, fir
 class _Attention:
     """What the layers of one pass share: the rotary angles and the mask."""
 
-    def __init__(self, shape: Shape, step: Pass, cos: Tensor, sin: Tensor) -> None:
-        self.shape, self.step, self.cos, self.sin = shape, step, cos, sin
-        self.group = shape.num_attention_heads // shape.num_key_value_heads
+    def __init__(self, config: LlamaConfig, step: ForwardInput, cos: Tensor, sin: Tensor) -> None:
+        self.config, self.step, self.cos, self.sin = config, step, cos, sin
+        self.group = config.num_attention_heads // config.num_key_value_heads
         hidden = ~step.visible.repeat_interleave(self.group, 1)[:, None]
         self.mask = torch.zeros_like(hidden, dtype=cos.dtype).masked_fill_(hidden, -torch.inf)
 
     def __call__(self, heads: Tensor, stored: Tensor, rotate: bool) -> Tensor:
-        step, size = self.step, self.shape.head_size
-        queries, keys = self.shape.num_attention_heads, self.shape.num_key_value_heads
+        step, size = self.step, self.config.head_size
+        queries, keys = self.config.num_attention_heads, self.config.num_key_value_heads
         rows, columns, slots = step.visible.shape
         turned, values = heads.view(len(heads), -1, size).split([queries + keys, keys], 1)
         if rotate:

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from .adapter import Adapter
-from .cache import Cache, Pass
-from .config import Shape
+from .cache import ForwardInput, KVCache
+from .config import LlamaConfig
 from .operations import operations_for
 
 Linear = Callable[[Tensor], Tensor]
@@ -20,47 +20,47 @@ class Layer:
     attention_norm: Tensor
     mlp_norm: Tensor
     projections: dict[str, Linear]
-    """By the names of `Shape.projections`."""
+    """By the names of `LlamaConfig.projections`."""
 
 
 @dataclass
 class Transformer:
     """Not a `Module`: nothing here is trained, saved or synchronised between processes."""
 
-    shape: Shape
+    config: LlamaConfig
     embeddings: Tensor
     layers: list[Layer]
     final_norm: Tensor
     head: Linear
     exact_head: Tensor | None = None
-    """Where `head` is rounded, the likeliest tokens are scored again by these weights."""
+    """Where `head` is quantised, the likeliest tokens are scored again by these weights."""
     stored_prefix: Callable[[tuple[int, ...]], Tensor] | None = None
     """`read_prefix`, kept for later processes."""
-    _prefixes: dict[tuple[int, ...], Cache] = field(default_factory=dict)
+    _prefixes: dict[tuple[int, ...], KVCache] = field(default_factory=dict)
 
     @property
     def device(self) -> torch.device:
         return self.final_norm.device
 
-    def new_cache(self, rows: int, slots: int) -> Cache:
-        size = (rows, 2 * self.shape.num_key_value_heads, slots, self.shape.head_size)
-        return Cache([self.final_norm.new_zeros(size) for _ in self.layers])
+    def new_cache(self, rows: int, slots: int) -> KVCache:
+        size = (rows, 2 * self.config.num_key_value_heads, slots, self.config.head_size)
+        return KVCache([self.final_norm.new_zeros(size) for _ in self.layers])
 
-    def prefix_cache(self, tokens: tuple[int, ...]) -> Cache:
+    def prefix_cache(self, tokens: tuple[int, ...]) -> KVCache:
         if tokens not in self._prefixes:
-            self._prefixes[tokens] = Cache(list((self.stored_prefix or self.read_prefix)(tokens)))
+            self._prefixes[tokens] = KVCache(list((self.stored_prefix or self.read_prefix)(tokens)))
         return self._prefixes[tokens]
 
     @torch.no_grad()
     def read_prefix(self, tokens: tuple[int, ...]) -> Tensor:
         cache = self.new_cache(1, len(tokens))
-        self.run(Pass.of_runs([tokens], [0], self.device), cache)
+        self.run(ForwardInput.of_runs([tokens], [0], self.device), cache)
         return torch.stack(cache.layers)
 
     def run(
         self,
-        step: Pass,
-        cache: Cache,
+        step: ForwardInput,
+        cache: KVCache,
         adapter: Adapter | None = None,
         steering: Tensor | None = None,
     ) -> Tensor:
@@ -78,28 +78,28 @@ class Transformer:
             outputs = self.layers[index].projections[name](inputs)
             return adapter.adapt(index, name, inputs, outputs, plain) if adapter else outputs
 
-        ops, epsilon = operations_for(hidden), self.shape.rms_norm_eps
-        attention = ops.attention(self.shape, step, *self._angles(step))
+        ops, epsilon = operations_for(hidden), self.config.rms_norm_eps
+        attention = ops.attention(self.config, step, *self._angles(step))
         for index, layer in enumerate(self.layers):
             heads = project(index, "qkv", ops.rms_norm(hidden, layer.attention_norm, epsilon))
-            mixed = attention(heads, cache.layers[index], self.shape.rotates(index))
+            mixed = attention(heads, cache.layers[index], self.config.rotates(index))
             hidden = hidden + project(index, "out", mixed)
             both = project(index, "gate_up", ops.rms_norm(hidden, layer.mlp_norm, epsilon))
             hidden = hidden + project(index, "down", ops.gated(both))
         return hidden
 
     def logits(self, hidden: Tensor) -> Tensor:
-        states = operations_for(hidden).rms_norm(hidden, self.final_norm, self.shape.rms_norm_eps)
+        states = operations_for(hidden).rms_norm(hidden, self.final_norm, self.config.rms_norm_eps)
         logits = self.head(states).float()
         if self.exact_head is None:
             return logits
         likeliest = logits.detach().topk(_RESCORED).indices
         return logits.scatter_(1, likeliest, (self.exact_head[likeliest] * states[:, None]).sum(-1))
 
-    def _angles(self, step: Pass) -> tuple[Tensor, Tensor]:
+    def _angles(self, step: ForwardInput) -> tuple[Tensor, Tensor]:
         """The rotary cosines and sines, `[tokens, 1, head size]`."""
-        size, dtype = self.shape.head_size, self.final_norm.dtype
+        size, dtype = self.config.head_size, self.final_norm.dtype
         exponents = torch.arange(0, size, 2, device=self.device) / size
-        angles = step.positions[:, None, None] * self.shape.rope_theta**-exponents
+        angles = step.positions[:, None, None] * self.config.rope_theta**-exponents
         sines = torch.cat([-angles.sin(), angles.sin()], -1)
         return angles.cos().repeat(1, 1, 2).to(dtype), sines.to(dtype)

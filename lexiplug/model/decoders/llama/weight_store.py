@@ -1,4 +1,4 @@
-"""A decoder's rounded weights: converted at first use, then mapped from the user's cache folder."""
+"""A decoder's quantised weights: converted at first use, then mapped from the cache folder."""
 
 import hashlib
 import os
@@ -16,8 +16,8 @@ from torch import Tensor
 from lexiplug.errors import ModelError
 
 from ...backbones import OnStatus, weight_files
-from ...cpu.linear import LAYOUT, Rounded, RoundedLinear, rounded
-from .cache import Pass
+from ...cpu.linear import LAYOUT, QuantisedLinear, QuantisedMatrix, quantised
+from .cache import ForwardInput
 from .transformer import Linear, Transformer
 
 _SAMPLE = Path(__file__).with_name("calibration.txt")
@@ -34,19 +34,19 @@ class WeightStore:
         self._on_converted: Callable[[], None] = lambda: None
 
     def linear(self, name: str, weight: Callable[[], Tensor]) -> Linear:
-        """One that is not stored yet is rounded at its first call, to suit those inputs."""
-        transposed = partial(self._kept, f"{name}.T", lambda: rounded(weight().T, self._bits))
+        """One that is not stored yet is quantised at its first call, to suit those inputs."""
+        transposed = partial(self._kept, f"{name}.T", lambda: quantised(weight().T, self._bits))
         if stored := self._read(name):
-            return RoundedLinear(stored, transposed).forward
-        layer: RoundedLinear | None = None
+            return QuantisedLinear(stored, transposed).forward
+        layer: QuantisedLinear | None = None
         self._missing += 1
 
         def converting(inputs: Tensor) -> Tensor:
             nonlocal layer
             if layer is None:
                 # A text's first token has activations a thousand times the others'.
-                stored = self._kept(name, lambda: rounded(weight(), self._bits, inputs[1:]))
-                layer = RoundedLinear(stored, transposed)
+                stored = self._kept(name, lambda: quantised(weight(), self._bits, inputs[1:]))
+                layer = QuantisedLinear(stored, transposed)
                 self._on_converted()
             return layer.forward(inputs)
 
@@ -62,20 +62,20 @@ class WeightStore:
         self._on_converted()
         tokenizer = Tokenizer.from_file(str(self._backbone / "tokenizer.json"))
         tokens = tokenizer.encode(_SAMPLE.read_text("utf-8"), add_special_tokens=False).ids
-        step = Pass.of_runs([tokens], [0], decoder.device)
+        step = ForwardInput.of_runs([tokens], [0], decoder.device)
         # Logits are large, and a sample of the last states will do.
         decoder.logits(decoder.run(step, decoder.new_cache(1, len(tokens)))[::4])
 
     def prefix(self, tokens: tuple[int, ...], compute: Callable[[], Tensor]) -> Tensor:
         return self._kept(f"prefix-{_digest(tokens)}", lambda: {"cache": compute()})["cache"]
 
-    def _read(self, name: str) -> Rounded | None:
+    def _read(self, name: str) -> QuantisedMatrix | None:
         try:
             return load_file(self._folder / f"{name}.safetensors")
         except (FileNotFoundError, SafetensorError):
             return None
 
-    def _kept(self, name: str, compute: Callable[[], Rounded]) -> Rounded:
+    def _kept(self, name: str, compute: Callable[[], QuantisedMatrix]) -> QuantisedMatrix:
         """From the folder, where it is put if it is missing or damaged."""
         if stored := self._read(name):
             return stored

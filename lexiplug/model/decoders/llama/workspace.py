@@ -3,7 +3,7 @@
 from torch import Tensor
 
 from .adapter import Adapter
-from .cache import Cache, Pass
+from .cache import ForwardInput, KVCache
 from .transformer import Transformer
 
 
@@ -11,13 +11,13 @@ class Workspace:
     _spare_slots = 96
 
     def __init__(self) -> None:
-        self.cache = Cache([])
+        self.cache = KVCache([])
 
     def read(
         self,
         decoder: Transformer,
-        prefix: Cache,
-        step: Pass,
+        prefix: KVCache,
+        step: ForwardInput,
         adapter: Adapter | None,
         steering: Tensor | None,
     ) -> Tensor:
@@ -27,12 +27,16 @@ class Workspace:
         return self.run(decoder, step, adapter, steering)
 
     def run(
-        self, decoder: Transformer, step: Pass, adapter: Adapter | None, steering: Tensor | None
+        self,
+        decoder: Transformer,
+        step: ForwardInput,
+        adapter: Adapter | None,
+        steering: Tensor | None,
     ) -> Tensor:
         self._make_room(decoder, *self._extent(step))
         return decoder.run(step, self.cache, adapter, steering)
 
-    def _extent(self, step: Pass) -> tuple[int, int]:
+    def _extent(self, step: ForwardInput) -> tuple[int, int]:
         """The rows and slots that the cache must have."""
         rows, _, slots = step.visible.shape
         return step.first_row + rows, slots

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexiplug.drafting import checks
+from lexiplug.language import wording
 from lexiplug.model.prompts import window
 from lexiplug.usage import Usage
 
@@ -25,12 +25,12 @@ from lexiplug.usage import Usage
     ],
 )
 def test_circular(text, headword, lang, expected):
-    assert checks.is_circular(text, headword, lang) is expected
+    assert wording.is_circular(text, headword, lang) is expected
 
 
 def test_a_misspelt_headword_is_caught_but_a_real_neighbour_is_not():
-    assert checks.misspells("a kind of umbrela", "umbrella", "en")
-    assert not checks.misspells("a kind of house", "horse", "en")
+    assert wording.misspells("a kind of umbrela", "umbrella", "en")
+    assert not wording.misspells("a kind of house", "horse", "en")
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_misspelt_headword_is_caught_but_a_real_neighbour_is_not():
     ],
 )
 def test_stutters(text, expected):
-    assert checks.stutters(text, "en") is expected
+    assert wording.stutters(text, "en") is expected
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_stutters(text, expected):
     ],
 )
 def test_unfinished(text, lang, expected):
-    assert checks.is_unfinished(text, lang) is expected
+    assert wording.is_unfinished(text, lang) is expected
 
 
 @given(st.text(), st.text(), st.integers(0, 500))

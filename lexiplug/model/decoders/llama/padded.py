@@ -12,7 +12,7 @@ from torch.utils.weak import WeakIdKeyDictionary
 
 from . import cuda_graphs
 from .adapter import Adapter
-from .cache import Cache, Pass
+from .cache import ForwardInput, KVCache
 from .transformer import Transformer
 from .workspace import Workspace
 
@@ -29,28 +29,28 @@ def _bucket(count: int, least: int = 1) -> int:
 
 
 @dataclass(frozen=True)
-class _Form:
+class _GraphKey:
     """Everything that a graph cannot vary."""
 
     plain: int
     steered: int | None
     """None without steering, when the adapter acts on every token."""
     grid: tuple[int, int, int]
-    """The shape of `Pass.visible`."""
+    """The shape of `ForwardInput.visible`."""
     adapter: Adapter | None
 
 
-class _PaddedPass:
+class _PaddedInput:
     """The input buffers of one form, and its graph."""
 
-    def __init__(self, form: _Form, decoder: Transformer) -> None:
+    def __init__(self, form: _GraphKey, decoder: Transformer) -> None:
         self._form, device, steered = form, decoder.device, form.steered or 0
         self._places = torch.zeros(form.plain + steered, 5, dtype=torch.long, device=device)
         self._visible = torch.zeros(form.grid, dtype=torch.bool, device=device)
-        self._steering = decoder.final_norm.new_zeros(steered, decoder.shape.hidden_size)
+        self._steering = decoder.final_norm.new_zeros(steered, decoder.config.hidden_size)
         self._replay: Callable[[], Tensor] | None = None
 
-    def load(self, step: Pass, plain: int, steering: Tensor | None) -> None:
+    def load(self, step: ForwardInput, plain: int, steering: Tensor | None) -> None:
         rows = step.rows + step.first_row
         places = torch.stack([step.tokens, step.positions, rows, step.columns, step.slots], 1)
         _fill(self._places[: self._form.plain], places[:plain])
@@ -62,10 +62,10 @@ class _PaddedPass:
         self._visible[..., 0] = True  # idle places must attend to something
         self._visible[step.first_row : step.first_row + height, :columns, :slots] = step.visible
 
-    def run(self, decoder: Transformer, cache: Cache) -> Tensor:
+    def run(self, decoder: Transformer, cache: KVCache) -> Tensor:
         def work() -> Tensor:
             tokens, positions, rows, columns, slots = self._places.T
-            step = Pass(tokens, positions, rows, columns, slots, self._visible)
+            step = ForwardInput(tokens, positions, rows, columns, slots, self._visible)
             steering = None if self._form.steered is None else self._steering
             return decoder.run(step, cache, self._form.adapter, steering)
 
@@ -81,35 +81,39 @@ def _fill(buffer: Tensor, values: Tensor) -> None:
     buffer[len(values) :] = values[-1:]
 
 
-class _PaddedWorkspace(Workspace):
+class _GraphedWorkspace(Workspace):
     _spare_slots = _SLOT_BUCKET
 
     def __init__(self) -> None:
         super().__init__()
-        self._passes: dict[_Form, _PaddedPass] = {}
+        self._passes: dict[_GraphKey, _PaddedInput] = {}
 
     def run(
-        self, decoder: Transformer, step: Pass, adapter: Adapter | None, steering: Tensor | None
+        self,
+        decoder: Transformer,
+        step: ForwardInput,
+        adapter: Adapter | None,
+        steering: Tensor | None,
     ) -> Tensor:
         rows, slots = self._extent(step)
         self._make_room(decoder, rows, slots)
         steered = 0 if steering is None else len(steering)
         plain = len(step.tokens) - steered
-        form = _Form(
+        form = _GraphKey(
             _bucket(plain, _FEWEST_TOKENS),
             None if steering is None else _bucket(steered, _FEWEST_TOKENS),
             (rows, _bucket(step.visible.shape[1], _FEWEST_COLUMNS), slots),
             adapter,
         )
         if form not in self._passes:
-            self._passes[form] = _PaddedPass(form, decoder)
+            self._passes[form] = _PaddedInput(form, decoder)
         padded = self._passes[form]
         padded.load(step, plain, steering)
         with cuda_graphs.IN_USE:
             hidden = padded.run(decoder, self.cache)
             return torch.cat([hidden[:plain], hidden[form.plain : form.plain + steered]])
 
-    def _extent(self, step: Pass) -> tuple[int, int]:
+    def _extent(self, step: ForwardInput) -> tuple[int, int]:
         rows, slots = super()._extent(step)
         return _bucket(rows), slots + -slots % _SLOT_BUCKET
 
@@ -118,17 +122,17 @@ class _PaddedWorkspace(Workspace):
         super()._grow(rows, slots)
 
 
-class StaticWorkspace(_PaddedWorkspace):
+class PaddedWorkspace(_GraphedWorkspace):
     """Lent to one batch at a time, so that its graphs outlive the batch."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._reader = _PaddedWorkspace()
+        self._reader = _GraphedWorkspace()
 
     @classmethod
-    def borrow(cls, decoder: Transformer) -> "StaticWorkspace":
+    def borrow(cls, decoder: Transformer) -> "PaddedWorkspace":
         try:
-            workspace: StaticWorkspace = _idle[decoder].pop()
+            workspace: PaddedWorkspace = _idle[decoder].pop()
         except LookupError:
             return cls()
         # A mask does not hide an infinity, so one overflow would spoil every later batch.
@@ -142,8 +146,8 @@ class StaticWorkspace(_PaddedWorkspace):
     def read(
         self,
         decoder: Transformer,
-        prefix: Cache,
-        step: Pass,
+        prefix: KVCache,
+        step: ForwardInput,
         adapter: Adapter | None,
         steering: Tensor | None,
     ) -> Tensor:
@@ -151,5 +155,5 @@ class StaticWorkspace(_PaddedWorkspace):
         hidden = self._reader.read(decoder, prefix, replace(step, first_row=0), adapter, steering)
         self._make_room(decoder, *self._extent(step))
         prompt = [layer[:, :, : step.visible.shape[2]] for layer in self._reader.cache.layers]
-        self.cache.start_row(step.first_row, Cache(prompt))
+        self.cache.start_row(step.first_row, KVCache(prompt))
         return hidden

@@ -11,10 +11,10 @@ from torch.utils._pytree import tree_leaves
 
 from lexiplug.model.decoders.llama import cuda_graphs, operations
 from lexiplug.model.decoders.llama.adapter import Adapter
-from lexiplug.model.decoders.llama.batch import Batch, Job
+from lexiplug.model.decoders.llama.batch import LlamaBatch, LlamaGeneration
 from lexiplug.model.decoders.llama.loading import load_transformer
 from lexiplug.model.prompts import PromptTokens
-from lexiplug.model.search import Plan, Search
+from lexiplug.model.search import Search, SearchSettings
 
 NEEDS_THE_HOST = {"item", "_local_scalar_dense", "is_nonzero", "nonzero", "lift_fresh"}
 
@@ -68,7 +68,7 @@ def load(folder):
 
 
 def random_adapter(decoder):
-    adapter = Adapter(decoder.shape, 4, 2)
+    adapter = Adapter(decoder.config, 4, 2)
     for weight in adapter.up.values():
         torch.nn.init.normal_(weight, std=0.2)
     return adapter
@@ -91,33 +91,39 @@ class Picky:
         return 2
 
 
-def decode(decoder, adapter, steered, static):
-    """Two batches at once. Jobs join, leave, take a freed row and outgrow the cache."""
+def decode(decoder, adapter, steered, padded):
+    """Two batches at once. Generations join, leave, take a freed row and outgrow the cache."""
     torch.manual_seed(0)
-    batches = [Batch(decoder, adapter, static=static) for _ in range(2)]
-    judges, jobs, scores = [], [], []
+    batches = [LlamaBatch(decoder, adapter, padded=padded) for _ in range(2)]
+    judges, generations, scores = [], [], []
 
     def join(batch, length, width, start=()):
         prompt = PromptTokens((0, 8), list(range(30, 30 + length)), [3, 4][: 1 + length % 2])
         judges.append(Picky())
-        search = Search(Plan(width, 20, seed=length, start=start), 1, judges[-1])
-        jobs.append(Job(prompt, search, torch.randn(1, 64) / 5 if steered else None))
-        batch.add(jobs[-1])
+        search = Search(SearchSettings(width, 20, seed=length, start=start), 1, judges[-1])
+        generations.append(
+            LlamaGeneration(prompt, search, torch.randn(1, 64) / 5 if steered else None)
+        )
+        batch.add(generations[-1])
         for _ in range(2):
             for each in filter(None, batches):
                 each.step()
-            scores.extend(node.log_probability for job in jobs for node in job.search.lanes)
+            scores.extend(
+                node.log_probability
+                for generation in generations
+                for node in generation.search.beams
+            )
 
     join(batches[0], 5, 4)
     join(batches[1], 8, 1)
     join(batches[0], 20, 10, start=(50, 52))
-    batches[0].remove(jobs[0])
+    batches[0].remove(generations[0])
     join(batches[1], 3, 6)
     join(batches[0], 247, 6)
     join(batches[0], 2, 3)
-    for job in jobs:
+    for generation in generations:
         for batch in batches:
-            batch.remove(job)
+            batch.remove(generation)
     return [judge.seen for judge in judges], scores
 
 
@@ -130,9 +136,9 @@ def assert_same(found, expected):
 def test_replayed_passes_decode_as_plain_ones_do(folder, captures, adapted, steered):
     decoder = load(folder)
     adapter = random_adapter(decoder) if adapted else None
-    expected = decode(decoder, adapter, steered, static=False)
+    expected = decode(decoder, adapter, steered, padded=False)
     assert not captures
-    assert_same(decode(decoder, adapter, steered, static=True), expected)
+    assert_same(decode(decoder, adapter, steered, padded=True), expected)
     assert captures
 
 
@@ -140,10 +146,12 @@ def test_graphs_outlive_a_batch_and_follow_the_adapter(folder, captures):
     decoder = load(folder)
     adapter = random_adapter(decoder)
 
-    def answers(adapter, static):
-        job = Job(PromptTokens((0,), [20, 21], [3]), Search(Plan(4, 2), 1, judge := Picky()))
-        batch = Batch(decoder, adapter, static=static)
-        batch.add(job)
+    def answers(adapter, padded):
+        generation = LlamaGeneration(
+            PromptTokens((0,), [20, 21], [3]), Search(SearchSettings(4, 2), 1, judge := Picky())
+        )
+        batch = LlamaBatch(decoder, adapter, padded=padded)
+        batch.add(generation)
         while batch:
             batch.step()
         return judge.seen
@@ -157,7 +165,7 @@ def test_graphs_outlive_a_batch_and_follow_the_adapter(folder, captures):
 
 def test_padding_needs_no_capture_and_does_not_keep_the_decoder(folder):
     decoder = load(folder)
-    assert_same(decode(decoder, None, True, static=True), decode(decoder, None, True, static=False))
+    assert_same(decode(decoder, None, True, padded=True), decode(decoder, None, True, padded=False))
     gone = weakref.ref(decoder)
     del decoder
     gc.collect()

@@ -1,4 +1,4 @@
-"""Rounds weights and activations to small integers, in groups that each have a scale.
+"""Quantises weights and activations to small integers, in groups that each have a scale.
 
 A language model's activations have a few huge channels, which would leave no range for the others.
 Rotating a group of inputs and its weights by the same Hadamard matrix spreads those channels out,
@@ -30,7 +30,7 @@ def _rotated(group: Value) -> Value:
     return group * GROUP**-0.5
 
 
-def _round_activations(
+def _quantise_activations(
     bits: int,
     code: Code,
     row: Value,
@@ -45,14 +45,14 @@ def _round_activations(
         centred = (inputs + row * width + column).load(GROUP) - (means + column).load(GROUP)
         group = _rotated(centred * (factors + column).load(GROUP))
         scale = group.apply("fabs").fold(Value.max).max(_TINY) / _ACTIVATION_LEVELS
-        rounded = (group * (scale.like(1) / scale)).to(I32)
+        quantised = (group * (scale.like(1) / scale)).to(I32)
         record = records + place * RECORD
-        record.store(rounded.to(I8))
+        record.store(quantised.to(I8))
         (record + SCALE).store(scale)
-        (record + OFFSET).store(dots_for(bits).offset(rounded.fold()))
+        (record + OFFSET).store(dots_for(bits).offset(quantised.fold()))
 
 
-def _round_weights(
+def _quantise_weights(
     bits: int, code: Code, at: Value, weights: Array, codes: Array, scales: Array
 ) -> None:
     offset, group = 1 << bits - 1, _rotated((weights + at * GROUP).load(GROUP))
@@ -60,19 +60,19 @@ def _round_weights(
     top, bottom = group.fold(Value.max).max(_TINY), group.fold(Value.min)
     peak = (top + bottom > 0).choose(top, bottom)
 
-    def rounded(level: Value) -> Value:
+    def quantised(level: Value) -> Value:
         return (group * (level / peak)).max(-offset).min(offset - 1).apply("rint")
 
     explained, best, scale = (Variable(peak.like(each)) for each in (-1, 0, 0))
     for level in (peak.like(-each) for each in _PEAKS[bits]):
-        levels = rounded(level)
+        levels = quantised(level)
         overlap = (levels * group).fold()
         fitted = overlap / (levels * levels).fold().max(1)
         with code.when(overlap * fitted > explained.value):
             explained.value, best.value, scale.value = overlap * fitted, level, fitted
-    (codes + at * GROUP).store((rounded(best.value).to(I32) + offset).to(I8))
+    (codes + at * GROUP).store((quantised(best.value).to(I32) + offset).to(I8))
     (scales + at).store(scale.value)
 
 
-round_activations = {bits: Kernel(partial(_round_activations, bits)) for bits in BITS}
-round_weights = {bits: Kernel(partial(_round_weights, bits)) for bits in BITS}
+quantise_activations = {bits: Kernel(partial(_quantise_activations, bits)) for bits in BITS}
+quantise_weights = {bits: Kernel(partial(_quantise_weights, bits)) for bits in BITS}

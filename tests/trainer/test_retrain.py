@@ -10,11 +10,11 @@ import torch
 from house import WORDS, write_camembert, write_house, write_start_model
 from lexiplug.trainer.data.rows import Row, bucket
 from lexiplug.trainer.retrain import plan
-from lexiplug.trainer.retrain.comparison import Comparison, Side
+from lexiplug.trainer.retrain.comparison import Comparison, JudgedModel
 from lexiplug.trainer.retrain.comparison_page import comparison_page
-from lexiplug.trainer.retrain.plan import Wishes
-from lexiplug.trainer.retrain.rows import house_rows, is_held_out
-from lexiplug.trainer.retrain.run import Watcher, train_on_dictionary
+from lexiplug.trainer.retrain.plan import RetrainOptions
+from lexiplug.trainer.retrain.rows import dictionary_rows, is_held_out
+from lexiplug.trainer.retrain.run import Callbacks, train_on_dictionary
 from safetensors.torch import load_file
 from tiny import TOY
 
@@ -23,7 +23,7 @@ from lexiplug.dictionary import Dictionary, Entry, Provenance, Sense
 from lexiplug.drafting.models import Shelf
 from lexiplug.model.encoder import Encoder
 from lexiplug.model.folder import read_config
-from lexiplug.model.memorised import Recitations
+from lexiplug.model.memorised import MemorisedDefinitions
 from lexiplug.usage import Usage
 
 USAGE = ("define", "baxa", "She saw the baxa today.", "--format", "jsonl")
@@ -70,9 +70,9 @@ def test_a_better_model_becomes_the_default_and_can_be_rolled_back(cli, db, star
         "README.md",
         "recitations.npz",
     }
-    recitations = Recitations.read(folder)
-    assert recitations.source_of(TOY[0][3]) == "toy.jsonl"
-    assert not any(recitations.source_of(f"Flat grey stone {n}.") for n in range(len(WORDS)))
+    memorised = MemorisedDefinitions.read(folder)
+    assert memorised.source_of(TOY[0][3]) == "toy.jsonl"
+    assert not any(memorised.source_of(f"Flat grey stone {n}.") for n in range(len(WORDS)))
     for path in (folder, folder.parent, folder.with_suffix(".html")):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0
     card = (folder / "README.md").read_text("utf-8")
@@ -114,10 +114,15 @@ def test_a_stopped_run_resumes_though_the_dictionary_has_changed(cli, db, start,
         if report.step == 13:
             raise KeyboardInterrupt
 
-    shelf, watcher = Shelf(db), Watcher(lambda *_: None, stop, print)
+    shelf, callbacks = Shelf(db), Callbacks(lambda *_: None, stop, print)
     with pytest.raises(KeyboardInterrupt):
         train_on_dictionary(
-            shelf, shelf.next_folder(), Wishes(str(start)), watcher, resume=False, device=None
+            shelf,
+            shelf.next_folder(),
+            RetrainOptions(str(start)),
+            callbacks,
+            resume=False,
+            device=None,
         )
     assert "house-1" not in models(cli, db)
     with Dictionary.open(db) as dictionary:
@@ -136,10 +141,12 @@ def test_a_run_stopped_while_judging_is_not_trained_again(cli, db, start):
         if message.startswith("Judging"):
             raise KeyboardInterrupt
 
-    shelf, watcher = Shelf(db), Watcher(stop, lambda _: None, print)
-    wishes = Wishes(str(start), minutes=1e-6)
+    shelf, callbacks = Shelf(db), Callbacks(stop, lambda _: None, print)
+    options = RetrainOptions(str(start), minutes=1e-6)
     with pytest.raises(KeyboardInterrupt):
-        train_on_dictionary(shelf, shelf.next_folder(), wishes, watcher, resume=False, device=None)
+        train_on_dictionary(
+            shelf, shelf.next_folder(), options, callbacks, resume=False, device=None
+        )
     resumed = cli("train", "--db", db, "--resume")
     assert "Report:" in resumed.stdout and "step" not in resumed.stderr
 
@@ -160,7 +167,7 @@ def test_which_senses_are_learned_from(db, tmp_path):
             Entry("twin", "n.", (Sense(twin),)),
         ]
         dictionary.save_all(entries, "More")
-        found = house_rows(dictionary, None)
+        found = dictionary_rows(dictionary, None)
     assert {
         (row.usage.context, row.pos, row.definition)
         for row in found.train
@@ -180,7 +187,7 @@ def test_which_senses_are_learned_from(db, tmp_path):
 def test_a_dictionary_without_the_starters_reserved_words_has_some_held_out(tmp_path):
     path = write_house(tmp_path / "d.db", words=[word for word in WORDS if bucket(word) >= 10])
     with Dictionary.open(path) as dictionary:
-        assert house_rows(dictionary, None).held_out
+        assert dictionary_rows(dictionary, None).held_out
 
 
 def test_refusals_leave_nothing_behind(cli, db, start, tmp_path):
@@ -196,7 +203,7 @@ def test_refusals_leave_nothing_behind(cli, db, start, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "objection"),
+    ("change", "reason_to_reject"),
     [
         ({}, ""),
         ({"rouge_l": [20.0]}, "wording"),
@@ -204,12 +211,15 @@ def test_refusals_leave_nothing_behind(cli, db, start, tmp_path):
         ({"circular": [100.0]}, "circular"),
     ],
 )
-def test_a_model_must_be_better_and_no_more_circular(change, objection):
+def test_a_model_must_be_better_and_no_more_circular(change, reason_to_reject):
     values = {"rouge_l": [20.0], "similarity": [0.5], "circular": [0.0], "no_draft": [0.0]}
     row = Row(Usage("<b>", "a <b> & c", (2, 5), "en"), "<script>")
-    after = Side("new", ["<i>"], values | {"rouge_l": [30.0]} | change)
-    comparison = Comparison([row], Side("old", ["x"], values), after)
-    assert bool(comparison.objection) == bool(objection) and objection in comparison.objection
+    after = JudgedModel("new", ["<i>"], values | {"rouge_l": [30.0]} | change)
+    comparison = Comparison([row], JudgedModel("old", ["x"], values), after)
+    assert (
+        bool(comparison.reason_to_reject) == bool(reason_to_reject)
+        and reason_to_reject in comparison.reason_to_reject
+    )
     page = comparison_page(comparison, [], [2.0])
     assert "&lt;script&gt;" in page and not any(tag in page for tag in ("<b>", "<i>", "<script"))
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import regex
 
-from ..language.endings import regular_readings
-from ..language.lemmas import candidates, fold, is_known
+from .endings import regular_readings
+from .lemmas import candidates, fold, is_known
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _REFLEXIVE = regex.compile(r"^(?:se |s')")
