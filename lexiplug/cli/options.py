@@ -1,11 +1,17 @@
 """Options that mean the same in every command."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
 from ..drafting import MAX_DRAFTS
 
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+REPLACE_OUTPUT = "lexiplug.replace_output"
+"""The key in `click.Context.meta` that holds the value of --yes."""
 FORMATS = ("table", "jsonl", "csv", "xlsx")
 _LANGUAGE_NAMES = {"english": "en", "anglais": "en", "french": "fr", "français": "fr"}
 
@@ -78,9 +84,28 @@ output_format = click.option(
     type=click.Choice(FORMATS, case_sensitive=False),
     help="By default the extension of -o, or else table.",
 )
-output = click.option(
+_output = click.option(
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write results here instead of standard output.",
 )
+
+
+def _note_consent(ctx: click.Context, param: click.Parameter, value: bool) -> None:
+    ctx.meta[REPLACE_OUTPUT] = value
+
+
+_yes = click.option(
+    "-y",
+    "--yes",
+    is_flag=True,
+    expose_value=False,
+    callback=_note_consent,
+    help="Replace the file of -o without asking.",
+)
+
+
+def output(command: Command) -> Command:
+    """Adds -o, which the command receives as `output`, and --yes, which `open_rows` reads."""
+    return _output(_yes(command))

@@ -4,20 +4,24 @@ import csv
 import io
 import json
 import re
+import shutil
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from ..errors import InputError, LexiplugError
+from ..errors import LexiplugError
+from ..files.atomic import atomic_write, permissions_of
 from ..files.spreadsheet import MAX_XLSX_ROWS, to_csv_cell, xlsx_cell
 from ..files.terminal import printable
-from .options import FORMATS
+from ..project.inputs import refuse_input
+from .options import FORMATS, REPLACE_OUTPUT
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -26,7 +30,6 @@ Row = Mapping[str, Any]
 Rendering = Callable[[], "RenderableType"]
 
 _EXTENSIONS = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl"}
-_DATABASE_MAGIC = b"SQLite format 3\0"
 # JSON lets these through raw, but they split a line or act on a terminal.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -36,10 +39,11 @@ class Rows:
 
     format: str
 
-    def __init__(self, output: Path | None, columns: Sequence[str]) -> None:
+    def __init__(self, file: BinaryIO | None, columns: Sequence[str]) -> None:
         self.count = 0
-        self._output, self._columns = output, columns
-        self._on_terminal = output is None and sys.stdout.isatty()
+        self._file = file
+        self._columns = columns
+        self._on_terminal = file is None and sys.stdout.isatty()
         self._cleanup = ExitStack()
         self._started = False
 
@@ -58,10 +62,10 @@ class Rows:
             self._start()
 
     def _open_text(self, encoding: str = "utf-8") -> IO[str]:
-        if self._output:
-            return self._cleanup.enter_context(
-                self._output.open("w", encoding=encoding, newline="")
-            )
+        if self._file:
+            text = io.TextIOWrapper(self._file, encoding, newline="")
+            self._cleanup.callback(text.detach)  # flushes, and leaves the file to its opener
+            return text
         if isinstance(sys.stdout, io.TextIOWrapper) and not self._on_terminal:
             sys.stdout.reconfigure(encoding="utf-8", newline="")
         return sys.stdout
@@ -115,8 +119,7 @@ class _Xlsx(Rows):
         self._sheet.freeze_panes = "A2"
         self._sheet.append(list(self._columns))
         self._height = 1
-        file = self._cleanup.enter_context(self._output.open("wb")) if self._output else None
-        self._cleanup.callback(_uninterrupted, book.save, file or sys.stdout.buffer)
+        self._cleanup.callback(_uninterrupted, book.save, self._file or sys.stdout.buffer)
 
     def _write(self, record: Row, cells: Iterable[list[Any]], rich: Rendering | None) -> None:
         for row in cells:
@@ -160,35 +163,79 @@ def open_rows(
     columns: Sequence[str],
     protect: Iterable[Path | None] = (),
 ) -> Iterator[Rows]:
-    """Write results to `output` or standard output, never over a file in `protect`.
+    """Write results to `output`, or else to standard output.
 
-    An error or Ctrl-C keeps the rows so far. If there were none, an older file stays as it was.
+    The file appears when the block ends. It never replaces one in `protect`, one that the command
+    was given, or one imported into its dictionary, and any other only with the user's consent.
+    After an error or Ctrl-C the rows so far are kept: beside the older file, if there is one.
     """
     extension = output.suffix.lower() if output else ""
-    name = (output_format or _EXTENSIONS.get(extension, "table")).lower()
-    if output:
-        _check_target(output, protect)
-    elif name == "xlsx" and sys.stdout.isatty():
+    writer = _WRITERS[(output_format or _EXTENSIONS.get(extension, "table")).lower()]
+    if not output and writer is _Xlsx and sys.stdout.isatty():
         raise click.UsageError("XLSX cannot be shown in a terminal. Name a file with -o.")
-    rows = _WRITERS[name](output, columns)
+    if not output or output.is_char_device() or output.is_fifo():
+        with ExitStack() as stack:
+            device = stack.enter_context(output.open("wb")) if output else None
+            yield stack.enter_context(_finished(writer(device, columns)))
+        return
+
+    replaces = check_output(output, protect)
+    stopped_by: BaseException | None = None
+    with atomic_write(output, overwrite=replaces) as file:
+        rows = writer(file, columns)
+        try:
+            with _finished(rows):
+                yield rows
+        except (LexiplugError, KeyboardInterrupt, SystemExit) as error:
+            if not rows.count:
+                raise
+            if replaces:
+                _keep_beside(output, file)
+                raise
+            stopped_by = error
+    if stopped_by:
+        raise stopped_by
+
+
+def check_output(output: Path, protect: Iterable[Path | None] = ()) -> bool:
+    """Refuse to write over an input, and ask about any other file. True if there is one."""
+    context = click.get_current_context(silent=True)
+    given = [path for path in _paths_given(context) if path is not output]
+    refuse_input(output, [*filter(None, protect), *given], say)
+    if not output.is_file():
+        return False
+    if output.stat().st_size and not (context and context.meta.get(REPLACE_OUTPUT)):
+        question = f"{output} exists. Replace it (--yes skips this question)?"
+        click.confirm(printable(question), abort=True, err=True)
+    return True
+
+
+def say(text: str) -> None:
+    """Tell the user something on standard error, apart from the results."""
+    click.echo(printable(text), err=True)
+
+
+def _paths_given(context: click.Context | None) -> Iterator[Path]:
+    for value in context.params.values() if context else ():
+        for each in value if isinstance(value, tuple) else [value]:
+            if isinstance(each, Path):
+                yield each
+
+
+@contextmanager
+def _finished(rows: Rows) -> Iterator[Rows]:
     with rows._cleanup:
         yield rows
         rows._ensure_started()
 
 
-def _check_target(output: Path, protect: Iterable[Path | None]) -> None:
-    for path in filter(None, protect):
-        with suppress(FileNotFoundError):
-            if output.resolve() == path.resolve() or output.samefile(path):
-                raise InputError(output, "this command reads that file. Give -o another name.")
-    if output.is_file():
-        with output.open("r+b") as file:  # also shows, before any work, that it can be written
-            if file.read(len(_DATABASE_MAGIC)) == _DATABASE_MAGIC:
-                raise InputError(output, "that file is a database. Give -o another name.")
-        if output.stat().st_size and sys.stdin.isatty():  # a script means what it says
-            click.confirm(printable(f"{output} exists. Replace it?"), abort=True, err=True)
-    elif not output.parent.is_dir():
-        raise InputError(output, "its folder does not exist.")
+def _keep_beside(output: Path, file: BinaryIO) -> None:
+    names = (output.with_stem(f"{output.stem}.unfinished-{number}") for number in count(1))
+    path = next(name for name in names if not name.exists())
+    file.seek(0)
+    with atomic_write(path, permissions=permissions_of(output), overwrite=False) as copy:
+        shutil.copyfileobj(file, copy)
+    say(f"{output} is unchanged. The results so far are in {path}.")
 
 
 def _uninterrupted(action: Callable[[Any], None], argument: Any) -> None:
