@@ -16,10 +16,11 @@ from lexiplug.corpus.pipelines import abbreviation_test
 from lexiplug.corpus.readers.base import Sentence
 from lexiplug.corpus.readers.formats import open_corpus
 from lexiplug.corpus.readers.plain import split_sentences
-from lexiplug.corpus.types import POS
 from lexiplug.language.ambiguity import profile, surroundings
 from lexiplug.language.detection import detect_language
-from lexiplug.language.tokens import fold, token_spans
+from lexiplug.language.folding import fold
+from lexiplug.language.pos import OPEN_CLASSES
+from lexiplug.language.tokens import token_spans
 
 
 def word_scores(sentences: list[Sentence], lang: str) -> dict[str, float]:
@@ -30,7 +31,7 @@ def word_scores(sentences: list[Sentence], lang: str) -> dict[str, float]:
         spans = token_spans(sentence.text)
         words = [profile(fold(sentence.text[start:end]), lang) for start, end in spans]
         cues, _ = surroundings(np.array([word.role for word in words]), lang)
-        tags = {tag[:2]: tag for tag in sentence.tags if tag.pos in POS and tag.lemma}
+        tags = {tag[:2]: tag for tag in sentence.tags if tag.pos in OPEN_CLASSES and tag.lemma}
         for span, word, cue in zip(spans, words, cues, strict=True):
             if tag := tags.get(span):
                 total += 1
@@ -40,7 +41,9 @@ def word_scores(sentences: list[Sentence], lang: str) -> dict[str, float]:
                 right["A search for the true lemma finds the word"] += lemma in verdicts
                 right["Likeliest lemma"] += best == lemma
                 right["Lemma by simplemma alone"] += peer == lemma
-                right["Part of speech"] += verdicts[best].pos[cue] == POS.index(tag.pos) + 1
+                right["Part of speech"] += (
+                    verdicts[best].pos[cue] == OPEN_CLASSES.index(tag.pos) + 1
+                )
     return {name: count / total for name, count in right.items()}
 
 

@@ -26,8 +26,9 @@ from lexiplug.corpus.gdex import wholeness
 from lexiplug.corpus.locate import pos_of
 from lexiplug.corpus.readers.base import Sentence, Tag
 from lexiplug.corpus.readers.formats import open_corpus
-from lexiplug.corpus.types import ADJECTIVE, NOUN, VERB
-from lexiplug.language.lemmas import Reading, fold, readings
+from lexiplug.language.folding import fold
+from lexiplug.language.lemmas import Reading, readings
+from lexiplug.language.pos import ADJECTIVE, NOUN, VERB
 from lexiplug.language.tokens import word_spans
 from lexiplug.usage import Usage
 

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..corpus.types import ORDERS, POS, Collocate, Line, Source, WordCount
+from ..corpus.types import ORDERS, Collocate, Line, Source, WordCount
 from ..files.terminal import printable
+from ..language.pos import OPEN_CLASSES, pos_name
 from . import options
 from .dictionary import removed_on_failure
 from .output import open_rows
@@ -174,7 +175,11 @@ def remove(files: tuple[str, ...], db: Path | None) -> None:
     show_default=True,
     help="good puts the best examples first; left and right go by the neighbouring words.",
 )
-@click.option("--pos", type=click.Choice(POS, case_sensitive=False), help="Only this word class.")
+@click.option(
+    "--pos",
+    type=click.Choice(list(map(pos_name, OPEN_CLASSES)), case_sensitive=False),
+    help="Only this word class.",
+)
 @click.option("--with", "containing", metavar="WORD", help="Only sentences that also have WORD.")
 @click.option("--exact", is_flag=True, help="Only this form, not its inflections.")
 @click.option("--source", metavar="NAME|NUMBER", help="Only this file.")
@@ -312,7 +317,7 @@ def collocates(
 @_results
 def worklist(limit: int, by: str, lang: str | None, db: Path | None, **output: Any) -> None:
     """List frequent words that have no entry."""
-    from ..language.tokens import fold
+    from ..language.folding import fold
 
     with _opened(db) as (dictionary, store):
         known = set(map(fold, dictionary.headwords()))

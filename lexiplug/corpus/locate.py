@@ -9,19 +9,21 @@ import numpy as np
 from ..errors import LexiplugError
 from ..language import function_words as closed
 from ..language.ambiguity import CERTAIN, in_compound, profile, surroundings
+from ..language.folding import fold
 from ..language.function_words import Role
 from ..language.lemmas import candidates, spelling
-from ..language.tokens import fold, is_word, token_spans
+from ..language.pos import OPEN_CLASSES, VERB
+from ..language.tokens import is_word, token_spans
 from ..usage import Usage
 from . import phrases
 from .index.hits import SEGMENT_SIZE, Hits, Ints, judge_postings, merged, pack_postings
-from .types import POS, VERB, Span
+from .types import Span
 
 if TYPE_CHECKING:
     from ..dictionary import Example
 
 _PARTICLES = f"{closed.ADVERBIAL_PARTICLES} {closed.PREPOSITIONAL_PARTICLES}".split()
-_VERB = POS.index(VERB) + 1
+_VERB = OPEN_CLASSES.index(VERB) + 1
 
 
 class _Sentence:
@@ -68,12 +70,12 @@ def find_spans(headword: str, sentence: str, lang: str) -> list[Span]:
 
 
 def pos_of(usage: Usage) -> str:
-    """The likeliest of `POS`, from the words round it; empty if there is no telling."""
+    """The likeliest of `OPEN_CLASSES`, from the words round it; empty if there is no telling."""
     indexed = _Sentence(usage.context, usage.lang)
     hits = phrases.find(usage.headword, usage.lang, indexed.lookup)
     starts = (indexed.spans[first][0] for first in hits.first)
     found = [pos for start, pos in zip(starts, hits.pos, strict=True) if start == usage.span[0]]
-    return dict(enumerate(POS, 1)).get(int(found[0]), "") if found else ""
+    return dict(enumerate(OPEN_CLASSES, 1)).get(int(found[0]), "") if found else ""
 
 
 def example_spans(headword: str, example: "Example", lang: str) -> list[Span]:

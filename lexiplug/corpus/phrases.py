@@ -12,7 +12,8 @@ import numpy as np
 
 from ..language import function_words as closed
 from ..language.ambiguity import MAX_GAP, Cue
-from ..language.tokens import fold, tokenize
+from ..language.folding import fold
+from ..language.tokens import tokenize
 from .index.hits import NOTHING, Hits, Ints
 
 Lookup = Callable[[tuple[str, ...]], Hits]

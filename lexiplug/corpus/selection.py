@@ -14,7 +14,8 @@ from ..dictionary import Dictionary
 from ..errors import InputError
 from ..files.text import column_name, extension, open_text, raw_rows
 from ..language.detection import detect_language
-from ..language.tokens import fold, tokenize
+from ..language.folding import fold
+from ..language.tokens import tokenize
 from ..usage import Usage
 from .locate import headwords_at
 from .readers.base import Sentence

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..language.folding import fold
 from ..language.function_words import Role
 from ..language.lemmas import readings, spelling
-from ..language.tokens import fold
+from ..language.pos import OPEN_CLASSES
 from .counting import is_likely
 from .index.hits import SEGMENT_BITS, STORED, Ints
 from .index.query import Index
-from .types import POS
 
 _SAMPLE = 1_000_000
 """Tokens compared, spread evenly over a larger corpus."""
@@ -26,7 +26,7 @@ def words_in_same_places(index: Index, word: str, lang: str, limit: int) -> list
     if len(hits) < _FEWEST_HITS:
         return []
     hits = hits[:: len(hits) // _MOST_HITS + 1]
-    pos = dict(enumerate(POS, 1)).get(int(np.bincount(hits.pos).argmax()), "")
+    pos = dict(enumerate(OPEN_CLASSES, 1)).get(int(np.bincount(hits.pos).argmax()), "")
 
     places = _sampled_places(index, lang)
     terms = index.terms_beside(places, [0]).ravel()

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..errors import LexiplugError
+from ..language.pos import OPEN_CLASSES, plain_pos
 from . import counting
 from .index.query import Index
 from .ordering import first_in_order
-from .types import ORDERS, POS, Added, Collocate, Frequency, Page, Progress, Source, WordCount
+from .types import ORDERS, Added, Collocate, Frequency, Page, Progress, Source, WordCount
 
 if TYPE_CHECKING:
     from ..dictionary import Dictionary
@@ -76,8 +77,9 @@ class CorpusReader:
         with self._index(lang) as index:
             hits = index.find(word, exact=exact)
             if pos:
-                _check_choice("part of speech", pos, POS)
-                hits = hits[(hits.pos == POS.index(pos) + 1) & counting.is_likely(hits)]
+                pos = plain_pos(pos)
+                _check_choice("part of speech", pos, OPEN_CLASSES)
+                hits = hits[(hits.pos == OPEN_CLASSES.index(pos) + 1) & counting.is_likely(hits)]
             if source_id is not None:
                 hits = hits[index.source_ids(hits.first) == source_id]
             if containing:

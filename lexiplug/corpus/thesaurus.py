@@ -4,7 +4,7 @@ from sqlite3 import Connection
 from typing import cast
 
 from ..dictionary import Dictionary
-from ..language.tokens import fold
+from ..language.folding import fold
 from .index.query import Index
 from .similarity import words_in_same_places
 from .store import Corpus

@@ -11,8 +11,6 @@ if TYPE_CHECKING:
     from ..dictionary import Example
 
 ORDERS = ("text", "good", "left", "right", "random")
-NOUN, VERB, ADJECTIVE, ADVERB = POS = ("noun", "verb", "adjective", "adverb")
-NAME, OTHER = "name", "other"
 
 Span = tuple[int, int]
 Progress = Callable[[Path, int], None]

@@ -5,8 +5,9 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, distinct, func, select, tuple_
 
-from ..language.collation import fold, nfc, words
+from ..language.folding import nfc, search_key
 from ..language.pos import plain_pos
+from ..language.tokens import search_words
 from .history import History
 from .storage import rows, schema
 from .storage.schema import anchor, entry, form, source, wording
@@ -43,7 +44,7 @@ class Reader(History):
         self, query: str = "", *, status: Status | None = None, offset: int = 0, limit: int = 100
     ) -> list[Heading]:
         """Entries with a spelling that starts with `query`: whole words first, then in order."""
-        if prefix := fold(query):
+        if prefix := search_key(query):
             whole = func.max(form.c.folded == prefix).label("whole")
             key = func.min(form.c.sort_key).label("key")
             matches = select(form.c.entry, whole, key).where(*_starting(prefix, status))
@@ -58,7 +59,7 @@ class Reader(History):
             return [Heading(*row) for row in connection.execute(found)]
 
     def count(self, query: str = "", *, status: Status | None = None) -> int:
-        if prefix := fold(query):
+        if prefix := search_key(query):
             total = select(func.count(distinct(form.c.entry))).where(*_starting(prefix, status))
         else:
             total = select(func.count()).where(*_listed(status))
@@ -74,7 +75,7 @@ class Reader(History):
 
     def search_definitions(self, query: str, *, limit: int = 100) -> list[tuple[Heading, Sense]]:
         """Senses whose definition or gloss has every word of `query`, the last as a prefix."""
-        if not (terms := words(query)):
+        if not (terms := search_words(query)):
             return []
         # One letter begins too many words to be worth expanding.
         phrase = " ".join(f'"{term}"' for term in terms) + ("*" if len(terms[-1]) > 1 else "")
@@ -177,7 +178,7 @@ def find_entries(connection: Connection, condition: ColumnElement[bool]) -> list
 
 
 def find_spelt(connection: Connection, word: str, *, exact: bool) -> list[Entry]:
-    spelt = select(form.c.entry).where(form.c.folded == fold(word))
+    spelt = select(form.c.entry).where(form.c.folded == search_key(word))
     near = find_entries(connection, entry.c.number.in_(spelt))
     same = [found for found in near if nfc(found.headword).strip() == nfc(word).strip()]
     return same if same or exact else near

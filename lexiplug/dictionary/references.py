@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError
-from ..language.collation import words
+from ..language.tokens import search_words
 from .errors import EditError
 from .store import Dictionary
 
@@ -76,16 +76,16 @@ class References:
             title = title_of(reference)
             for entry in reference.entries():
                 for sense in entry.all_senses():
-                    self._wordings.setdefault(" ".join(words(sense.definition)), title)
+                    self._wordings.setdefault(" ".join(search_words(sense.definition)), title)
 
     def source_of(self, definition: str) -> str:
         """The title of a reference that has these very words as a definition, if one does."""
-        if len(wanted := words(definition)) < _FEWEST_COPIED_WORDS:
+        if len(wanted := search_words(definition)) < _FEWEST_COPIED_WORDS:
             return ""
         if self._wordings is not None:
             return self._wordings.get(" ".join(wanted), "")
         for reference in self:
             found = reference.search_definitions(definition, limit=500)
-            if any(words(sense.definition) == wanted for _, sense in found):
+            if any(search_words(sense.definition) == wanted for _, sense in found):
                 return title_of(reference)
         return ""

@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, distinct, func, select
 
-from ..language.collation import nfc
-from ..language.pos import POS_SPELLINGS, plain_pos
+from ..language.folding import nfc
+from ..language.pos import OPEN_CLASSES, plain_pos
 from . import editing
 from .errors import EditError
 from .history import Transaction
@@ -252,7 +252,7 @@ def _home(
     namesakes = find_spelt(connection, draft.headword, exact=True)
     same = [entry for entry in namesakes if plain_pos(entry.pos) == plain_pos(draft.pos)]
     # The model knows four parts of speech, so it cannot contradict an entry that has another.
-    possible = [e for e in namesakes if not draft.pos or plain_pos(e.pos) not in POS_SPELLINGS]
+    possible = [e for e in namesakes if not draft.pos or plain_pos(e.pos) not in OPEN_CLASSES]
     return min(same + possible, key=lambda entry: entry.id != prefer_id, default=None)
 
 

@@ -9,7 +9,7 @@ from ..corpus.locate import example_spans
 from ..corpus.selection import choose_usages, keywords
 from ..errors import InputError
 from ..language.detection import detect_language
-from ..language.lemmas import fold
+from ..language.folding import fold
 from ..usage import Usage
 
 if TYPE_CHECKING:

@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.types import ADJECTIVE, ADVERB, NOUN, OTHER, POS, VERB
 from .frequencies import general_frequency
 from .function_words import MODALS, ROLES, Role
 from .lemmas import Reading, listed_lemma, readings
+from .pos import ADJECTIVE, ADVERB, NOUN, OPEN_CLASSES, OTHER, VERB
 from .tokens import is_word
 
 CERTAIN = 127
@@ -75,10 +75,13 @@ class Verdict(NamedTuple):
     likelihood: bytes
     """Against the likeliest lemma, which is `CERTAIN`."""
     pos: bytes
-    """One more than the place in `POS`, or 0 for any other."""
+    """One more than the place in `OPEN_CLASSES`, or 0 for any other."""
 
 
-_SURE = [Verdict(bytes([CERTAIN] * _CUES), bytes([code] * _CUES)) for code in range(len(POS) + 1)]
+_SURE = [
+    Verdict(bytes([CERTAIN] * _CUES), bytes([code] * _CUES))
+    for code in range(len(OPEN_CLASSES) + 1)
+]
 
 
 class Profile(NamedTuple):
@@ -176,7 +179,7 @@ def _verdicts(form: str, lang: str, priors: dict[Reading, float]) -> dict[str, V
 
 
 def _pos_code(pos: str) -> int:
-    return POS.index(pos) + 1 if pos in POS else 0
+    return OPEN_CLASSES.index(pos) + 1 if pos in OPEN_CLASSES else 0
 
 
 def _priors(form: str, lang: str, role: Role | None) -> dict[Reading, float]:

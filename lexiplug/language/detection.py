@@ -9,8 +9,9 @@ import re
 from functools import cache
 from typing import Any
 
+from .folding import fold
 from .frequencies import frequency_list, general_frequency
-from .tokens import fold, tokenize
+from .tokens import tokenize
 
 _SAMPLE = 20_000
 _UNLISTED = 1e-8

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..corpus.types import ADJECTIVE, NOUN, VERB
+from .pos import ADJECTIVE, NOUN, VERB
 
 # One syllable ending in one consonant doubles it, so "hoping" is not a form of "hop".
 _MUST_DOUBLE = re.compile(r"(?:qu|[^aeiouy])*[aeiou][^aeiouwxy]")

@@ -13,9 +13,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..corpus.types import ADJECTIVE, ADVERB, NOUN, VERB
 from .endings import regular_readings
-from .tokens import fold
+from .folding import fold
+from .pos import ADJECTIVE, ADVERB, NOUN, VERB
 
 Reading = tuple[str, str]
 """A lemma and its part of speech, which is empty when unknown."""

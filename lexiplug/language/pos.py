@@ -1,16 +1,68 @@
-"""How dictionaries and tag sets spell the parts of speech that the model reads."""
+"""The parts of speech: one vocabulary for the whole project, and how others spell it."""
 
-from .collation import words
+import re
 
-POS_SPELLINGS = {
-    "noun": "n nn nom nm nf s sb subst substantive substantif",
-    "verb": "v vb vt vi vtr vintr verbe",
-    "adj": "a adjective adjectif",
-    "adv": "r adverb adverbe",
+from .folding import search_key
+
+NOUN = "noun"
+VERB = "verb"
+ADJECTIVE = "adj"
+ADVERB = "adv"
+PREPOSITION = "preposition"
+CONJUNCTION = "conjunction"
+INTERJECTION = "interjection"
+PRONOUN = "pronoun"
+DETERMINER = "determiner"
+PHRASE = "phrase"
+
+OPEN_CLASSES = (NOUN, VERB, ADJECTIVE, ADVERB)
+"""Those that the corpus index tells apart. It stores their places here, so the order is fixed."""
+CLOSED_CLASSES = (PREPOSITION, CONJUNCTION, INTERJECTION, PRONOUN, DETERMINER, PHRASE)
+PARTS_OF_SPEECH = OPEN_CLASSES + CLOSED_CLASSES
+
+NAME = "name"
+OTHER = "other"
+"""With `NAME`, what the index keeps of a tagged corpus's tags outside the open classes."""
+
+_ABBREVIATIONS = {
+    NOUN: "n nn nm nf s sb subst substantive substantif",
+    VERB: "v vb vt vi vtr vintr",
+    ADJECTIVE: "a",
+    ADVERB: "r",
+    PREPOSITION: "prep adp",
+    CONJUNCTION: "conj cconj sconj",
+    INTERJECTION: "interj intj excl exclam exclamation",
+    PRONOUN: "pron pro",
+    DETERMINER: "det art article",
+    PHRASE: "phr idiom loc expr expression",
 }
-_POS = {name: pos for pos, names in POS_SPELLINGS.items() for name in (pos, *names.split())}
+_NAMES = {
+    "en": "noun verb adjective adverb preposition conjunction interjection pronoun determiner "
+    "phrase",
+    "fr": "nom verbe adjectif adverbe préposition conjonction interjection pronom déterminant "
+    "locution",
+}
+
+
+def pos_name(pos: str, lang: str = "en") -> str:
+    """A part of speech in full, for display: "adjective" or "adjectif". Other labels stay."""
+    names = _NAMES.get(lang, _NAMES["en"]).split()
+    return dict(zip(PARTS_OF_SPEECH, names, strict=True)).get(pos, pos)
+
+
+_POS_BY_SPELLING = {
+    spelling: pos
+    for pos in PARTS_OF_SPEECH
+    for written in (pos, _ABBREVIATIONS[pos], *(pos_name(pos, lang) for lang in _NAMES))
+    for spelling in search_key(written).split()
+}
 
 
 def plain_pos(label: str) -> str:
-    """noun, verb, adj or adv; any other label as it is."""
-    return next((_POS[word] for word in words(label) if word in _POS), label)
+    """The one of `PARTS_OF_SPEECH` that a dictionary's label means; any other label as it is.
+
+    An open class comes first, so that "loc. adv." is an adverb and "pron. v." a verb.
+    """
+    words = re.findall(r"[^\W_]+", search_key(label))
+    found = [_POS_BY_SPELLING[word] for word in words if word in _POS_BY_SPELLING]
+    return min(found, key=lambda pos: (pos not in OPEN_CLASSES, pos == PHRASE), default=label)

@@ -4,11 +4,14 @@ The index stores token numbers, and a concordance cuts the sentence again to fin
 These rules are therefore part of the stored format: changing them needs a migration that reindexes.
 """
 
-import unicodedata
+import re
 
 import regex
 
-from ..corpus.types import Span
+from .folding import search_key
+
+Span = tuple[int, int]
+"""Character offsets in a text, from 0 and with the end excluded."""
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}\u00ad\u200c\u200d]--[ʼ{_UNSPACED}]]"
@@ -24,14 +27,15 @@ _TOKEN = regex.compile(
     | --+ | \S\p{{M}}*""",
     regex.VERBOSE | regex.IGNORECASE | regex.VERSION1,
 )
-_FOLDED = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "œ": "oe", "\u00ad": None})
+_SEARCH_WORD = regex.compile(rf"(?V1){_UNSPACED}|[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 
 
-def fold(text: str) -> str:
-    """The spelling that words are compared in: composed, lower case, plain apostrophe and "oe"."""
+def search_words(text: str) -> list[str]:
+    """The search keys of the words of `text`, as the dictionary's full-text search has them."""
     if text.isascii():
-        return text.lower()
-    return unicodedata.normalize("NFC", text.lower().translate(_FOLDED))
+        return _ASCII_WORD.findall(text.lower())
+    return _SEARCH_WORD.findall(search_key(text))
 
 
 def tokenize(text: str) -> list[str]:

@@ -7,7 +7,8 @@ from itertools import pairwise
 import regex
 
 from .endings import regular_readings
-from .lemmas import candidates, fold, is_known
+from .folding import fold
+from .lemmas import candidates, is_known
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _REFLEXIVE = regex.compile(r"^(?:se |s')")

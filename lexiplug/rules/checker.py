@@ -10,7 +10,8 @@ from ..dictionary import Dictionary, Entry, Rules, Sense
 from ..dictionary.references import References
 from ..errors import LexiplugError
 from ..language import wording as checks
-from ..language.lemmas import candidates, fold
+from ..language.folding import fold
+from ..language.lemmas import candidates
 from ..language.pos import plain_pos
 from ..language.tokens import tokenize
 from . import wording

@@ -5,10 +5,11 @@ from functools import lru_cache
 
 import regex
 
-from ..corpus.types import ADJECTIVE, VERB
 from ..dictionary import Rules
 from ..language import wording
-from ..language.lemmas import candidates, fold, is_known, readings
+from ..language.folding import fold
+from ..language.lemmas import candidates, is_known, readings
+from ..language.pos import ADJECTIVE, VERB
 
 _LABEL = regex.compile(r"^\s*(?:\([^)]*\)|\[[^]]*\])[\s,:]*")
 _ARTICLES = {

@@ -12,8 +12,8 @@ from ..dictionary import Dictionary
 from ..dictionary.references import References
 from ..drafting.limits import check_usage
 from ..errors import LexiplugError
-from ..language.collation import fold
 from ..language.detection import detect_language
+from ..language.folding import search_key
 from ..model.backbones import OnStatus, ignore_status
 from ..selector.config import find_selector
 from ..usage import Usage
@@ -147,5 +147,5 @@ def _nearest(indexes: list[DefinitionIndex], meaning: np.ndarray, limit: int) ->
     found = [each for index in indexes for each in index.nearest(meaning, limit)]
     distinct: dict[tuple[str, str], LookedUp] = {}
     for each in sorted(found, key=lambda each: -each.score):
-        distinct.setdefault((fold(each.headword), each.definition), each)
+        distinct.setdefault((search_key(each.headword), each.definition), each)
     return list(distinct.values())[:limit]

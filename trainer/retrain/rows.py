@@ -12,7 +12,7 @@ from lexiplug.drafting.limits import MAX_HEADWORD
 from lexiplug.errors import InputError
 from lexiplug.language import wording
 from lexiplug.language.detection import detect_language
-from lexiplug.language.pos import POS_SPELLINGS, plain_pos
+from lexiplug.language.pos import OPEN_CLASSES, plain_pos
 from lexiplug.usage import Usage
 
 from ..data.rows import Row, bucket
@@ -80,7 +80,7 @@ def dictionary_rows(dictionary: Dictionary, lang: str | None) -> DictionaryRows:
         else:
             pos = plain_pos(sense.pos or entry.pos)
             usages = _usages(entry, sense, lang, lines if meanings[entry.headword] == 1 else None)
-            rows = [Row(usage, text, pos if pos in POS_SPELLINGS else "") for usage in usages]
+            rows = [Row(usage, text, pos if pos in OPEN_CLASSES else "") for usage in usages]
             if is_held_out(entry.headword):
                 held_out.append(rows[0])
             else:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from textual.content import Content
 
-from lexiplug.corpus.types import POS, Added, Collocate, Frequency, Source, WordCount
+from lexiplug.corpus.types import Added, Collocate, Frequency, Source, WordCount
 from lexiplug.dictionary import EditError, display
+from lexiplug.language.pos import OPEN_CLASSES
 
 from ..forms.base import Form, Values
 from ..forms.fields import Field, typed_path, whole_number
@@ -55,7 +56,7 @@ def filter_lines(bench: "Workbench") -> Form:
     forms = {"": "all inflections", "exact": f"“{listed.word}” only"}
     fields = [
         Field("containing", "With the word", "Anywhere in the same sentence, in any inflection."),
-        Field("pos", "Part of speech", choices={"": "any"} | {pos: pos for pos in POS}),
+        Field("pos", "Part of speech", choices={"": "any"} | {pos: pos for pos in OPEN_CLASSES}),
         Field("exact", "Forms", choices=forms),
         Field("source", "Text", choices=texts),
         Field("sample", "Sample size", "So many lines, drawn at random; empty for all."),

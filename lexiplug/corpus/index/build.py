@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from lexiplug.language.ambiguity import in_compound, profile, surroundings
-from lexiplug.language.tokens import cut, fold, token_spans
+from lexiplug.language.folding import fold
+from lexiplug.language.tokens import cut, token_spans
 
 from .. import gdex
 from ..readers.base import Document, Sentence

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..types import ADJECTIVE, ADVERB, NAME, NOUN, OTHER, VERB, Span
+from lexiplug.language.pos import ADJECTIVE, ADVERB, NAME, NOUN, OTHER, VERB
+
+from ..types import Span
 
 MAX_SENTENCE = 100_000
 """In characters."""

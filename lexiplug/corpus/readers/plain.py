@@ -10,9 +10,9 @@ from pathlib import Path
 import regex
 
 from lexiplug.files.text import open_text
+from lexiplug.language.folding import fold
 from lexiplug.language.frequencies import general_frequency
 from lexiplug.language.lemmas import is_known
-from lexiplug.language.tokens import fold
 
 from ..pipelines import abbreviation_test
 from .base import Document, Sentence

@@ -8,8 +8,8 @@ from itertools import chain, islice
 from pathlib import Path
 
 from lexiplug.files.text import open_text
+from lexiplug.language.pos import OTHER
 
-from ..types import OTHER
 from .base import Document, Sentence, Word, hugs, joined, part_of_speech
 
 STRUCTURE = re.compile(r"<(/?)([?!]?[\w:-]+)([^\t]*)>")

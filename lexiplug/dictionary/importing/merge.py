@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypeVar
 
-from lexiplug.language.collation import nfc
+from lexiplug.language.folding import nfc
 
 from ..editing import Senses, map_senses
 from ..types import Entry, Example, Sense

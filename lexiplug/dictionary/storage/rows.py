@@ -7,7 +7,9 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, TableClause, func, select
 
-from lexiplug.language.collation import Collation, fold, nfc, words
+from lexiplug.language.collation import Collation
+from lexiplug.language.folding import nfc, search_key
+from lexiplug.language.tokens import search_words
 
 from ..types import Entry, Sense, Settings
 from . import schema
@@ -115,13 +117,13 @@ def _insert_entries(connection: Connection, rows: list[Row], order: Collation) -
         key, senses = None, []
         if row["document"]:
             key, senses = order.key(entry.headword, entry.homograph), list(entry.all_senses())
-            spellings = {fold(entry.headword)}
-            spellings.update(fold(form.text) for form in entry.variants + entry.inflections)
+            spellings = {search_key(entry.headword)}
+            spellings.update(search_key(form.text) for form in entry.variants + entry.inflections)
             forms += [(folded, number, key, entry.status) for folded in spellings]
             names = {name for item in (entry, *senses) for name in names_of(item)}
             anchors += [(name, number) for name in names if name != entry.id]
             wordings += [
-                (rowid, " ".join(words(f"{sense.definition} {sense.gloss}")))
+                (rowid, " ".join(search_words(f"{sense.definition} {sense.gloss}")))
                 for rowid, sense in enumerate(senses, number << schema.SENSE_BITS)
             ]
         entries.append((number, *_columns(row, entry, senses, key)))

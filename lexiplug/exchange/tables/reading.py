@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lexiplug.dictionary import Entry, Example, Origin, Sense
-from lexiplug.language.collation import fold, nfc
+from lexiplug.language.folding import nfc, search_key
 
 from .columns import COLUMNS, Cells
 
@@ -51,7 +51,10 @@ class Gatherer:
         if "headword" not in own:
             return False
         # A row copied to start a new entry still has the old id, so the headword counts too.
-        key = nfc(own["headword"]), entry_id or (own.get("homograph"), fold(own.get("pos", "")))
+        key = (
+            nfc(own["headword"]),
+            entry_id or (own.get("homograph"), search_key(own.get("pos", ""))),
+        )
         if entry := self._entries.get(key):
             entry.values = own | entry.values
         else:
