@@ -1,6 +1,6 @@
 """The unit that flows from a corpus to the drafter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +12,10 @@ class Usage:
     span: tuple[int, int]
     lang: str
     source: str = ""
+    """Where it was found, such as a file and line. The three fields below cite the work."""
+    author: str = field(default="", compare=False)
+    title: str = field(default="", compare=False)
+    date: str = field(default="", compare=False)
 
     @property
     def form(self) -> str:

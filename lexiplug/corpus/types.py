@@ -67,7 +67,9 @@ class Line:
         return self.context[self.span[1] :]
 
     def usage(self, headword: str) -> Usage:
-        return Usage(headword, self.context, self.span, self.lang, self.source)
+        """The line as a usage of `headword`, with its citation."""
+        citation = {"author": self.author, "title": self.title, "date": self.date}
+        return Usage(headword, self.context, self.span, self.lang, self.source, **citation)
 
     def example(self) -> "Example":
         from ..dictionary import Example

@@ -42,7 +42,9 @@ def as_usage(path: Path, sentence: Sentence, lang: str) -> Usage:
         usage = usage_of(sentence.headword, sentence.text, lang, sentence.span)
     except LexiplugError as error:
         raise InputError(path, str(error), sentence.line) from error
-    return replace(usage, source=sentence.document.reference or f"{path.name}:{sentence.line}")
+    work = sentence.document
+    source = work.reference or f"{path.name}:{sentence.line}"
+    return replace(usage, source=source, author=work.author, title=work.title, date=work.date)
 
 
 def _sentence(path: Path, line: int, record: dict[str, Any]) -> Sentence:
