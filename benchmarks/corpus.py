@@ -23,7 +23,9 @@ from pathlib import Path
 
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary
-from lexiplug.files.text import extension, json_records, read_text
+from lexiplug.files.binary import extension
+from lexiplug.files.records import json_records
+from lexiplug.files.text import read_text
 from lexiplug.language.tokens import tokenize
 
 COMMON = ["the", "be", "of", "a", "have", "go", "see"]

@@ -114,7 +114,7 @@ def add(files: tuple[Path, ...], db: Path | None, **settings: Any) -> None:
     from rich.text import Text
 
     from ..corpus.readers.formats import corpus_files
-    from ..files.text import open_binary
+    from ..files.binary import open_binary
 
     # Indexing makes no cycles, and each full collection would walk every word list.
     gc.set_threshold(200_000)

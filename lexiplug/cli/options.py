@@ -30,7 +30,7 @@ def _language(ctx: click.Context, param: click.Parameter, value: str | None) -> 
 
 
 def _span(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int] | None:
-    from ..files.text import parse_span
+    from ..files.records import parse_span
 
     try:
         return parse_span(value)

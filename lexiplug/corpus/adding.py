@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from ..files.text import open_binary
+from ..files.binary import open_binary
 from . import pipelines
 from .index.build import index
 from .index.hits import SEGMENT_BITS

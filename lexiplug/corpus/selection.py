@@ -12,7 +12,9 @@ from tempfile import TemporaryDirectory
 
 from ..dictionary import Dictionary
 from ..errors import InputError
-from ..files.text import column_name, extension, open_text, raw_rows
+from ..files.binary import extension
+from ..files.tables import column_name, raw_rows
+from ..files.text import open_text
 from ..language.detection import detect_language
 from ..language.folding import fold
 from ..language.tokens import tokenize

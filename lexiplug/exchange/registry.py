@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from ..errors import InputError, LexiplugError
-from ..files.text import extension, open_binary
+from ..files.binary import extension, open_binary
 from .types import Format
 
 _GROUP = "lexiplug.formats"

@@ -7,7 +7,8 @@ import regex
 
 from ..corpus.selection import read_word_list
 from ..errors import InputError
-from ..files.text import column_name, extension, raw_rows
+from ..files.binary import extension
+from ..files.tables import column_name, raw_rows
 
 _WORD_OR_PHRASE = regex.compile(r"[\p{L}\p{M}'’-]+(?: [\p{L}\p{M}'’-]+){0,2}")
 _ADVICE = "A defining vocabulary has one word a line, or a column headed “word”."

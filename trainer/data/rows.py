@@ -9,7 +9,7 @@ from typing import Any
 
 from lexiplug.corpus.readers.usages import usage_from_record
 from lexiplug.errors import InputError
-from lexiplug.files.text import Record, read_records
+from lexiplug.files.records import Record, read_records
 from lexiplug.language.detection import detect_language
 from lexiplug.usage import Usage
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from lexiplug.cli.output import Rows
 from lexiplug.errors import InputError
-from lexiplug.files.text import read_records
+from lexiplug.files.records import read_records
 
 from ..data.rows import Row
 from .measures import MeasureValues

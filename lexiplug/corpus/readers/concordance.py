@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
-from lexiplug.files.text import open_binary
+from lexiplug.files.binary import open_binary
 
 from ...errors import InputError
 from .base import Document, Sentence, hugs

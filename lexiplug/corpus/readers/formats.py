@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from lexiplug.files.text import extension, open_text
+from lexiplug.files.binary import extension
+from lexiplug.files.text import open_text
 from lexiplug.language.detection import detect_language
 
 from ...errors import InputError

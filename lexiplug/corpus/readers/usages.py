@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from lexiplug.files.binary import extension
+from lexiplug.files.records import parse_span, read_records
 from lexiplug.files.spreadsheet import from_csv_cell
-from lexiplug.files.text import extension, parse_span, read_records
 
 from ...errors import InputError, LexiplugError
 from ...usage import Usage

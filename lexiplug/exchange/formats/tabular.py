@@ -9,8 +9,10 @@ from itertools import chain, islice, pairwise
 from typing import Any
 
 from lexiplug.errors import InputError, LexiplugError
-from lexiplug.files import text as files
+from lexiplug.files.binary import open_binary
 from lexiplug.files.spreadsheet import MAX_XLSX_ROWS, from_csv_cell, to_csv_cell, xlsx_cell
+from lexiplug.files.tables import TITLE_ROWS, NumberedRow, dialect_of, sheets
+from lexiplug.files.text import encoding_of, read_text
 
 from ..frame import ROOM, Assembly, Frame, newline_of, write_text
 from ..syntax.json import dumps
@@ -37,7 +39,7 @@ def _unique(header: Sequence[str]) -> list[str]:
     ]
 
 
-def _width(row: files.Row) -> int:
+def _width(row: NumberedRow) -> int:
     return sum(bool(cell.strip()) for cell in row[1])
 
 
@@ -46,11 +48,13 @@ def _as_text(cell: Any) -> str:
 
 
 class _Grid(TableFormat):
-    def find_header(self, job: Reading, frame: Frame) -> tuple[int, files.Row, Iterator[files.Row]]:
+    def find_header(
+        self, job: Reading, frame: Frame
+    ) -> tuple[int, NumberedRow, Iterator[NumberedRow]]:
         """The sheet's number, its header, and the rows below. A title may stand above it."""
-        widest: files.Row = (1, [])
-        for number, rows in enumerate(files.sheets(job.path)):
-            top = list(islice(rows, files.TITLE_ROWS))
+        widest: NumberedRow = (1, [])
+        for number, rows in enumerate(sheets(job.path)):
+            top = list(islice(rows, TITLE_ROWS))
             fitting = [row for row in top if self.is_header(job, _unique(row[1]))]
             # A title such as "Term" is not the header if a fuller row is one too.
             if header := max(fitting, key=lambda row: _width(row) > 1, default=None):
@@ -79,10 +83,10 @@ class Delimited(_Grid):
         self.delimiter, self.extensions = delimiter, extensions
 
     def split(self, job: Reading, frame: Frame) -> Iterator[Piece]:
-        lines = lines_of(files.read_text(job.path))
-        dialect = frame.settings["dialect"] = files.dialect_of(job.path)
+        lines = lines_of(read_text(job.path))
+        dialect = frame.settings["dialect"] = dialect_of(job.path)
         _, (first, header), rows = self.find_header(job, frame)
-        frame.encoding = files.encoding_of(job.path)
+        frame.encoding = encoding_of(job.path)
         names = frame.settings["names"]
         yield "".join(lines[: first - 1])
         for (line, cells), (end, _) in pairwise(chain([(first, header)], rows, [(0, [])])):
@@ -158,7 +162,7 @@ class Workbook(_Grid):
 
     def split(self, job: Reading, frame: Frame) -> Iterator[Piece]:
         sheet, (first, header), rows = self.find_header(job, frame)
-        with files.open_binary(job.path) as stream:
+        with open_binary(job.path) as stream:
             workbook = base64.b64encode(stream.read()).decode()
         frame.settings |= {"workbook": workbook, "sheet": sheet, "header": first, "lines": []}
         names = frame.settings["names"]

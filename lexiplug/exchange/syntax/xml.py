@@ -12,7 +12,7 @@ from xml.parsers import expat
 from xml.sax.saxutils import escape
 
 from lexiplug.errors import InputError
-from lexiplug.files.text import open_binary
+from lexiplug.files.binary import open_binary
 
 from ..tree import MAX_DEPTH, TOO_DEEP, Node, trailing_space
 

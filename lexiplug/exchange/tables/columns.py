@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from lexiplug.dictionary import STATUSES, Form, Reference, Translation
-from lexiplug.files.text import column_name, parse_span
+from lexiplug.files.records import parse_span
+from lexiplug.files.tables import column_name
 
 Cells = dict[str, Any]
 """A row, by column name."""

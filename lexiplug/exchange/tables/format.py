@@ -6,7 +6,8 @@ from typing import Any
 
 from lexiplug.dictionary import STATUSES, Entry
 from lexiplug.errors import InputError
-from lexiplug.files.text import column_name, read_records
+from lexiplug.files.records import read_records
+from lexiplug.files.tables import column_name
 
 from ..frame import Assembly, Frame
 from ..types import Format, Reading, Writing
