@@ -20,7 +20,7 @@ def saved(tmp_path, content):
         (FRENCH, "utf-16", None),
         (FRENCH, "utf-16-le", None),
         (FRENCH.replace("'", "’"), "cp1252", "Windows-1252 (cp1252)"),
-        (FRENCH, "cp850", "cp850"),
+        (FRENCH, "cp437", "cp437"),
         (FRENCH, "mac-roman", "mac-roman"),
         ("heslo;význam\nměsto;větší obec s úřadem\n", "cp1250", "Windows-1250 (cp1250)"),
         ("term;definition\nокно;проём в стене для света\n", "cp1251", "Windows-1251 (cp1251)"),
