@@ -1,6 +1,6 @@
 """The one way to write a file: it appears whole and on disk, or the older file stays as it was.
 
-`atomic_write` gives a stream, and `atomic_path` a path, for libraries that open the file themselves.
+`atomic_write` gives a stream; `atomic_path` gives a path, for libraries that open the file.
 Prefer the stream: on Linux its file has no name until it is complete, so a kill leaves nothing.
 Otherwise a kill leaves a visible folder, `NAME.unfinished-…`, which the next write of NAME removes.
 

@@ -41,7 +41,7 @@ def test_show_prints_text_as_text(cli, db):
 def test_show_names_near_words_and_keeps_an_older_output(cli, db, tmp_path):
     older = tmp_path / "out.csv"
     older.write_text("kept")
-    result = cli("show", "ban", "--db", db, "-o", older)
+    result = cli("show", "ban", "--db", db, "-o", older, "--yes")
     assert (result.exit_code, older.read_text()) == (1, "kept")
     assert "It has: bank" in result.stderr
 
