@@ -23,8 +23,8 @@ from lexiplug.trainer.retrain.plan import RetrainOptions
 from lexiplug.trainer.retrain.run import Callbacks, train_on_dictionary
 
 from lexiplug import Dictionary, import_file
-from lexiplug.cli.progress import Status
-from lexiplug.drafting.models import Shelf
+from lexiplug.cli.progress import StatusLine
+from lexiplug.drafting.models import DictionaryModels
 from lexiplug.language.wording import words
 
 
@@ -70,8 +70,8 @@ def main() -> None:
     file.write_text("\n".join(map(json.dumps, records)), "utf-8")
     with Dictionary.open(db, create=True, lang="fr") as dictionary:
         import_file(dictionary, file)
-    shelf, options = Shelf(db), RetrainOptions("standard", minutes=options.minutes)
-    with Status() as status:
+    shelf, options = DictionaryModels(db), RetrainOptions("standard", minutes=options.minutes)
+    with StatusLine() as status:
         callbacks = Callbacks(status, lambda at: status("Training", at.progress), status.say)
         found = train_on_dictionary(
             shelf, shelf.next_folder(), options, callbacks, resume=False, device=None

@@ -41,11 +41,11 @@ def open_drafter(
 
     name = None if model is None else os.fspath(model)
     if db:
-        from .drafting.models import Shelf
-        from .drafting.style import Styled
+        from .drafting.conventions import Styled
+        from .drafting.models import DictionaryModels
 
         if name or not server or server.lower() == "none":  # else the server's model is meant
-            name = Shelf(Path(db)).resolve(name)
+            name = DictionaryModels(Path(db)).resolve(name)
         plain = open_drafter(name, device=device, lang=lang, server=server, on_status=on_status)
         return Styled(plain, Path(db))
     load = partial(drafting.open_drafter, name, device=device, lang=lang, on_status=on_status)
@@ -136,14 +136,14 @@ def open_senses(
     """
     from .client.discovery import borrowed_vectors
     from .dictionary import Dictionary
-    from .drafting.models import Shelf
+    from .drafting.models import DictionaryModels
     from .model.backbones import ignore_status
     from .senses.finder import SenseFinder
 
     is_alone = (server or os.environ.get("LEXIPLUG_SERVER", "")).lower() == "none"
     lender = None if is_alone else borrowed_vectors
     name = None if model is None else os.fspath(model)
-    name = Shelf(Path(db)).resolve(name) if db else name
+    name = DictionaryModels(Path(db)).resolve(name) if db else name
     with ExitStack() as stack:
         dictionary = stack.enter_context(Dictionary.open(db)) if db else None
         # Not `find_model`: the name may be that of a server's model.
@@ -162,12 +162,14 @@ def draft_entry(
     senses: "SenseFinder | None" = None,
 ) -> list[tuple["Proposal", Result]]:
     """Group a word's usages by sense, the commonest first, and draft from each group's lines."""
-    from .drafting.plan import Item
+    from .drafting.plan import PlannedUsage
     from .senses.finder import SenseFinder
     from .senses.proposals import by_sense
 
     finder = senses or SenseFinder()
-    if not (groups := by_sense(list(map(Item, usages)), finder, match=finder.has_dictionary)):
+    if not (
+        groups := by_sense(list(map(PlannedUsage, usages)), finder, match=finder.has_dictionary)
+    ):
         return []
     drafter = drafter or open_drafter(lang=usages[0].lang)
     return list(zip(groups, drafter.draft(each.request(count) for each in groups), strict=True))

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from lexiplug.dictionary import StoredDraft
 from lexiplug.drafting import Request, Result
-from lexiplug.drafting.plan import Item
+from lexiplug.drafting.plan import PlannedUsage
 from lexiplug.senses import proposals
-from lexiplug.senses.types import Fit
+from lexiplug.senses.types import SenseMatch
 
 from .panes.proposals import Citation
 from .panes.sense_marks import is_sure
@@ -36,12 +36,12 @@ def memory_key(word: str) -> str:
 @dataclass
 class Grouping:
     lines: list[Citation]
-    fits: list[Fit]
+    fits: list[SenseMatch]
     groups: list[Group]
 
     @classmethod
     def proposed(
-        cls, lines: Sequence[Citation], groups: list[list[int]], fits: Sequence[Fit]
+        cls, lines: Sequence[Citation], groups: list[list[int]], fits: Sequence[SenseMatch]
     ) -> "Grouping":
         """Strays, and groups that fit a sense of the entry, start skipped."""
         self, senses = cls(list(lines), list(fits), []), proposals.worth_drafting(groups)
@@ -51,10 +51,10 @@ class Grouping:
         return self
 
     @cached_property
-    def items(self) -> list[Item]:
-        return [Item(line.usage, line=line.line) for line in self.lines]
+    def items(self) -> list[PlannedUsage]:
+        return [PlannedUsage(line.usage, line=line.line) for line in self.lines]
 
-    def fit(self, lines: Sequence[int]) -> Fit:
+    def fit(self, lines: Sequence[int]) -> SenseMatch:
         return proposals.common_fit([self.fits[at] for at in lines])
 
     def evidence(self, group: Group) -> list[int]:

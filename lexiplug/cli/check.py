@@ -68,7 +68,7 @@ def check(
     from .. import api
     from ..rules.checker import check_rules, codes_in
     from ..rules.vocabulary import read_vocabulary
-    from .progress import Status
+    from .progress import StatusLine
 
     with open_dictionary(db) as dictionary:
         settings = dictionary.settings
@@ -94,7 +94,7 @@ def check(
     counts = Counter[str]()
     with (
         open_rows(output_format, output, columns=_COLUMNS, protect=[db, vocabulary]) as out,
-        Status() as status,
+        StatusLine() as status,
     ):
         path = dictionary.path
         for each in api.check(path, words, rules=rules, lang=lang, device=device, on_status=status):

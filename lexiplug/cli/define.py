@@ -49,17 +49,17 @@ def define(
     from ..api import open_drafter, open_senses
     from ..drafting import Request
     from ..drafting.limits import check_request
-    from ..drafting.plan import Item
+    from ..drafting.plan import PlannedUsage
     from ..senses.proposals import Proposal, by_usage, with_look_ups
     from .output import open_rows
-    from .progress import Status
+    from .progress import StatusLine
     from .results import columns, write_result
 
     usage, match = typed_usage(word, sentence, span, lang, db), match and bool(db)
-    request, proposal = Request(usage, count, start, gloss=gloss), Proposal((Item(usage),))
+    request, proposal = Request(usage, count, start, gloss=gloss), Proposal((PlannedUsage(usage),))
     check_request(request)
     with open_rows(output_format, output, columns=columns(match=match), protect=[db]) as out:
-        with Status() as status:
+        with StatusLine() as status:
             drafter = open_drafter(
                 model, db=db, device=device, lang=usage.lang, server=server, on_status=status
             )

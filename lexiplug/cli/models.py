@@ -9,18 +9,18 @@ from ..files.terminal import printable
 from . import options
 
 if TYPE_CHECKING:
-    from ..drafting.models import Shelf
+    from ..drafting.models import DictionaryModels
 
 
-def _shelf(db: Path | None) -> "Shelf":
+def _shelf(db: Path | None) -> "DictionaryModels":
     from ..dictionary import Dictionary
-    from ..drafting.models import Shelf
+    from ..drafting.models import DictionaryModels
 
     parent = click.get_current_context().parent
     if not (db := db or (parent.params.get("db") if parent else None)):
         raise click.UsageError("Name the dictionary with --db FILE.")
     Dictionary.open(db).close()
-    return Shelf(db)
+    return DictionaryModels(db)
 
 
 @click.group(invoke_without_command=True)

@@ -7,26 +7,20 @@ from typing import Any, TypeVar
 import click
 
 from ..drafting import MAX_DRAFTS
+from ..language.tags import UnknownLanguage, language_code, standard_tag
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 REPLACE_OUTPUT = "lexiplug.replace_output"
 """The key in `click.Context.meta` that holds the value of --yes."""
 FORMATS = ("table", "jsonl", "csv", "xlsx")
-_LANGUAGE_NAMES = {"english": "en", "anglais": "en", "french": "fr", "français": "fr"}
 
 
 def _language(ctx: click.Context, param: click.Parameter, value: str | None) -> str | None:
-    code = value.strip().lower().replace("_", "-").partition("-")[0] if value else None
-    if not code or code in ("en", "fr"):
-        return code
-    if code in _LANGUAGE_NAMES:
-        return _LANGUAGE_NAMES[code]
-    from langcodes import standardize_tag, tag_is_valid
-
-    if len(code) > 3 or not tag_is_valid(code):
-        raise click.BadParameter(f"{value!r} is not a language code. Give one such as en or fr.")
-    return standardize_tag(code).partition("-")[0]  # eng is en
+    try:
+        return language_code(standard_tag(value or "")) or None
+    except UnknownLanguage as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def _span(ctx: click.Context, param: click.Parameter, value: str | None) -> tuple[int, int] | None:

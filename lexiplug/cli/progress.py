@@ -18,7 +18,7 @@ from ..processes import is_main_process
 _LOG_SECONDS = 15
 
 
-class Status:
+class StatusLine:
     """Call it with what is under way and the share done; a new message starts a new clock."""
 
     def __init__(self) -> None:
@@ -39,7 +39,7 @@ class Status:
         self._message = ""
         self._started = self._logged = self._first_share = 0.0
 
-    def __enter__(self) -> "Status":
+    def __enter__(self) -> "StatusLine":
         return self
 
     def __exit__(

@@ -69,10 +69,10 @@ def serve(
     from ..client.registry import fingerprint
     from ..dictionary import Dictionary
     from ..drafting import open_drafter
-    from ..drafting.models import Shelf
+    from ..drafting.models import DictionaryModels
     from ..model.folder import find_model
     from ..server.listener import Listener
-    from .progress import Status
+    from .progress import StatusLine
 
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -81,9 +81,9 @@ def serve(
         stack.enter_context(closing(listener))
         served = {name: stack.enter_context(Dictionary.open(path)) for name, path in named.items()}
         if len(named) == 1:
-            model = Shelf(paths[0]).resolve(model)
+            model = DictionaryModels(paths[0]).resolve(model)
         identity = fingerprint(folder := find_model(model))
-        with Status() as status:
+        with StatusLine() as status:
             engine = open_drafter(model, device=device, on_status=status)
             engine.batch_size = batch or engine.batch_size
 

@@ -82,7 +82,7 @@ def suggest(
     from ..processes import is_main_process, process_count
     from ..senses import proposals
     from .output import open_rows
-    from .progress import Status
+    from .progress import StatusLine
     from .results import columns, write_result
 
     wanted = [*words, *(read_word_list(word_list) if word_list else [])]
@@ -96,7 +96,7 @@ def suggest(
     if not is_main_process():
         output, output_format, save = Path(os.devnull), "jsonl", False
     with ExitStack() as stack:
-        status = stack.enter_context(Status())
+        status = stack.enter_context(StatusLine())
         out = stack.enter_context(
             open_rows(
                 output_format,

@@ -16,7 +16,7 @@ from ..model.folder import find_model
 from ..usage import Usage
 from .addresses import is_loopback, parse_url
 from .errors import ServerError
-from .registry import Notice, fingerprint, is_token, read_token, running_servers, token_path
+from .registry import ServerRecord, fingerprint, is_token, read_token, running_servers, token_path
 
 if TYPE_CHECKING:
     import numpy as np
@@ -40,18 +40,20 @@ def named_server(address: str, model: str | None) -> "RemoteDrafter":
     return drafter
 
 
-def own_server(model: str | None, device: str | None) -> "tuple[Notice, RemoteDrafter] | None":
+def own_server(
+    model: str | None, device: str | None
+) -> "tuple[ServerRecord, RemoteDrafter] | None":
     """One of the user's servers that would give the same drafts as loading the model here."""
     wanted = ""
-    for notice in running_servers():
+    for record in running_servers():
         wanted = wanted or fingerprint(find_model(model))
         with suppress(LexiplugError, OSError):
-            drafter = _connect_to_own(notice)
+            drafter = _connect_to_own(record)
             health = drafter.health
             devices = ("auto", health.device, health.device.partition(":")[0])
             is_same = (health.model.fingerprint, health.version) == (wanted, version("lexiplug"))
             if is_same and (device or "auto").lower() in devices:
-                return notice, drafter
+                return record, drafter
     return None
 
 
@@ -61,9 +63,9 @@ def borrowed_vectors(
     """From one of the user's own servers, which spares this process the loading of a selector."""
     import numpy as np
 
-    for notice in running_servers():
+    for record in running_servers():
         with suppress(LexiplugError, OSError):
-            found = _connect_to_own(notice).vectors(lang, space, items)
+            found = _connect_to_own(record).vectors(lang, space, items)
             return np.frombuffer(found, "<f2").reshape(len(items), -1)
     return None
 
@@ -71,9 +73,9 @@ def borrowed_vectors(
 class WithFallback:
     """Uses a server that was found unasked; if that fails, loads the model and carries on."""
 
-    def __init__(self, notice: Notice, remote: Drafter, load: Callable[[], Drafter]) -> None:
+    def __init__(self, record: ServerRecord, remote: Drafter, load: Callable[[], Drafter]) -> None:
         self.name, self.languages = remote.name, remote.languages
-        self._notice, self._remote, self._load = notice, remote, load
+        self._record, self._remote, self._load = record, remote, load
         self._local: Drafter | None = None
 
     def draft(
@@ -88,7 +90,7 @@ class WithFallback:
         def while_alive() -> Iterator[Request]:
             for request in waiting:
                 unanswered.append(request)
-                if len(unanswered) == 1 and not self._notice.is_alive():
+                if len(unanswered) == 1 and not self._record.is_alive():
                     raise ServerError("The server has stopped.")
                 yield request
 
@@ -113,16 +115,16 @@ def _has_model(drafter: "RemoteDrafter", model: str) -> bool:
         return model == drafter.name
 
 
-def _connect_to_own(notice: Notice) -> "RemoteDrafter":
+def _connect_to_own(record: ServerRecord) -> "RemoteDrafter":
     from .remote import RemoteDrafter
 
     trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    if notice.certificate:
+    if record.certificate:
         # Its certificate names the machine, not the loopback address: trust that very one instead.
-        trust.load_verify_locations(notice.certificate)
+        trust.load_verify_locations(record.certificate)
         trust.check_hostname = False
         trust.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
-    return RemoteDrafter(notice.url, read_token(token_path(tls=bool(notice.certificate))), trust)
+    return RemoteDrafter(record.url, read_token(token_path(tls=bool(record.certificate))), trust)
 
 
 def _connect_to_other(url: str) -> "RemoteDrafter":

@@ -1,4 +1,4 @@
-"""The user's own servers: their tokens, and a notice of each one that is running."""
+"""The user's own servers: their tokens, and a record of each one that is running."""
 
 import hashlib
 import json
@@ -56,7 +56,7 @@ def fingerprint(folder: Path) -> str:
 
 
 @dataclass(frozen=True)
-class Notice:
+class ServerRecord:
     url: str
     port: int
     pid: int
@@ -77,22 +77,22 @@ class Notice:
 
 
 @contextmanager
-def announced(notice: Notice) -> Iterator[None]:
-    path = _folder() / f"{notice.pid}-{notice.port}.json"
-    _write_privately(path, json.dumps(asdict(notice)))
+def announced(record: ServerRecord) -> Iterator[None]:
+    path = _folder() / f"{record.pid}-{record.port}.json"
+    _write_privately(path, json.dumps(asdict(record)))
     try:
         yield
     finally:
         path.unlink(missing_ok=True)
 
 
-def running_servers() -> Iterator[Notice]:
+def running_servers() -> Iterator[ServerRecord]:
     for path in sorted(_folder().glob("*.json")):
-        notice = None
+        record = None
         with suppress(OSError, ValueError, TypeError):  # just removed, or another release's
-            notice = Notice(**json.loads(path.read_bytes()))
-        if notice and notice.is_alive():
-            yield notice
+            record = ServerRecord(**json.loads(path.read_bytes()))
+        if record and record.is_alive():
+            yield record
 
 
 def _write_privately(path: Path, text: str) -> None:

@@ -16,7 +16,7 @@ UNFINISHED = "run.json"
 _CHOICES = TypeAdapter(list[str])
 
 
-class Shelf:
+class DictionaryModels:
     def __init__(self, dictionary: Path) -> None:
         self.dictionary = dictionary.resolve()
         self.folder = self.dictionary.with_name(self.dictionary.name + ".models")

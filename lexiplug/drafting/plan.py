@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Item:
+class PlannedUsage:
     usage: Usage
     sense_id: str = ""
     """The sense that the drafts are for, if it exists already."""
@@ -26,9 +26,9 @@ class Item:
 
 
 @dataclass
-class Agenda:
+class DraftPlan:
     lang: str
-    items: list[Item] = field(default_factory=list)
+    items: list[PlannedUsage] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     """Words for which there was no usage."""
 
@@ -42,7 +42,7 @@ def from_files(
     on_progress: Callable[[Path, int], None] | None = None,
     *,
     known: int = 0,
-) -> Agenda:
+) -> DraftPlan:
     """Without `words`: characteristic words that the dictionary lacks, and `known` that it has."""
     entered = set(map(fold, dictionary.headwords())) if dictionary and not words else set()
     chosen = choose_usages(
@@ -55,7 +55,7 @@ def from_files(
         known=known,
         on_progress=on_progress,
     )
-    return Agenda(chosen.lang, [Item(usage) for usage in chosen.usages], chosen.missing)
+    return DraftPlan(chosen.lang, [PlannedUsage(usage) for usage in chosen.usages], chosen.missing)
 
 
 def from_dictionary(
@@ -66,7 +66,7 @@ def from_dictionary(
     *,
     known: int = 0,
     corpus_only: bool = False,
-) -> Agenda:
+) -> DraftPlan:
     """Senses with examples and no definition; for a requested word with none, its corpus lines.
 
     With no such sense and no word, the words are its corpus's most characteristic new ones.
@@ -100,16 +100,16 @@ def from_dictionary(
     }
     sample = [sense.examples[0].text for _, sense in senses[:100]]
     sample += [line.context for found in lines.values() for line in found]
-    agenda = Agenda(lang or dictionary.settings.lang or detect_language(" ".join(sample)))
+    agenda = DraftPlan(lang or dictionary.settings.lang or detect_language(" ".join(sample)))
     for entry, sense in senses:
         items = [
-            Item(Usage(entry.headword, example.text, span, agenda.lang), sense.id, example)
+            PlannedUsage(Usage(entry.headword, example.text, span, agenda.lang), sense.id, example)
             for example in sense.examples
             for span in example_spans(entry.headword, example, agenda.lang)[:1]
         ]
         agenda.items += items[:limit]
         agenda.missing += [] if items else [entry.headword]
     for word, found in lines.items():
-        agenda.items += [Item(line.usage(word), line=line.example()) for line in found]
+        agenda.items += [PlannedUsage(line.usage(word), line=line.example()) for line in found]
         agenda.missing += [] if found else [word]
     return agenda

@@ -1,8 +1,8 @@
 """What every interface asks of a drafter, and what it gets back."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import asdict, dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
 
 from ..usage import Usage
 
@@ -24,6 +24,8 @@ class Request:
     """Other usages of the same sense, which the model reads with the first."""
     gloss: str = ""
     """The editor's rough wording of the sense; the drafts say the same as a definition would."""
+    priority: Literal["interactive", "bulk"] = field(default="interactive", compare=False)
+    """On a server, bulk work stands still while anyone waits for an interactive request."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +45,6 @@ class Result:
     model: str
     note: str = ""
     """Why there are fewer drafts than were asked for."""
-
-    def as_record(self) -> dict[str, Any]:
-        """The JSON row of `define` and `suggest`."""
-        drafts = [asdict(draft) for draft in self.drafts]
-        return asdict(self.usage) | {"drafts": drafts, "model": self.model, "note": self.note}
 
 
 OnPartial = Callable[[Request, list[str]], None]

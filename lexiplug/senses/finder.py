@@ -19,7 +19,7 @@ from ..selector.config import find_selector
 from ..usage import Usage
 from . import matching, scoring, synonyms
 from .index import DefinitionIndex
-from .types import Fit, LookedUp, Synonym
+from .types import LookedUp, SenseMatch, Synonym
 from .vectors import Lender, Vectors
 
 QUICK_BACKLOG = 2000
@@ -57,13 +57,13 @@ class SenseFinder:
         if self._references:
             self._references.close()
 
-    def match(self, usages: Sequence[Usage]) -> list[Fit]:
+    def match(self, usages: Sequence[Usage]) -> list[SenseMatch]:
         """For each usage, the sense of its headword that it fits, and how likely it is new."""
         words: dict[tuple[str, str], list[int]] = defaultdict(list)
         for at, usage in enumerate(usages):
             check_usage(usage)
             words[usage.headword, usage.lang].append(at)
-        found: dict[int, Fit] = {}
+        found: dict[int, SenseMatch] = {}
         for (word, lang), places in words.items():
             entries = self._dictionary.lookup(word, exact=True) if self._dictionary else []
             fits = matching.fits([usages[at] for at in places], entries, self.vectors(lang))

@@ -6,13 +6,13 @@ from ..corpus.locate import example_spans
 from ..dictionary import Entry, Sense
 from ..usage import Usage
 from . import scoring
-from .types import Fit, Match
+from .types import MatchedSense, SenseMatch
 from .vectors import Vectors
 
 _MOST_EXAMPLES = 40
 
 
-def fits(usages: Sequence[Usage], entries: Sequence[Entry], vectors: Vectors) -> list[Fit]:
+def fits(usages: Sequence[Usage], entries: Sequence[Entry], vectors: Vectors) -> list[SenseMatch]:
     """`usages` share their headword and language."""
     senses = [
         (entry, number, sense, place)
@@ -21,7 +21,7 @@ def fits(usages: Sequence[Usage], entries: Sequence[Entry], vectors: Vectors) ->
         if _wording(sense) or sense.examples
     ]
     if not senses:
-        return [Fit(None, 1.0)] * len(usages)
+        return [SenseMatch(None, 1.0)] * len(usages)
     examples = [_examples(entry, sense, usages[0]) for entry, _, sense, _ in senses]
     lines = vectors.usages([*usages, *(usage for own in examples for usage in own)])
     lines, rest, example_vectors = lines[: len(usages)], lines[len(usages) :], []
@@ -43,10 +43,10 @@ def fits(usages: Sequence[Usage], entries: Sequence[Entry], vectors: Vectors) ->
         if _place(usage) in attached:  # the editor has decided
             best, score, novelty = attached[_place(usage)], 1.0, 0.0
         entry, number, sense, _ = senses[best]
-        match = Match(
+        match = MatchedSense(
             _wording(sense), round(score, 3), sense.pos or entry.pos, number, entry.id, sense.id
         )
-        found.append(Fit(match, round(novelty, 3)))
+        found.append(SenseMatch(match, round(novelty, 3)))
     return found
 
 

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 from ..dictionary import Example, StoredDraft
 from ..dictionary.types import BEST_EXAMPLES
 from ..drafting import Request, Result
-from ..drafting.plan import Item
+from ..drafting.plan import PlannedUsage
+from ..drafting.records import result_record
 from ..drafting.types import MAX_EVIDENCE
 from .scoring import MOST_GROUPED
-from .types import Fit, LookedUp
+from .types import LookedUp, SenseMatch
 
 if TYPE_CHECKING:
     from .finder import SenseFinder
@@ -25,18 +26,18 @@ _LINES_FOR_A_LONER = 12
 class Proposal:
     """One thing to draft."""
 
-    read: tuple[Item, ...]
+    read: tuple[PlannedUsage, ...]
     """The lines that the model reads. The first few become the examples."""
-    fit: Fit | None = None
+    fit: SenseMatch | None = None
     """None without a dictionary."""
     looked_up: tuple[LookedUp, ...] = ()
-    lines: tuple[Item, ...] = ()
+    lines: tuple[PlannedUsage, ...] = ()
     """For a group: all its lines, the most typical first."""
     sense: int = 0
     """For a group: its place among the word's, from 1 for the commonest."""
     out_of: int = 0
     """For a group: how many of the word's lines were sorted."""
-    strays: tuple[Item, ...] = ()
+    strays: tuple[PlannedUsage, ...] = ()
     """For a word's last group: the lines that are in none, among which a rare sense may hide."""
 
     def request(self, count: int) -> Request:
@@ -54,7 +55,7 @@ class Proposal:
 
     def record(self, result: Result) -> dict[str, Any]:
         """The JSON row of `define` and `suggest`."""
-        record = result.as_record() | self.about_fit()
+        record = result_record(result) | self.about_fit()
         if self.lines:
             record |= {"sense": self.sense, "share": round(len(self.lines) / self.out_of, 3)}
             record |= {"examples": _cited(self.read[:BEST_EXAMPLES]), "lines": _cited(self.lines)}
@@ -62,19 +63,21 @@ class Proposal:
         return record
 
 
-def _cited(items: Sequence[Item]) -> list[dict[str, Any]]:
+def _cited(items: Sequence[PlannedUsage]) -> list[dict[str, Any]]:
     usages = (item.usage for item in items)
     return [{"context": u.context, "span": u.span, "source": u.source} for u in usages]
 
 
-def by_usage(items: Sequence[Item], finder: "SenseFinder | None") -> list[Proposal]:
+def by_usage(items: Sequence[PlannedUsage], finder: "SenseFinder | None") -> list[Proposal]:
     if not finder:
         return [Proposal((item,)) for item in items]
     fits = finder.match([item.usage for item in items])
     return [Proposal((item,), fit) for item, fit in zip(items, fits, strict=True)]
 
 
-def by_sense(items: Sequence[Item], finder: "SenseFinder", *, match: bool) -> list[Proposal]:
+def by_sense(
+    items: Sequence[PlannedUsage], finder: "SenseFinder", *, match: bool
+) -> list[Proposal]:
     """Each word's senses, the commonest first. Its `items` have the best examples first."""
     proposals = []
     for own in _by_word(items):
@@ -131,7 +134,7 @@ def worth_drafting(groups: Sequence[Sequence[int]]) -> int:
     return min(MOST_SENSES, max(1, sum(len(group) >= fewest for group in groups)))
 
 
-def evidence(group: Sequence[int], items: Sequence[Item]) -> list[int]:
+def evidence(group: Sequence[int], items: Sequence[PlannedUsage]) -> list[int]:
     """The best examples among a group's more typical lines, then its most typical others."""
     firsts = {items[at].usage.context: at for at in reversed(group)}
     distinct = [at for at in group if firsts[items[at].usage.context] == at]
@@ -139,7 +142,7 @@ def evidence(group: Sequence[int], items: Sequence[Item]) -> list[int]:
     return list(dict.fromkeys([*sorted(typical)[:BEST_EXAMPLES], *distinct]))[: MAX_EVIDENCE + 1]
 
 
-def common_fit(fits: Sequence[Fit]) -> Fit:
+def common_fit(fits: Sequence[SenseMatch]) -> SenseMatch:
     """The sense that a group's lines vote for, and their mean novelty."""
     novelty = round(sum(fit.novelty for fit in fits) / len(fits), 3)
     votes: dict[str, float] = defaultdict(float)
@@ -147,12 +150,12 @@ def common_fit(fits: Sequence[Fit]) -> Fit:
     for match in filter(None, (fit.match for fit in fits)):
         votes[match.sense_id] += match.score / len(fits)
     if not votes:
-        return Fit(None, novelty)
+        return SenseMatch(None, novelty)
     best = max(votes, key=votes.__getitem__)
-    return Fit(replace(matches[best], score=round(votes[best], 3)), novelty)
+    return SenseMatch(replace(matches[best], score=round(votes[best], 3)), novelty)
 
 
-def _by_word(items: Sequence[Item]) -> Iterator[list[Item]]:
+def _by_word(items: Sequence[PlannedUsage]) -> Iterator[list[PlannedUsage]]:
     words = defaultdict(list)
     for item in items:
         words[item.usage.headword, item.usage.lang].append(item)

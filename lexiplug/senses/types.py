@@ -5,7 +5,7 @@ from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class MatchedSense:
     """The sense of the dictionary that a line fits best."""
 
     definition: str
@@ -35,8 +35,8 @@ class LookedUp:
 
 
 @dataclass(frozen=True, slots=True)
-class Fit:
-    match: Match | None
+class SenseMatch:
+    match: MatchedSense | None
     """None where the word has no defined sense."""
     novelty: float
     """From 0 to 1: how little the line fits even its best sense."""

@@ -79,14 +79,14 @@ class Listener:
         thread = threading.Thread(target=server.run, args=([self._socket],), daemon=True)
         thread.start()
         address = _EVERY_ADDRESS.get(self._address, self._address)
-        notice = registry.Notice(
+        record = registry.ServerRecord(
             url_of(address, self.port, tls=bool(self._certificate)),
             self.port,
             os.getpid(),
             str(self._certificate.resolve()) if self._certificate else "",
         )
         try:
-            with registry.announced(notice):
+            with registry.announced(record):
                 yield
         finally:
             server.should_exit = True

@@ -14,7 +14,7 @@ from words import MONEY, MONEY_LINES, OTHERS, RIVER, RIVER_LINES, write_words
 import lexiplug
 from lexiplug.corpus.locate import usage_of
 from lexiplug.dictionary import Dictionary, Entry, Example, Provenance, Sense, editing, references
-from lexiplug.drafting.plan import Item
+from lexiplug.drafting.plan import PlannedUsage
 from lexiplug.selector.config import STARTERS, Scoring, read_selector
 from lexiplug.selector.selector import Selector
 from lexiplug.senses import finder as finder_module
@@ -147,7 +147,7 @@ def test_groups_hold_each_line_once_and_evidence_comes_from_the_group(count, see
     groups = scoring.groups(lines / np.linalg.norm(lines, axis=2, keepdims=True), Scoring())
     assert sorted(at for group in groups for at in group) == list(range(count))
     assert list(map(len, groups)) == sorted(map(len, groups), reverse=True)
-    items = [Item(BANKS[at % len(BANKS)]) for at in range(count)]
+    items = [PlannedUsage(BANKS[at % len(BANKS)]) for at in range(count)]
     for group in groups:
         read = proposals.evidence(group, items)
         assert set(read) <= set(group)
@@ -168,11 +168,13 @@ def test_a_shipped_selector_is_small_credited_and_matches_its_recipe(lang):
 
 def test_every_new_sense_is_listed_before_one_repeats_and_no_line_is_lost(tmp_path):
     db = write_words(tmp_path / "house.db", bank=("a row of keys on an organ",))
-    items = [Item(usage) for usage in BANKS]
+    items = [PlannedUsage(usage) for usage in BANKS]
     with lexiplug.open_senses(db) as finder:
         new = proposals.only_new(proposals.by_usage(items, finder), 2, finder)
         assert sorted(each.read[0].usage.context in RIVER_LINES for each in new) == [False, True]
-        plane = Item(usage_of("bank", "The pilot banked the plane sharply to the left.", "en"))
+        plane = PlannedUsage(
+            usage_of("bank", "The pilot banked the plane sharply to the left.", "en")
+        )
         *_, last = groups = proposals.by_sense([*items, *items, plane], finder, match=False)
     assert [len(each.lines) for each in groups] == [8, 6]
     assert last.strays == (plane,)

@@ -10,7 +10,7 @@ from words import RIVER, write_words
 import lexiplug
 from lexiplug.dictionary import Dictionary, Entry, Example, Form, Sense, StoredDraft, references
 from lexiplug.drafting import Draft, Request, Result
-from lexiplug.drafting.style import Styled
+from lexiplug.drafting.conventions import Styled
 from lexiplug.rules.checker import CODES, Checker
 from lexiplug.usage import Usage
 

@@ -100,7 +100,7 @@ def test_when_a_found_server_stops_the_run_goes_on_here(server, model_folder):
 
     with socket.create_server(("127.0.0.1", server.port)) as stranger:
         stranger.setblocking(False)
-        other_process = registry.Notice(server.url, server.port, os.getppid())
+        other_process = registry.ServerRecord(server.url, server.port, os.getppid())
         idle._notice = other_process
         with registry.announced(other_process):
             assert [each.model for each in idle.draft([request()])] == ["local"]
@@ -114,7 +114,7 @@ def test_when_a_found_server_stops_the_run_goes_on_here(server, model_folder):
 def test_damaged_notices_are_passed_over(server, model_folder):
     folder = server.token_path.parent
     (folder / "0.json").write_text("{")
-    (folder / "00.json").write_text(json.dumps(asdict(registry.Notice("", 1, 2**22 + 1))))
+    (folder / "00.json").write_text(json.dumps(asdict(registry.ServerRecord("", 1, 2**22 + 1))))
     assert lexiplug.open_drafter(model_folder).name == "fake"
 
 

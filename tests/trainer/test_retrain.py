@@ -20,7 +20,7 @@ from tiny import TOY
 
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Entry, Provenance, Sense
-from lexiplug.drafting.models import Shelf
+from lexiplug.drafting.models import DictionaryModels
 from lexiplug.model.encoder import Encoder
 from lexiplug.model.folder import read_config
 from lexiplug.model.memorised import MemorisedDefinitions
@@ -114,7 +114,7 @@ def test_a_stopped_run_resumes_though_the_dictionary_has_changed(cli, db, start,
         if report.step == 13:
             raise KeyboardInterrupt
 
-    shelf, callbacks = Shelf(db), Callbacks(lambda *_: None, stop, print)
+    shelf, callbacks = DictionaryModels(db), Callbacks(lambda *_: None, stop, print)
     with pytest.raises(KeyboardInterrupt):
         train_on_dictionary(
             shelf,
@@ -141,7 +141,7 @@ def test_a_run_stopped_while_judging_is_not_trained_again(cli, db, start):
         if message.startswith("Judging"):
             raise KeyboardInterrupt
 
-    shelf, callbacks = Shelf(db), Callbacks(stop, lambda _: None, print)
+    shelf, callbacks = DictionaryModels(db), Callbacks(stop, lambda _: None, print)
     options = RetrainOptions(str(start), minutes=1e-6)
     with pytest.raises(KeyboardInterrupt):
         train_on_dictionary(

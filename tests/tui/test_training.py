@@ -1,6 +1,6 @@
 from house import write_house, write_start_model
 
-from lexiplug.drafting.models import Shelf
+from lexiplug.drafting.models import DictionaryModels
 
 
 async def test_retraining_is_started_and_watched_while_editing_goes_on(launch, tmp_path):
@@ -17,4 +17,4 @@ async def test_retraining_is_started_and_watched_while_editing_goes_on(launch, t
         await user.sees("Retraining has finished", patience=120)
         await user.press("T")
         await user.sees("house-1 is now the dictionary's default")
-    assert Shelf(db).chosen == "house-1"
+    assert DictionaryModels(db).chosen == "house-1"

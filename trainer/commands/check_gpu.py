@@ -20,7 +20,7 @@ def check_gpu(names: tuple[str, ...], device: str | None, tiny: bool) -> None:
     from rich.console import Console
     from rich.table import Table
 
-    from lexiplug.cli.progress import Status
+    from lexiplug.cli.progress import StatusLine
     from lexiplug.errors import ModelError
     from lexiplug.files.terminal import printable
     from lexiplug.model.hardware import float_type, usable_devices
@@ -34,7 +34,7 @@ def check_gpu(names: tuple[str, ...], device: str | None, tiny: bool) -> None:
 
     from ..gpu_check.checks import FAILED, check
 
-    with Status() as status:
+    with StatusLine() as status:
         rows = [
             (name, title, *finding)
             for name in names or _MODELS

@@ -49,7 +49,7 @@ def compare(
     lexiplug compare train.jsonl test.jsonl --recipe paper-small
     """
     from lexiplug.cli.output import open_rows
-    from lexiplug.cli.progress import Status
+    from lexiplug.cli.progress import StatusLine
     from lexiplug.model.config import PaperConfig
 
     from ..data.rows import read_rows
@@ -100,7 +100,7 @@ def compare(
         yield "constant", constant(None, [row.usage for row in rows])
 
     with (
-        Status() as status,
+        StatusLine() as status,
         open_rows(output_format, output, columns=_COLUMNS, protect=[train, test]) as out,
     ):
         scorer = Scorer(rows, status, bertscore=bertscore)

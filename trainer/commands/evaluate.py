@@ -68,8 +68,8 @@ def evaluate(
     lexiplug eval blind.xlsx --rated
     """
     from lexiplug.cli.output import open_rows
-    from lexiplug.cli.progress import Status
-    from lexiplug.drafting.models import Shelf
+    from lexiplug.cli.progress import StatusLine
+    from lexiplug.drafting.models import DictionaryModels
     from lexiplug.model.folder import find_model, read_config
 
     from ..data.rows import headwords_of, read_rows
@@ -82,7 +82,7 @@ def evaluate(
     rows, trained_on = read_rows(file, lang, limit), headwords_of(seen) if seen else None
     baselines = [name for name in dict.fromkeys(against) if name in _BASELINES]
     names = [model, *(name for name in dict.fromkeys(against) if name not in _BASELINES)]
-    folders = [find_model(Shelf(db).resolve(name) if db else name) for name in names]
+    folders = [find_model(DictionaryModels(db).resolve(name) if db else name) for name in names]
     first, *others = (read_config(folder).name for folder in folders)
     labels, heads = _labels([first, *baselines, *others], range(1, len(baselines) + 1))
 
@@ -101,7 +101,7 @@ def evaluate(
             )
 
     with ExitStack() as stack:
-        status, read = stack.enter_context(Status()), [file, db, seen]
+        status, read = stack.enter_context(StatusLine()), [file, db, seen]
         columns = (*report.columns(report.MEASURES), "confidence")
         out = stack.enter_context(open_rows(output_format, output, columns=columns, protect=read))
         side_by_side = drafts_file and stack.enter_context(

@@ -47,7 +47,7 @@ def evaluate_senses(
     lexiplug eval-senses usages.jsonl --senses senses.jsonl --buckets 7 9
     """
     from lexiplug.cli.output import open_rows
-    from lexiplug.cli.progress import Status
+    from lexiplug.cli.progress import StatusLine
     from lexiplug.drafting import open_drafter
     from lexiplug.errors import InputError
     from lexiplug.selector.config import find_selector
@@ -67,7 +67,7 @@ def evaluate_senses(
     if all(len(case.definitions) < 2 for case in cases):
         raise InputError(file, "no chosen row has a rival sense. Add other_senses, or --senses.")
     with (
-        Status() as status,
+        StatusLine() as status,
         open_rows(output_format, output, columns=_COLUMNS, protect=[file, senses]) as out,
     ):
         vectors = Vectors(selector or find_selector(rows[0].usage.lang), device, status)

@@ -11,7 +11,7 @@ from click.core import ParameterSource
 from lexiplug.cli import options
 
 if TYPE_CHECKING:
-    from lexiplug.cli.progress import Status
+    from lexiplug.cli.progress import StatusLine
 
     from ..retrain.plan import RetrainOptions
     from ..training.loop import StepReport
@@ -65,14 +65,14 @@ def train(
     if resume and afresh:
         raise click.UsageError("Choose --resume or --afresh.")
 
-    from lexiplug.cli.progress import Status
+    from lexiplug.cli.progress import StatusLine
     from lexiplug.model.folder import DEFAULT_MODEL, find_model
     from lexiplug.processes import is_main_process
 
     from ..recipe import SelectorRecipe, find_recipe, read_any_recipe, read_recipe
 
     path = find_recipe(recipe_name or DEFAULT_MODEL)
-    with Status() as status:
+    with StatusLine() as status:
         try:
             if db:
                 from ..retrain.plan import RetrainOptions
@@ -112,7 +112,7 @@ def train(
         click.echo(out)
 
 
-def _show_step(status: "Status", at: "StepReport") -> None:
+def _show_step(status: "StatusLine", at: "StepReport") -> None:
     from ..training.curve import sparkline
 
     detail = f"step {at.step}, loss {sparkline(at.losses)} {at.losses[-1]:.2f}, KL {at.kl:.1f}"
@@ -126,12 +126,12 @@ def _on_dictionary(
     resume: bool,
     afresh: bool,
     device: str | None,
-    status: "Status",
+    status: "StatusLine",
 ) -> None:
     from rich.console import Console
 
     from lexiplug.dictionary import Dictionary
-    from lexiplug.drafting.models import Shelf, report_beside
+    from lexiplug.drafting.models import DictionaryModels, report_beside
     from lexiplug.files.terminal import printable
 
     Dictionary.open(db).close()  # a wrong name is told before torch loads
@@ -139,7 +139,7 @@ def _on_dictionary(
     from ..evaluation.report import comparison_table
     from ..retrain.run import Callbacks, check_folder, train_on_dictionary
 
-    shelf = Shelf(db)
+    shelf = DictionaryModels(db)
     out = out.resolve() if out else shelf.next_folder()
     check_folder(out, resume=resume, afresh=afresh)
     callbacks = Callbacks(status, partial(_show_step, status), status.say)

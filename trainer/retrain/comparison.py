@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import fmean
 
 from lexiplug.drafting import Request, open_drafter
-from lexiplug.drafting.style import Style
+from lexiplug.drafting.conventions import Conventions
 from lexiplug.model.backbones import OnStatus
 
 from ..data.rows import Row
@@ -95,7 +95,7 @@ def compare(
     after: Path,
     rows: Sequence[Row],
     scorer: Scorer,
-    style: Style,
+    style: Conventions,
     device: str | None,
     on_status: OnStatus,
 ) -> Comparison:

@@ -10,7 +10,7 @@ from pydantic import AliasChoices, BaseModel, Field
 
 from lexiplug.dictionary import Dictionary
 from lexiplug.drafting.limits import check_language
-from lexiplug.drafting.models import Shelf
+from lexiplug.drafting.models import DictionaryModels
 from lexiplug.errors import ModelError
 from lexiplug.model.backbones import OnStatus, fetch_backbone
 from lexiplug.model.config import ModelConfig, PaperConfig
@@ -50,7 +50,7 @@ class RetrainPlan(BaseModel):
 
 
 def make_plan(
-    shelf: Shelf,
+    shelf: DictionaryModels,
     name: str,
     options: RetrainOptions,
     on_status: OnStatus,

@@ -9,9 +9,9 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from lexiplug.drafting import Request
+from lexiplug.drafting.conventions import conventions_of
 from lexiplug.drafting.local import LocalDrafter
-from lexiplug.drafting.models import UNFINISHED, Shelf, report_beside
-from lexiplug.drafting.style import style_of
+from lexiplug.drafting.models import UNFINISHED, DictionaryModels, report_beside
 from lexiplug.errors import InputError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, CONFIG, VOCABULARY, WEIGHTS
@@ -41,7 +41,7 @@ class Callbacks:
 
 
 def train_on_dictionary(
-    shelf: Shelf,
+    shelf: DictionaryModels,
     out: Path,
     options: RetrainOptions,
     callbacks: Callbacks,
@@ -71,7 +71,7 @@ def train_on_dictionary(
     callbacks.say(
         retrain_selector(in_sentences, plan.rows.lang, plan.start, out, device, callbacks.on_status)
     )
-    at, style = read_position(out / CHECKPOINT), style_of(shelf.dictionary)
+    at, style = read_position(out / CHECKPOINT), conventions_of(shelf.dictionary)
     if at.rows_seen < len(plan.rows.train):
         callbacks.say(
             f"There was time for {at.rows_seen:,} of the {len(plan.rows.train):,} rows. "
@@ -118,7 +118,7 @@ def _stored_plan(out: Path) -> RetrainPlan:
 
 
 def _train(
-    plan: RetrainPlan, shelf: Shelf, out: Path, device: str | None, callbacks: Callbacks
+    plan: RetrainPlan, shelf: DictionaryModels, out: Path, device: str | None, callbacks: Callbacks
 ) -> None:
     inherited = MemorisedDefinitions.read(
         plan.start

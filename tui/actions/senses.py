@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from lexiplug.dictionary import EditError
-from lexiplug.senses.types import Fit, LookedUp, Synonym
+from lexiplug.senses.types import LookedUp, SenseMatch, Synonym
 
 from ..forms.base import Form
 from ..forms.fields import Field
@@ -54,7 +54,7 @@ def _over_the_lines(
 
 
 def new_senses(bench: "Workbench") -> Job[Any]:
-    def show(lines: Sequence[Citation], found: Sequence[Fit]) -> None:
+    def show(lines: Sequence[Citation], found: Sequence[SenseMatch]) -> None:
         if not found[0].match:
             raise EditError("The word has no sense yet. Press A to sort its lines into senses.")
         bench.desk.matcher.fits.update(zip((line.usage for line in lines), found, strict=True))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from lexiplug.senses.types import Fit, LookedUp
+from lexiplug.senses.types import LookedUp, SenseMatch
 
 from ..widgets.text import MUTED, joined, literal
 
@@ -12,11 +12,11 @@ MARGIN = 4
 _SURE = 0.6
 
 
-def is_sure(fit: Fit) -> bool:
+def is_sure(fit: SenseMatch) -> bool:
     return bool(fit.match and fit.match.score >= _SURE and not fit.new_sense)
 
 
-def margin(fit: Fit | None, *, with_pos: bool) -> Content:
+def margin(fit: SenseMatch | None, *, with_pos: bool) -> Content:
     """The sense's number, dim if in doubt, or "new"."""
     mark = Content()
     if fit and fit.match:
@@ -26,7 +26,7 @@ def margin(fit: Fit | None, *, with_pos: bool) -> Content:
     return mark.truncate(MARGIN, pad=True)
 
 
-def verdict(fit: Fit | None) -> str:
+def verdict(fit: SenseMatch | None) -> str:
     if not fit or not (match := fit.match):
         return ""
     name = " ".join(filter(None, (match.pos, "sense", match.sense)))

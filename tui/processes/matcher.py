@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from lexiplug.errors import LexiplugError
-from lexiplug.senses.types import Fit, LookedUp
+from lexiplug.senses.types import LookedUp, SenseMatch
 from lexiplug.usage import Usage
 
 from .senses import SenseProcess
@@ -16,7 +16,7 @@ from .threads import off_thread
 class Matcher:
     def __init__(self, process: SenseProcess | None, on_change: Callable[[], object]) -> None:
         self.process, self._on_change = process, on_change
-        self.fits: dict[Usage, Fit] = {}
+        self.fits: dict[Usage, SenseMatch] = {}
         """Those from before an edit stay until they are replaced, so that nothing flickers."""
         self.near: dict[Usage, list[LookedUp]] = {}
         self.failure = ""

@@ -101,12 +101,12 @@ class TrainingLog(Dialog):
 
 
 def retrain(bench: "Workbench") -> Dialog:
-    from lexiplug.drafting.models import UNFINISHED, Shelf
+    from lexiplug.drafting.models import UNFINISHED, DictionaryModels
 
     if (training := bench.app.training) and not training.is_read:
         return TrainingLog(training)
     fields = [Field("minutes", "Minutes", "Training time at most; 30 if empty. Judging follows.")]
-    if (Shelf(bench.dictionary.path).next_folder() / UNFINISHED).exists():
+    if (DictionaryModels(bench.dictionary.path).next_folder() / UNFINISHED).exists():
         choices = {"--resume": "go on with it", "--afresh": "drop it and start again"}
         fields.append(Field("unfinished", "Unfinished run", choices=choices))
     return Form("Retrain on this dictionary", fields, partial(_start, bench), verb="start")

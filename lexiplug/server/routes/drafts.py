@@ -22,6 +22,7 @@ from lexiplug.client.schemas import (
 from lexiplug.corpus.store import Corpus
 from lexiplug.drafting import Request
 from lexiplug.drafting.limits import MAX_HEADWORD, check_language
+from lexiplug.drafting.records import result_record
 
 from ..questions import language_of, usages_in
 from ..service import Served, Service, event_stream, ticks
@@ -80,7 +81,7 @@ async def drafts(body: DraftRequest, service: Served, http: fastapi.Request) -> 
     if body.stream:
         return event_stream(_start_stream(service, http, request, body))
     [result] = await service.submit([request], http, bulk=body.priority == "bulk")
-    return result.as_record()
+    return result_record(result)
 
 
 def _start_stream(
@@ -106,7 +107,7 @@ def _start_stream(
             is_new, sent = latest != sent, latest
             yield _event("partial", {"texts": sent}) if is_new else ":\n\n"
         try:
-            yield _event("result", results.result()[0].as_record())
+            yield _event("result", result_record(results.result()[0]))
         except Refusal as refusal:
             yield _event("error", refusal.body())
 

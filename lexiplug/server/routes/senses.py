@@ -13,7 +13,7 @@ from lexiplug.client.schemas import Sentence, VectorRequest
 from lexiplug.corpus.store import Corpus
 from lexiplug.drafting import MAX_DRAFTS
 from lexiplug.drafting.limits import MAX_HEADWORD, check_usage
-from lexiplug.drafting.plan import Item
+from lexiplug.drafting.plan import PlannedUsage
 from lexiplug.errors import LexiplugError
 from lexiplug.rules.checker import Checker, Finding
 from lexiplug.senses import proposals
@@ -58,15 +58,15 @@ class CheckRequest(AboutWord):
     pos: str = Field("", max_length=100)
 
 
-def _items(service: Service, body: Lines) -> list[Item]:
+def _items(service: Service, body: Lines) -> list[PlannedUsage]:
     lang = language_of(body.lang)
     if body.lines:
-        return [Item(usage) for usage in usages_in(body.headword, body.lines, lang)]
+        return [PlannedUsage(usage) for usage in usages_in(body.headword, body.lines, lang)]
     corpus = Corpus(service.dictionary(body.dictionary))
     found = corpus.search(body.headword, order="good", limit=_CORPUS_LINES, lang=lang or None)
     if not found.lines:
         raise LexiplugError(f"The corpus has no line with “{body.headword}”. Send lines.")
-    return [Item(line.usage(body.headword), line=line.example()) for line in found.lines]
+    return [PlannedUsage(line.usage(body.headword), line=line.example()) for line in found.lines]
 
 
 @router.post("/v1/matches")

@@ -24,7 +24,7 @@ def _habit(cases: Sequence[bool]) -> bool | None:
 
 
 @dataclass(frozen=True)
-class Style:
+class Conventions:
     """None where the dictionary has no clear habit, and drafts stay as the model wrote them."""
 
     capital: bool | None = None
@@ -34,7 +34,7 @@ class Style:
     """The quartiles of a definition's length."""
 
     @classmethod
-    def of(cls, definitions: Iterable[tuple[str, str]]) -> "Style":
+    def of(cls, definitions: Iterable[tuple[str, str]]) -> "Conventions":
         """From (part of speech, definition) pairs."""
         pairs = [(pos, text.strip()) for pos, text in definitions if words(text)]
         texts = [text for _, text in pairs]
@@ -98,11 +98,11 @@ def _without_capital(text: str, lang: str) -> str:
     return text[:1].lower() + text[1:] if is_plain else text
 
 
-def style_of(dictionary: Path) -> Style:
+def conventions_of(dictionary: Path) -> Conventions:
     from ..dictionary import Dictionary
 
     with Dictionary.open(dictionary) as opened:
-        return Style.of(opened.sample_definitions())
+        return Conventions.of(opened.sample_definitions())
 
 
 class Styled:
@@ -114,7 +114,7 @@ class Styled:
     def __init__(self, drafter: Drafter, dictionary: Path) -> None:
         self.name, self.languages = drafter.name, drafter.languages
         self._drafter, self._dictionary = drafter, dictionary
-        self._style, self._revision = Style(), -1
+        self._style, self._revision = Conventions(), -1
 
     def draft(
         self,
@@ -131,7 +131,10 @@ class Styled:
             closing(References(dictionary)) as references,
         ):
             if (revision := dictionary.revision()) != self._revision:
-                self._style, self._revision = Style.of(dictionary.sample_definitions()), revision
+                self._style, self._revision = (
+                    Conventions.of(dictionary.sample_definitions()),
+                    revision,
+                )
             sent, kept = tee(requests)
             results = self._drafter.draft(sent, on_partial=on_partial, cancelled=cancelled)
             for result, request in zip(results, kept, strict=True):

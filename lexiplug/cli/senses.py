@@ -44,12 +44,12 @@ def synonyms(
     """
     from ..api import open_senses
     from .define import typed_usage
-    from .progress import Status
+    from .progress import StatusLine
 
     usage = typed_usage(word, sentence, span, lang, db)
     with (
         open_rows(output_format, output, columns=["word", "score"], protect=[db]) as out,
-        Status() as status,
+        StatusLine() as status,
         open_senses(db, model=model, device=device, on_status=status) as finder,
     ):
         found = finder.synonyms(usage, limit)
@@ -82,13 +82,13 @@ def lookup(
     from rich.text import Text
 
     from ..api import open_senses
-    from .progress import Status
+    from .progress import StatusLine
 
     open_dictionary(db).close()
     columns = ["headword", "pos", "definition", "source", "score"]
     with (
         open_rows(output_format, output, columns=columns, protect=[db]) as out,
-        Status() as status,
+        StatusLine() as status,
         open_senses(db, device=device, on_status=status) as finder,
     ):
         if not (found := finder.find(meaning, limit, lang)):

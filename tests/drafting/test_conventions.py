@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from lexiplug.dictionary import Dictionary, Entry, Provenance, Sense
 from lexiplug.drafting import Draft, Result
-from lexiplug.drafting.style import Style, style_of
+from lexiplug.drafting.conventions import Conventions, conventions_of
 from lexiplug.usage import Usage
 
-FORMAL = Style.of([("verb", "Move along at a slow pace.")] * 5)
-TERSE = Style.of([("verb", "to go slowly")] * 5)
+FORMAL = Conventions.of([("verb", "Move along at a slow pace.")] * 5)
+TERSE = Conventions.of([("verb", "to go slowly")] * 5)
 
 
 def styled(style, *drafts, lang="en", start=""):
@@ -29,8 +29,14 @@ def styled(style, *drafts, lang="en", start=""):
         (TERSE, "DNA of a cell", "noun", "en", "DNA of a cell"),
         (TERSE, "État d’un corps.", "noun", "fr", "état d’un corps"),
         (TERSE, "Aller vite.", "verb", "fr", "aller vite"),
-        (Style.of([("noun", "A thing.")] * 4), "a cup", "noun", "en", "a cup"),
-        (Style.of([("noun", "A b."), ("noun", "a b")] * 9), "Un bol.", "noun", "fr", "Un bol."),
+        (Conventions.of([("noun", "A thing.")] * 4), "a cup", "noun", "en", "a cup"),
+        (
+            Conventions.of([("noun", "A b."), ("noun", "a b")] * 9),
+            "Un bol.",
+            "noun",
+            "fr",
+            "Un bol.",
+        ),
     ],
 )
 def test_conventions(style, text, pos, lang, expected):
@@ -45,7 +51,7 @@ def test_the_usual_length_settles_a_close_call_and_typed_words_stay():
 
 
 @given(
-    st.sampled_from([FORMAL, TERSE, Style()]),
+    st.sampled_from([FORMAL, TERSE, Conventions()]),
     st.from_regex(r"[A-Z]?[a-z]{3}( [a-z]+)*\.?", fullmatch=True),
 )
 def test_styling_twice_changes_nothing_more(style, text):
@@ -59,7 +65,7 @@ def test_real_drafts_follow_the_dictionary_and_not_its_accepted_drafts(cli, tmp_
         for number in range(6):
             senses = Sense("Move along at a slow pace."), Sense("to go", provenance=accepted)
             dictionary.save(Entry(f"word{number}", "v.t.", senses))
-    assert style_of(db) == FORMAL
+    assert conventions_of(db) == FORMAL
     usage = ("define", "run", "She ran the shop for years.", "--model", "compact", "--db", db)
     texts = [each["text"] for each in json.loads(cli(*usage, "--format=jsonl").stdout)["drafts"]]
     assert len(texts) == 3

@@ -1,0 +1,54 @@
+"""Requests and results as JSON objects: the rows that commands print, and the server's bodies.
+
+A record is flat: the usage's fields, then the rest of the dataclass's. A field added to `Request`,
+`Result` or `Draft` therefore reaches every interface with no change here.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from functools import cache
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from ..usage import Usage
+from .types import Request, Result
+
+Record = dict[str, Any]
+
+
+def result_record(result: Result) -> Record:
+    """The row of `lexiplug define --format jsonl`, and the answer of `POST /v1/drafts`."""
+    return _flat(Result, result)
+
+
+def result_from(record: Mapping[str, Any], usage: Usage) -> Result:
+    """The result that a record holds for `usage`. Raises `ValueError` if it holds none."""
+    return _built(Result, {**record, "usage": usage})
+
+
+def request_record(request: Request) -> Record:
+    """The body of `POST /v1/drafts`."""
+    evidence = [{"context": usage.context, "span": usage.span} for usage in request.evidence]
+    return _flat(Request, request) | {"evidence": evidence}
+
+
+def request_from(record: Mapping[str, Any], usages: Sequence[Usage]) -> Request:
+    """The request in a record, given the usages found in its sentence and in its evidence."""
+    return _built(Request, {**record, "usage": usages[0], "evidence": usages[1:]})
+
+
+def _flat(kind: type, value: object) -> Record:
+    record: Record = _adapter(kind).dump_python(value, warnings=False)
+    usage: Record = record.pop("usage")
+    return usage | record
+
+
+def _built(kind: type, record: Record) -> Any:
+    own = {field.name: record[field.name] for field in fields(kind) if field.name in record}
+    return _adapter(kind).validate_python(own)
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
