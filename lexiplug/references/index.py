@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import InputError
@@ -26,6 +26,8 @@ def sole_writer(path: Path, *, wait: bool) -> Iterator[None]:
     try:
         yield
     finally:
+        with suppress(OSError):  # Windows cannot remove an open file, and does so on release
+            Path(lock.lock_file).unlink()
         lock.release()
 
 

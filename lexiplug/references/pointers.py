@@ -6,12 +6,13 @@ from typing import Literal
 
 _EN_GRAMMAR = (
     "plural|singular|simple|past|present|tense|participle|gerund|comparative|superlative|"
-    "(?:first|second|third)-person|indicative|subjunctive|imperative|inflection"
+    "(?:first|second|third)-person|indicative|subjunctive|imperative|inflection|"
+    "(?:in)?definite|nominative"
 )
 _EN_VARIETY = (
     "alternative|alternate|archaic|obsolete|dated|rare|uncommon|nonstandard|non-oxford|standard|"
     "informal|dialectal|variant|pronunciation|eye dialect|censored|superseded|former|elongated|"
-    "british|american|commonwealth|us|uk|letter-case|case|aphetic|apocopic"
+    "british|american|commonwealth|us|uk|letter-case|case|aphetic|apocopic|attributive"
 )
 _FR_GRAMMAR = (
     r"(?:(?:masculin|féminin)(?: et féminin)?(?: singulier| pluriel)?|pluriel|singulier)"
@@ -20,7 +21,7 @@ _FR_GRAMMAR = (
 )
 _FR_VARIANT = (
     r"(?:(?:ancienne|autre|mauvaise) (?:orthographe|graphie)|variante|orthographe|graphie)"
-    r"(?:,? [\w’'()-]+){0,4}?,?|forme pronominale"
+    r"(?:,? (?!du |des? |d[’'])[\w’'()-]+){0,4}?,?|forme pronominale"
 )
 _FR_OF = r"(?:de |du (?:verbe|mot|nom) |d[’'])"
 _TARGET = (
@@ -33,7 +34,8 @@ _OPENINGS: dict[PointerKind, str] = {
     rf"|(?:{_FR_GRAMMAR}) {_FR_OF}",
     "variant": rf"(?:(?:(?:{_EN_VARIETY}) (?:and |or )?)+(?:form|spelling|typography)"
     r"|[\w ,-]{0,80} (?:standard (?:spelling|form)|(?-i:[A-Z]\w+) spelling)"
-    rf"|misspelling|eye dialect) of |(?:{_FR_VARIANT}) {_FR_OF}|graphie souvent utilisée pour "
+    rf"|(?:deliberate )?misspelling|eye dialect) of "
+    rf"|(?:{_FR_VARIANT}) {_FR_OF}|graphie souvent utilisée pour "
     r"|écriture de (?=.* avec omission)",
     "synonym": rf"synonym of |(?:synonyme(?: \w+)?|autre nom) {_FR_OF}",
 }

@@ -9,11 +9,14 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from ..errors import InputError
+from ..language.tags import is_language, language_code
 from .index import read_index
 from .pos import known_pos
 from .types import ReferenceEntry, ReferenceSense
 
 _NAME = re.compile(r"([a-z]{2,3})(?:-wiktionary)?|wiktionary-([a-z]{2,3})")
+_EDITIONS = "cs de el en es fr id it ja ko ku ms nl pl pt ru th tr vi zh"
+"""Those that Wiktextract reads."""
 _LANGUAGE_BY_TITLE = {"wiktionary": "en", "wiktionnaire": "fr"}
 
 
@@ -28,7 +31,9 @@ class Wiktionary:
         """The one that "de-wiktionary", or just "de", stands for; None for any other name."""
         name = name.lower()
         match = _NAME.fullmatch(_LANGUAGE_BY_TITLE.get(name, name))
-        return cls(match[1] or match[2]) if match else None
+        code = (match[1] or match[2]) if match else ""
+        lang = language_code(code) if is_language(code) else ""
+        return cls(lang) if lang else None
 
     @classmethod
     def downloaded(cls) -> list["Wiktionary"]:
@@ -46,6 +51,11 @@ class Wiktionary:
         """What an editor sees as the source of its senses."""
         titles = {"en": "Wiktionary", "fr": "Wiktionnaire"}
         return titles.get(self.lang, f"Wiktionary ({self.lang})")
+
+    @property
+    def edition(self) -> str:
+        """The language of its definitions: its own if there is such an edition, or else English."""
+        return self.lang if self.lang in _EDITIONS.split() else "en"
 
     @property
     def licence(self) -> str:
