@@ -13,12 +13,13 @@ MAX_GLOSS = 300
 
 
 def check_language(lang: str, model: str, languages: Collection[str]) -> None:
+    """Raise `ModelError` unless `lang` is one of the named model's `languages`."""
     if lang not in languages:
         advice = (
-            "Use `--model standard` for French."
+            "The model 'standard' drafts in French."
             if lang == "fr"
-            else "If that is not its language, give `--lang`; otherwise train a model for it "
-            "with `lexiplug train --recipe paper`."
+            else "If that is not its language, name the right one; otherwise train a model for it "
+            "from the recipe 'paper'."
         )
         raise ModelError(
             f"The text is in '{lang}', and the model '{model}' drafts only in "
@@ -27,6 +28,7 @@ def check_language(lang: str, model: str, languages: Collection[str]) -> None:
 
 
 def check_request(request: Request) -> None:
+    """Raise `LexiplugError` if a request, or one of its usages, is past a limit."""
     if not 1 <= request.count <= MAX_DRAFTS:
         raise LexiplugError(f"Ask for 1 to {MAX_DRAFTS} drafts, not {request.count}.")
     if len(request.evidence) > MAX_EVIDENCE:
@@ -38,6 +40,7 @@ def check_request(request: Request) -> None:
 
 
 def check_usage(usage: Usage) -> None:
+    """Raise `LexiplugError` if the headword is empty or too long, or the span is impossible."""
     if not usage.headword.strip():
         raise LexiplugError("The headword is empty.")
     if not 0 <= usage.span[0] < usage.span[1] <= len(usage.context):

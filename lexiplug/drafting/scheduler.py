@@ -8,8 +8,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ..errors import ModelError
-from ..model.hardware import memory_errors_explained
+from ..model.hardware import NotEnoughMemoryError, memory_errors_explained
 from .types import Request, Result
 
 if TYPE_CHECKING:
@@ -52,12 +51,15 @@ class Scheduler:
         self._changed = threading.Condition()
 
     def waiting(self, *, bulk: bool) -> int:
+        """How many bulk requests, or how many of people's, have not started."""
         return len(self._queues[bulk].waiting)
 
     def running(self) -> int:
+        """How many requests are in the two batches."""
         return sum(len(queue.running) for queue in self._queues.values())
 
     def submit(self, ticket: Ticket) -> None:
+        """Queue a request. Its result or its error arrives in `ticket.outcome`."""
         with self._changed:
             self._queues[ticket.bulk].waiting.append(ticket)
             self._changed.notify()
@@ -71,7 +73,8 @@ class Scheduler:
         """Read one prompt or take one step. Turns are short, so a newcomer is noticed soon."""
         for each in self._queues.values():
             self._drop_cancelled(each)
-        if not (queue := self._first_queue()):
+        queue = self._first_queue()
+        if queue is None:
             return
         try:
             with memory_errors_explained():
@@ -79,7 +82,7 @@ class Scheduler:
         except Exception as error:
             # The frames of a traceback would keep the dropped batch's cache in memory.
             traceback.clear_frames((error.__cause__ or error).__traceback__)
-            if _is_lack_of_memory(error) and self.running() > 1:
+            if isinstance(error, NotEnoughMemoryError) and self.running() > 1:
                 self._shrink()
             else:
                 self._fail(queue, error)
@@ -120,9 +123,9 @@ class Scheduler:
         try:
             with memory_errors_explained():
                 queue.running[ticket] = task = self._engine.prepare(ticket.request)
+        except NotEnoughMemoryError:
+            raise
         except Exception as error:
-            if _is_lack_of_memory(error):
-                raise
             # The batch is untouched, so one bad request need not fail its neighbours.
             ticket.outcome.set_exception(error)
             self._release(queue, ticket)
@@ -155,15 +158,13 @@ class Scheduler:
         with self._changed:
             for queue in self._queues.values():
                 queue.waiting.extendleft(reversed(queue.running))
-                queue.running, queue.batch = {}, None
+                queue.running = {}
+                queue.batch = None
 
     def _fail(self, queue: _Queue, error: Exception) -> None:
-        failed, queue.running, queue.batch = queue.running, {}, None
+        failed = queue.running
+        queue.running = {}
+        queue.batch = None
         for ticket in failed:
             if not ticket.outcome.done():
                 ticket.outcome.set_exception(error)
-
-
-def _is_lack_of_memory(error: Exception) -> bool:
-    """Of the model's errors in a turn, only `memory_errors_explained` gives one a cause."""
-    return isinstance(error, ModelError) and error.__cause__ is not None

@@ -17,6 +17,8 @@ from typing import Protocol
 
 from torch import Tensor
 
+from ..errors import ModelError
+
 _CHOICES = 8
 """How many of the likeliest next tokens a node branches to."""
 _LEAST_LIKELY = math.log(0.02)
@@ -26,20 +28,27 @@ _LONGER_FIRST = 1e4
 
 @dataclass(frozen=True, slots=True)
 class Node:
+    """An answer, whole or in part, in the tree that a search explores."""
+
     tokens: tuple[int, ...] = ()
     log_probability: float = 0.0
     tempered: float = 0.0
+    """The log-probability at the sampling temperature."""
     key: float = 0.0
+    """The nodes with the highest keys go on."""
     slots: tuple[int, ...] = ()
     """Where the cache holds the tokens that have been read."""
 
     @property
     def unread(self) -> tuple[int, ...]:
+        """The last tokens, which the decoder has yet to read."""
         return self.tokens[len(self.slots) :]
 
 
 @dataclass(frozen=True)
 class SearchSettings:
+    """How wide and how long a search is, and which tokens its answers must begin with."""
+
     width: int
     """Beams decoded side by side. One beam is greedy decoding."""
     max_tokens: int
@@ -54,48 +63,58 @@ class SearchSettings:
 
 
 class Judge(Protocol):
-    def may_go_on(self, tokens: tuple[int, ...]) -> bool: ...
+    """Tells a search which branches to keep."""
 
-    def may_end(self, tokens: tuple[int, ...]) -> bool: ...
+    def may_go_on(self, tokens: tuple[int, ...]) -> bool:
+        """Whether an unfinished answer could still turn out well."""
+
+    def may_end(self, tokens: tuple[int, ...]) -> bool:
+        """Whether these tokens are an acceptable whole answer."""
 
     def missing(self, answers: Sequence[tuple[int, ...]]) -> int:
         """How many more answers are needed. The search backtracks until it is none."""
 
 
 class Search:
-    reads_every_score = False
-    """Otherwise, after the first token, a beam's best few are enough."""
+    """The state of one stochastic beam search. A batch drives it with `choices` and `advance`.
+
+    `beams` are the answers being written, and `finished` those that the judge has accepted.
+    """
 
     def __init__(self, settings: SearchSettings, end_token: int, judge: Judge) -> None:
-        self.settings, self._end, self._judge = settings, end_token, judge
+        self.settings = settings
+        self._end = end_token
+        self._judge = judge
         self.beams = [Node()]
         self.finished: list[Node] = []
         self._left_behind: list[Node] = []
-        self._missing, self._given_up = judge.missing([]), 0
+        self._missing = judge.missing([])
+        self._given_up = 0
         self._random = random.Random(settings.seed)
         self._steps = 0
 
     @property
     def done(self) -> bool:
+        """Whether it has enough answers, or has run out of beams or steps."""
         if self.settings.early_stopping and self.finished and not self._missing:
             return True
         # The second half of the steps is for backtracking.
         return self._steps > 2 * self.settings.max_tokens or not self.beams
 
-    def choices(self, scores: Tensor) -> list[list[tuple[int, float]]]:
+    def choices(self, log_probabilities: Tensor) -> list[list[tuple[int, float]]]:
         """What `advance` takes, from the beams' log-probabilities `[beams, vocabulary]`."""
-        values, tokens = (part.tolist() for part in scores.topk(_CHOICES))
+        values, tokens = (part.tolist() for part in log_probabilities.topk(_CHOICES))
         choices = []
         for beam, node in enumerate(self.beams):
             if forced := list(self._forced_tokens(node)):
-                pairs = zip(forced, scores[beam, forced].tolist(), strict=True)
+                pairs = zip(forced, log_probabilities[beam, forced].tolist(), strict=True)
                 choices.append(sorted(pairs, key=lambda pair: -pair[1]))
             else:
                 choices.append(list(zip(tokens[beam], values[beam], strict=True)))
         return choices
 
     def _forced_tokens(self, node: Node) -> tuple[int, ...]:
-        """The only tokens that may come next, if the plan dictates any."""
+        """The only tokens that may come next, if the settings dictate any."""
         if not node.tokens:
             return self.settings.first_tokens
         return self.settings.start[len(node.tokens) - 1 : len(node.tokens)]
@@ -105,7 +124,9 @@ class Search:
 
         `slots` has where the beams' unread tokens have now been cached, in order.
         """
-        frontier, self._steps, taken = self._left_behind, self._steps + 1, iter(slots)
+        self._steps += 1
+        frontier = self._left_behind
+        taken = iter(slots)
         for node, options in zip(self.beams, choices, strict=True):
             frontier += self._children(
                 node, options, (*node.slots, *islice(taken, len(node.unread)))
@@ -134,6 +155,10 @@ class Search:
         self, node: Node, options: Sequence[tuple[int, float]], slots: tuple[int, ...]
     ) -> list[Node]:
         best = options[0][1]
+        if math.isnan(best):
+            raise ModelError(
+                "The model's arithmetic overflowed on this device. Choose the device 'cpu'."
+            )
         options = [option for option in options if option[1] - best >= _LEAST_LIKELY]
         shifts = [(value - best) / self.settings.temperature for _, value in options]
         total = math.log(sum(map(math.exp, shifts)))
@@ -149,9 +174,11 @@ class Search:
         dictated = () if node.tokens else self.settings.start  # all of it is read in one step
         return [
             Node(
-                (*node.tokens, token, *dictated),
-                node.log_probability + value,
-                *(tempered[index], keys[index], slots),
+                tokens=(*node.tokens, token, *dictated),
+                log_probability=node.log_probability + value,
+                tempered=tempered[index],
+                key=keys[index],
+                slots=slots,
             )
             for index, (token, value) in enumerate(options)
         ]
@@ -163,7 +190,8 @@ class BeamSearch(Search):
     def _children(
         self, node: Node, options: Sequence[tuple[int, float]], slots: tuple[int, ...]
     ) -> list[Node]:
-        is_forced, said = bool(self._forced_tokens(node)), node.tokens
+        is_forced = bool(self._forced_tokens(node))
+        said = node.tokens
         trigrams = set(zip(said, said[1:], said[2:], strict=False))
         children = []
         for token, value in options:

@@ -139,7 +139,7 @@ def test_without_a_corpus_it_drafts_for_undefined_senses(cli, tmp_path):
         (["define", "dog", "The dog barked.", "--model", "huge"], "Choose compact or standard"),
         (["define", "dog", "The dog barked.", "--model", "."], "has no config.json"),
         (["define", "dog", "The dog barked.", *COMPACT, "--device", "tpu"], "no device 'tpu'"),
-        (["define", "aller", "Je vais au marché.", *COMPACT], "--model standard"),
+        (["define", "aller", "Je vais au marché.", *COMPACT], "'standard' drafts in French"),
     ],
 )
 def test_bad_input_gets_one_clear_message(cli, story, monkeypatch, args, message):

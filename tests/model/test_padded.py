@@ -22,6 +22,8 @@ NEEDS_THE_HOST = {"item", "_local_scalar_dense", "is_nonzero", "nonzero", "lift_
 class Recording(TorchDispatchMode):
     """Like a CUDA graph, it repeats the same kernels on the same memory and runs no Python."""
 
+    is_dropped = False
+
     def __init__(self, work):
         super().__init__()
         self.calls = []

@@ -6,7 +6,7 @@ import pytest
 import torch
 from lexiplug.trainer.gpu_check import speed
 
-from lexiplug.client.remote import RemoteDrafter
+from lexiplug.drafting.local import LocalDrafter
 from lexiplug.model.decoders.llama import padded
 
 TINY = ("check-gpu", "--device=cpu", "--tiny")
@@ -24,14 +24,16 @@ def brief(monkeypatch, tmp_path):
 
 def verdicts(result):
     rows = [re.split(r"\s{2,}", line.strip()) for line in result.stdout.splitlines()[2:]]
-    return {row[1]: row[-1].replace("slow", "ok") for row in rows}
+    return {row[1]: row[-1] for row in rows}
 
 
 def test_a_sound_device_passes_every_check(cli):
     result = cli(*TINY, "--model=standard")
     assert result.exit_code == 0, result.output
-    checks = ["logits, to CPU", "graphs, to eager", "1 usage", "8 usages", "server", "training"]
-    assert verdicts(result) == dict.fromkeys(checks, "ok")
+    found = verdicts(result)
+    assert {found.pop("1 usage"), found.pop("8 usages")} <= {"ok", "slow"}
+    checks = ["logits, to CPU", "graphs, to eager", "threads", "training"]
+    assert found == dict.fromkeys(checks, "ok")
 
 
 def test_faults_are_named_and_fail_the_command(cli, monkeypatch):
@@ -40,7 +42,7 @@ def test_faults_are_named_and_fail_the_command(cli, monkeypatch):
 
     fill = padded._fill
     monkeypatch.setattr(padded, "_fill", lambda buffer, values: fill(buffer, values.flip(0)))
-    monkeypatch.setattr(RemoteDrafter, "draft", lambda *args, **kwargs: [])
+    monkeypatch.setattr(LocalDrafter, "draft", lambda *args, **kwargs: [])
     monkeypatch.setattr(torch.optim.AdamW, "step", lambda self: None)
     monkeypatch.setattr(speed, "_generate", run_out)
     result = cli(*TINY, "--model=compact")

@@ -38,7 +38,7 @@ def check_gpu(names: tuple[str, ...], device: str | None, tiny: bool) -> None:
         rows = [
             (name, title, *finding)
             for name in names or _MODELS
-            for title, finding in check(name, chosen, tiny, status)
+            for title, finding in check(name, chosen, tiny=tiny, on_status=status)
         ]
     table = Table("model", "check", "result", "wanted", "", box=None, pad_edge=False)
     for row in rows:

@@ -1,68 +1,88 @@
 """How far the logits of two ways of decoding differ, over the same branches of the same usages."""
 
+from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import torch
 from torch import Tensor
 
 from lexiplug.model.base import SearchRequest
+from lexiplug.model.decoders.llama.adapter import Adapter
 from lexiplug.model.decoders.llama.batch import LlamaBatch, LlamaGeneration
 from lexiplug.model.decoders.llama.loading import load_transformer
+from lexiplug.model.decoders.llama.transformer import Transformer
 from lexiplug.model.search import Search, SearchSettings
 from lexiplug.model.vcdm import PretrainedModel
 
 from .models import ROWS
 from .speed import Endless
 
-_BRANCHES, _BEAMS = 3, 6
+_BRANCHES = 3
+_BEAMS = 6
 
 
-class _Scripted(Search):
-    """Takes the same branches whatever the scores, since rounding would soon part two searches."""
+@dataclass
+class _RecordingTransformer(Transformer):
+    """Keeps all the logits that it gives, centred."""
 
-    reads_every_score = True
+    recorded: list[Tensor] = field(default_factory=list)
 
-    def __init__(self, seen: list[Tensor], steps: int) -> None:
+    def logits(self, hidden: Tensor) -> Tensor:
+        logits = super().logits(hidden)
+        self.recorded.append((logits - logits.mean(1, keepdim=True)).cpu())
+        return logits
+
+
+class _ScriptedSearch(Search):
+    """Takes the same branches whatever the logits, since rounding would soon part two searches."""
+
+    def __init__(self, steps: int) -> None:
         super().__init__(SearchSettings(_BEAMS, steps, start=(2,)), -1, Endless())
-        self._seen = seen
 
-    def choices(self, scores: Tensor) -> list[list[tuple[int, float]]]:
-        self._seen.append((scores - scores.mean(1, keepdim=True)).cpu())
-        first = 2 + _BRANCHES * len(self._seen)
-        return [[(first + branch, 0.0) for branch in range(_BRANCHES)] for _ in self.beams]
+    def advance(self, choices: Sequence[Sequence[tuple[int, float]]], slots: Sequence[int]) -> None:
+        first = 3 + _BRANCHES * self._steps
+        scripted = [(first + branch, 0.0) for branch in range(_BRANCHES)]
+        super().advance([scripted for _ in choices], slots)
 
 
 def against_the_cpu(model: PretrainedModel) -> float:
-    """Of eager steps on the model's device, from float32 on the CPU."""
+    """The worst relative error of eager logits on the model's device, against float32 on a CPU."""
     cpu = torch.device("cpu")
-    exact = load_transformer(model.decoder_folder, cpu, dtype=torch.float32)
-    expected = _logits(model, LlamaBatch(exact, deepcopy(model.adapter).to(cpu)), cpu)
-    return _worst_error(_on_its_device(model, padded=False), expected)
+    exact = _recording(load_transformer(model.decoder_folder, cpu, dtype=torch.float32))
+    expected = _logits(model, exact, deepcopy(model.adapter).to(cpu), padded=False)
+    found = _logits(model, _recording(model.decoder), model.adapter, padded=False)
+    return _worst_error(found, expected)
 
 
 def graphs_against_eager(model: PretrainedModel) -> float:
-    """The second batch replays graphs that the first has captured."""
-    found = torch.cat([_on_its_device(model, padded=True) for _ in range(2)])
-    return _worst_error(found, _on_its_device(model, padded=False).repeat(2, 1))
+    """The worst relative error of replayed logits, in a batch that captures and in two more."""
+    decoder = _recording(model.decoder)
+    expected = _logits(model, decoder, model.adapter, padded=False)
+    found = torch.cat([_logits(model, decoder, model.adapter, padded=True) for _ in range(3)])
+    return _worst_error(found, expected.repeat(3, 1))
 
 
-def _on_its_device(model: PretrainedModel, *, padded: bool) -> Tensor:
-    return _logits(model, LlamaBatch(model.decoder, model.adapter, padded=padded), model.device)
+def _recording(decoder: Transformer) -> _RecordingTransformer:
+    return _RecordingTransformer(**vars(decoder))
 
 
 @torch.inference_mode()
-def _logits(model: PretrainedModel, batch: LlamaBatch, device: torch.device) -> Tensor:
-    """`[tokens, vocabulary]`, centred, while usages join and leave."""
-    seen: list[Tensor] = []
+def _logits(
+    model: PretrainedModel, decoder: _RecordingTransformer, adapter: Adapter, *, padded: bool
+) -> Tensor:
+    """`[tokens, vocabulary]`, while usages join and leave and the cache grows."""
+    decoder.recorded.clear()
+    batch = LlamaBatch(decoder, adapter, padded=padded)
     for index, row in enumerate(ROWS):
         generation: LlamaGeneration = model.new_generation(SearchRequest([row.usage], Endless()))
-        steering = None if generation.steering is None else generation.steering.to(device)
-        batch.add(replace(generation, search=_Scripted(seen, 3 + index), steering=steering))
+        steering = None if generation.steering is None else generation.steering.to(decoder.device)
+        batch.add(replace(generation, search=_ScriptedSearch(3 + index), steering=steering))
         batch.step()
+        torch.cuda.empty_cache()  # a graph that still used freed memory would now fail
     while batch:
         batch.step()
-    return torch.cat(seen)
+    return torch.cat(decoder.recorded)
 
 
 def _worst_error(found: Tensor, expected: Tensor) -> float:

@@ -2,12 +2,10 @@
 
 import gc
 import math
-import ssl
-import threading
-import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,17 +13,14 @@ from typing import NamedTuple
 
 import torch
 
-from lexiplug.client.registry import read_token
-from lexiplug.client.remote import RemoteDrafter
-from lexiplug.drafting import Drafter, Request
+from lexiplug.drafting import Request
 from lexiplug.drafting.local import LocalDrafter
 from lexiplug.errors import LexiplugError
 from lexiplug.model.backbones import OnStatus, ignore_status
 from lexiplug.model.config import PretrainedConfig
+from lexiplug.model.footprint import Footprint
 from lexiplug.model.hardware import memory_errors_explained
 from lexiplug.model.vcdm import PretrainedModel
-from lexiplug.server.listener import Listener
-from lexiplug.server.service import Service
 
 from ..recipe import Training
 from ..training.loop import start_training
@@ -34,19 +29,24 @@ from .models import ROWS, random_model, write_backbones
 
 FAILED = "FAILED"
 _MOST_ERROR = 0.1
-_ONE_USAGE_TARGET, _BULK_TARGET = 3, 2
+_ONE_USAGE_TARGET = 3
+_BULK_TARGET = 2
 _TRAINING_STEPS = 3
 
 
 class CheckResult(NamedTuple):
+    """What a check measured, what it should be, and "ok", "slow" or "FAILED"."""
+
     result: str
     wanted: str
     verdict: str
 
 
 def check(
-    name: str, device: torch.device, tiny: bool, on_status: OnStatus
+    name: str, device: torch.device, *, tiny: bool, on_status: OnStatus
 ) -> Iterator[tuple[str, CheckResult]]:
+    """Run every check on the named starter's architecture, and yield each with its title."""
+
     def run(title: str, find: Callable[[], CheckResult]) -> tuple[str, CheckResult]:
         on_status(f"{name}: {title}", None)
         return title, _even_if_it_breaks(find)
@@ -56,19 +56,22 @@ def check(
         with memory_errors_explained():
             config = write_backbones(name, Path(folder), device, tiny)
         _release_memory()
+        taken_before = torch.cuda.memory_allocated(device) if device.type == "cuda" else 0
         model = random_model(config, device)
         bulk = LocalDrafter(model).batch_size
+        if device.type == "cuda":
+            yield run("memory", partial(_memory, model, taken_before))
         yield run("logits, to CPU", partial(_agreement, agreement.against_the_cpu, model))
         yield run("graphs, to eager", partial(_agreement, agreement.graphs_against_eager, model))
         yield run("1 usage", partial(_speed, model, 1, _ONE_USAGE_TARGET))
         yield run(f"{bulk} usages", partial(_speed, model, bulk, _BULK_TARGET))
-        yield run("server", partial(_serving, LocalDrafter(model)))
+        yield run("threads", partial(_threads, LocalDrafter(model)))
         del model  # training loads its own
         yield run("training", partial(_training, config, device, Path(folder) / "checkpoint"))
 
 
 def _release_memory() -> None:
-    """Free memory, which decides whether a model may load, leaves out what torch has cached."""
+    """Leave the next check what the last one took."""
     if torch.cuda.is_initialized():
         gc.collect()
         torch.cuda.empty_cache()
@@ -96,32 +99,45 @@ def _agreement(measure: Callable[[PretrainedModel], float], model: PretrainedMod
     )
 
 
+def _memory(model: PretrainedModel, taken_before: int) -> CheckResult:
+    """The peak while one usage is drafted, against the estimate that chooses the device."""
+    config, device = model.config, model.device
+    torch.cuda.reset_peak_memory_stats(device)
+    _streamed_texts(LocalDrafter(model))
+    peak = torch.cuda.max_memory_reserved(device) - taken_before
+    footprint = Footprint(config, model.decoder.config.parameters, Path(config.encoder))
+    estimate = footprint.drafting(device)
+    return CheckResult(
+        f"{peak / 1e9:.2f} GB", f"under {estimate / 1e9:.2f} GB", _verdict(peak < estimate)
+    )
+
+
 def _speed(model: PretrainedModel, usages: int, target: int) -> CheckResult:
-    ours, theirs = speed.seconds(model, usages)
-    result = f"{theirs / ours:.1f}x: {ours:.3f} s to {theirs:.3f} s"
-    return CheckResult(result, f"{target}x generate", "ok" if theirs >= target * ours else "slow")
+    took = speed.time_drafting(model, usages)
+    ratio = took.generate / took.default
+    result = (
+        f"{ratio:.1f}x: {took.default:.3f} s; "
+        f"eager {took.eager:.3f} s, generate {took.generate:.3f} s"
+    )
+    return CheckResult(result, f"{target}x generate", "ok" if ratio >= target else "slow")
 
 
-def _serving(engine: LocalDrafter) -> CheckResult:
-    """Random weights seldom finish a draft, so the streamed texts are compared instead."""
-    expected = _texts(engine)
-    service = Service(engine, "random weights", str(engine.model.device), {})
-    worker = threading.Thread(target=service.work)
-    with closing(Listener("127.0.0.1", 0)) as listener, listener.answering(service):
-        worker.start()
-        try:
-            token = read_token(listener.token_path)
-            client = RemoteDrafter(listener.url, token, ssl.create_default_context())
-            started = time.perf_counter()
-            found = _texts(client)
-            took = time.perf_counter() - started
-        finally:
-            service.stopping.set()
-            worker.join()
-    return CheckResult(f"answered in {took:.2f} s", "local texts", _verdict(bool(found & expected)))
+def _threads(drafter: LocalDrafter) -> CheckResult:
+    """As in the server: one thread captures graphs and drafts while another uses the device."""
+    model = drafter.model
+    assert isinstance(model, PretrainedModel)
+    expected = _streamed_texts(drafter)
+    model.decoder = replace(model.decoder)  # this copy has no graphs yet
+    with ThreadPoolExecutor(1) as pool:
+        drafting = pool.submit(_streamed_texts, drafter)
+        while not wait([drafting], timeout=0.005).done:
+            model.decoder.embeddings[:64].float().square().sum().item()
+    shared = drafting.result() & expected
+    return CheckResult(f"{len(shared)} of {len(expected)} texts", "some", _verdict(bool(shared)))
 
 
-def _texts(drafter: Drafter) -> set[str]:
+def _streamed_texts(drafter: LocalDrafter) -> set[str]:
+    """Random weights seldom finish a draft, so the unfinished texts stand in for drafts."""
     heard: set[str] = set()
     list(drafter.draft([Request(ROWS[0].usage)], on_partial=lambda _, texts: heard.update(texts)))
     return heard

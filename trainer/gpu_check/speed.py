@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import Any
 
@@ -12,14 +12,16 @@ from transformers import AutoModelForCausalLM
 
 from lexiplug.errors import ModelError
 from lexiplug.model.base import SearchRequest
-from lexiplug.model.decoders.llama.batch import LlamaGeneration
+from lexiplug.model.decoders.llama.batch import LlamaBatch, LlamaGeneration
 from lexiplug.model.hardware import float_type
 from lexiplug.model.search import Search
 from lexiplug.model.vcdm import PretrainedModel
 
 from .models import ROWS
 
-_DRAFTS, _TOKENS, _TIMED_RUNS = 3, 20, 3
+_DRAFTS = 3
+_TOKENS = 20
+_TIMED_RUNS = 3
 
 
 class Endless:
@@ -35,9 +37,19 @@ class Endless:
         return 0
 
 
+@dataclass(frozen=True)
+class Timings:
+    """Seconds for equally many tokens. Only lexiplug's two run the encoder and the adapter."""
+
+    default: float
+    """As lexiplug drafts on this device: on CUDA, with graphs."""
+    eager: float
+    generate: float
+
+
 @torch.inference_mode()
-def seconds(model: PretrainedModel, usages: int) -> tuple[float, float]:
-    """Ours and transformers'. Only ours runs the encoder and the adapter."""
+def time_drafting(model: PretrainedModel, usages: int) -> Timings:
+    """Time one batch of that many usages in each of three ways."""
     requests = [
         SearchRequest([row.usage], Endless(), _DRAFTS) for row in islice(cycle(ROWS), usages)
     ]
@@ -46,16 +58,19 @@ def seconds(model: PretrainedModel, usages: int) -> tuple[float, float]:
         model.decoder_folder, dtype=float_type(model.device), local_files_only=True
     )
     peer.to(model.device)
-    ours, our_tokens = _best(lambda: _draft(model, requests))
-    theirs, their_tokens = _best(lambda: _generate(peer, generations, model.device))
+    default, our_tokens = _best(lambda: _draft(model, model.new_batch(), requests))
+    eager_batch = LlamaBatch(model.decoder, model.adapter, padded=False)
+    eager, _ = _best(lambda: _draft(model, eager_batch, requests))
+    generate, their_tokens = _best(lambda: _generate(peer, generations, model.device))
     if our_tokens != their_tokens:
         raise ModelError(f"{our_tokens} tokens were decoded, against {their_tokens}.")
-    return ours, theirs
+    return Timings(default, eager, generate)
 
 
 def _best(decode: Callable[[], int]) -> tuple[float, int]:
     """After a run that captures graphs and picks kernels. Each run ends by reading the device."""
-    tokens, times = decode(), []
+    tokens = decode()
+    times = []
     for _ in range(_TIMED_RUNS):
         started = time.perf_counter()
         decode()
@@ -63,8 +78,8 @@ def _best(decode: Callable[[], int]) -> tuple[float, int]:
     return min(times), tokens
 
 
-def _draft(model: PretrainedModel, requests: list[SearchRequest]) -> int:
-    batch, generations = model.new_batch(), [model.new_generation(request) for request in requests]
+def _draft(model: PretrainedModel, batch: LlamaBatch, requests: list[SearchRequest]) -> int:
+    generations = [model.new_generation(request) for request in requests]
     for generation in generations:
         # With no forced token and no end token, every beam is busy at every step.
         generation.search = Search(
@@ -80,7 +95,8 @@ def _draft(model: PretrainedModel, requests: list[SearchRequest]) -> int:
 
 def _generate(peer: Any, generations: list[LlamaGeneration], device: torch.device) -> int:
     prompts = [
-        torch.tensor([*j.prompt.prefix, *j.prompt.question, *j.prompt.cue]) for j in generations
+        torch.tensor([*each.prompt.prefix, *each.prompt.question, *each.prompt.cue])
+        for each in generations
     ]
     padded = pad_sequence(prompts, batch_first=True, padding_value=-1, padding_side="left")
     settings = generations[0].search.settings

@@ -1,6 +1,7 @@
 """The training loop."""
 
 import hashlib
+import math
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -9,7 +10,9 @@ from pathlib import Path
 from statistics import fmean
 
 import torch
-from accelerate import Accelerator
+from accelerate import PartialState
+from accelerate.utils import reduce
+from torch.nn.utils import clip_grad_norm_
 
 from lexiplug.errors import ModelError
 from lexiplug.model.backbones import OnStatus
@@ -28,12 +31,15 @@ from .objectives.adapter import AdapterObjective
 from .objectives.base import Objective, TrainingStep, Validation
 from .objectives.paper import PaperObjective
 
-_WATCHED_BUCKETS, _MOST_WATCHED = 3, 256
+_WATCHED_BUCKETS = 3
+_MOST_WATCHED = 256
 _PATIENCE = 3
 
 
 @dataclass(frozen=True)
 class StepReport:
+    """How a run stands after one optimiser step."""
+
     step: int
     progress: float
     losses: Sequence[float]
@@ -51,7 +57,7 @@ def start_training(
     device: str | None = None,
     on_status: OnStatus,
 ) -> "Trainer":
-    """From the checkpoint if there is one, else from the model in `start`, else from nothing."""
+    """A trainer that goes on from the checkpoint, else from the model in `start`, else anew."""
     if start and isinstance(read_config(start), PaperConfig) != isinstance(config, PaperConfig):
         raise ModelError(f"{start} has another kind of decoder than the recipe. Leave out --from.")
     torch.manual_seed(settings.seed)
@@ -85,10 +91,15 @@ def _objective(model: Model, settings: Training) -> Objective:
 
 
 class Trainer:
+    """Trains a model on rows, in one process or several, and keeps a checkpoint as it goes."""
+
     def __init__(self, model: Model, rows: list[Row], settings: Training, checkpoint: Path) -> None:
-        self.model, self.settings, self.checkpoint = model, settings, checkpoint
+        self.model = model
+        self.settings = settings
+        self.checkpoint = checkpoint
         self.objective = objective = _objective(model, settings)
-        self.accelerator = Accelerator(cpu=model.device.type == "cpu", device_placement=False)
+        # An Accelerator would take up the user's own settings, such as a scaled loss.
+        self._processes = PartialState(cpu=model.device.type == "cpu")
         self._groups = [group for group in objective.groups if group[0]]
         self._optimiser = torch.optim.AdamW(
             [{"params": weights} for weights, _ in self._groups],
@@ -113,39 +124,48 @@ class Trainer:
 
     @property
     def progress(self) -> float:
+        """The share of the run that is done, by steps or by time, whichever is further on."""
         by_time = self.position.seconds / (60 * (self.settings.minutes or float("inf")))
         return max(self.position.step / len(self.batches), by_time)
 
     def resume(self) -> None:
+        """Take up the checkpoint's weights, optimiser state and position."""
         run = self.position.run
         self.position = load_checkpoint(self.checkpoint, self.model, self._optimiser, run)
 
     def train(self, on_step: Callable[[StepReport], None]) -> None:
-        """Ends with a checkpoint, and with the model's final weights in memory."""
+        """Run to the end, leaving a checkpoint on disk and the final weights in the model."""
         at = self.position
         while self.progress < 1:
-            started, rows = time.monotonic(), self.batches[at.step]
+            started = time.monotonic()
+            rows = self.batches[at.step]
             torch.manual_seed(self.settings.seed + at.step)
             self._set_rates()
             with memory_errors_explained():
                 loss, kl = self._find_gradients(rows)
-            for weights, _ in self._groups:
-                self.accelerator.clip_grad_norm_(weights, 1.0)
+            norms = [clip_grad_norm_(weights, 1.0) for weights, _ in self._groups]
+            if not all(map(math.isfinite, [loss, *norms])):
+                raise ModelError(
+                    f"Training overflowed at step {at.step + 1}, and stopped before that could "
+                    "spoil the weights. Train on another device, or with lower rates."
+                )
             self._optimiser.step()
             self._optimiser.zero_grad()
-            at.step, at.rows_seen = at.step + 1, at.rows_seen + len(rows)
+            at.step += 1
+            at.rows_seen += len(rows)
             at.losses.append(round(loss, 4))
             is_due = at.step % self.settings.checkpoint_steps == 0
             if is_due and self._watched:
                 self._watch_for_a_plateau()
             at.seconds += self._agreed(time.monotonic() - started)
-            if (is_due or self.progress >= 1) and self.accelerator.is_main_process:
+            if (is_due or self.progress >= 1) and self._processes.is_main_process:
                 save_checkpoint(self.checkpoint, self.model, self._optimiser, at)
             on_step(StepReport(at.step, min(1, self.progress), at.losses, kl))
         self.objective.finish()
 
     @torch.no_grad()
     def validate(self, rows: list[Row]) -> Validation:
+        """The mean losses on `rows`, which are not learned from."""
         torch.manual_seed(self.settings.seed)
         batches = list(_batched(rows, min(self.settings.rows_a_step, self.micro_batch_size)))
         figures = zip(*(astuple(self.objective.validate(each)) for each in batches), strict=True)
@@ -153,17 +173,17 @@ class Trainer:
 
     def _agreed(self, value: float) -> float:
         """Averaged, so that all processes keep one schedule and stop together."""
-        return float(self.accelerator.reduce(torch.tensor(value, device=self.model.device), "mean"))
+        return float(reduce(torch.tensor(value, device=self.model.device), "mean"))
 
     def _find_gradients(self, rows: list[Row]) -> tuple[float, float]:
-        accelerator, processes = self.accelerator, self.accelerator.num_processes
-        mine = list(range(accelerator.process_index, len(rows), processes))
+        processes = self._processes.num_processes
+        mine = list(range(self._processes.process_index, len(rows), processes))
         passes = [
             mine[at : at + self.micro_batch_size]
             for at in range(0, len(mine), self.micro_batch_size)
         ]
-        step = TrainingStep(rows, passes, processes, self.progress, accelerator.backward)
-        loss, tokens, kl = accelerator.reduce(self.objective.find_gradients(step), "sum").tolist()
+        step = TrainingStep(rows, passes, processes, self.progress, torch.Tensor.backward)
+        loss, tokens, kl = reduce(self.objective.find_gradients(step), "sum").tolist()
         if processes > 1:
             self._sum_gradients()
         return loss / tokens, kl
@@ -171,18 +191,21 @@ class Trainer:
     def _sum_gradients(self) -> None:
         weights = list(self.model.parameters())
         flat = [(torch.zeros_like(w) if w.grad is None else w.grad).flatten() for w in weights]
-        summed = self.accelerator.reduce(torch.cat(flat), "sum").split([len(f) for f in flat])
+        summed = reduce(torch.cat(flat), "sum").split([len(f) for f in flat])
         for weight, gradient in zip(weights, summed, strict=True):
             weight.grad = gradient.view_as(weight)
 
     def _watch_for_a_plateau(self) -> None:
-        at, loss = self.position, self._agreed(self.validate(self._watched).prior_loss)
+        at = self.position
+        loss = self._agreed(self.validate(self._watched).prior_loss)
         if at.best_loss is None or loss < at.best_loss:
-            at.best_loss, at.without_gain = loss, 0
-        elif (without_gain := at.without_gain + 1) == _PATIENCE:
-            at.halvings, at.without_gain = at.halvings + 1, 0
-        else:
-            at.without_gain = without_gain
+            at.best_loss = loss
+            at.without_gain = 0
+            return
+        at.without_gain += 1
+        if at.without_gain == _PATIENCE:
+            at.halvings += 1
+            at.without_gain = 0
 
     def _set_rates(self) -> None:
         """A linear rise; then a linear fall to zero, or a halving at each plateau."""

@@ -6,13 +6,15 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from lexiplug.errors import ModelError
-
+from ....errors import ModelError
 from ...folder import first_fault
 
 
 class LlamaConfig(BaseModel):
-    """The `Literal` fields rule out variants that `Transformer` would compute wrongly."""
+    """The sizes of a Llama or SmolLM3 network, under the names that its `config.json` uses.
+
+    The `Literal` fields rule out variants that `Transformer` would compute wrongly.
+    """
 
     model_type: Literal["llama", "smollm3"]
     hidden_act: Literal["silu"] = "silu"
@@ -36,7 +38,9 @@ class LlamaConfig(BaseModel):
 
     @classmethod
     def read(cls, folder: Path) -> "LlamaConfig":
+        """Raises `ModelError` if the backbone in `folder` has another architecture."""
         config = json.loads((folder / "config.json").read_bytes())
+        config.setdefault("tie_word_embeddings", config.get("model_type") == "smollm3")
         try:
             return cls.model_validate(config | (config.get("rope_parameters") or {}))
         except ValidationError as error:
@@ -47,6 +51,7 @@ class LlamaConfig(BaseModel):
 
     @property
     def head_size(self) -> int:
+        """The width of one attention head."""
         return self.head_dim or self.hidden_size // self.num_attention_heads
 
     @property
@@ -62,9 +67,12 @@ class LlamaConfig(BaseModel):
 
     @property
     def parameters(self) -> int:
+        """How many weights the matrices and the embedding tables hold."""
         layer = sum(inputs * outputs for inputs, outputs in self.projections.values())
-        return layer * self.num_hidden_layers + self.vocab_size * self.hidden_size
+        tables = 1 if self.tie_word_embeddings else 2
+        return layer * self.num_hidden_layers + tables * self.vocab_size * self.hidden_size
 
     def rotates(self, layer: int) -> bool:
+        """Whether that layer applies rotary position embeddings."""
         # Despite its name, SmolLM3's list has 1 for the layers that use rotary positions.
         return self.no_rope_layers is None or bool(self.no_rope_layers[layer])

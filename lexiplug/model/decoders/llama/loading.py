@@ -9,8 +9,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 from torch.nn import functional
 
-from lexiplug.errors import ModelError
-
+from ....errors import ModelError
 from ...backbones import OnStatus, ignore_status, weight_files
 from ...cpu.linear import QuantisedLinear, quantised
 from ...hardware import float_type
@@ -85,10 +84,21 @@ def _build(
         projections = {key: linear(*(at + part for part in parts)) for key, parts in _PARTS.items()}
         norms = vector(at + "input_layernorm"), vector(at + "post_attention_layernorm")
         layers.append(Layer(*norms, projections))
-    head = _EMBEDDINGS if config.tie_word_embeddings else "lm_head"
     # On a CPU the tables stay mapped from disk, and only the rows in use take memory.
-    embeddings, exact = read(_EMBEDDINGS).to(device), read(head) if device.type == "cpu" else None
-    return Transformer(config, embeddings, layers, vector("model.norm"), linear(head), exact)
+    embeddings = read(_EMBEDDINGS)
+    if device.type != "cpu":
+        embeddings = embeddings.to(device, dtype)
+    # A tied output layer is the same tensor: a second copy would cost a GPU half a gigabyte.
+    is_tied = config.tie_word_embeddings
+    output_table = embeddings if is_tied else read("lm_head")
+    return Transformer(
+        config=config,
+        embeddings=embeddings,
+        layers=layers,
+        final_norm=vector("model.norm"),
+        head=make_linear(_EMBEDDINGS if is_tied else "lm_head", lambda: output_table),
+        exact_head=output_table if device.type == "cpu" else None,
+    )
 
 
 def _reader(folder: Path) -> Callable[[str], Tensor]:

@@ -3,7 +3,6 @@
 Only the capture needs CUDA. Elsewhere the same padded passes are simply run.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import torch
@@ -17,7 +16,8 @@ from .transformer import Transformer
 from .workspace import Workspace
 
 _SLOT_BUCKET = 256
-_FEWEST_TOKENS, _FEWEST_COLUMNS = 16, 8
+_FEWEST_TOKENS = 16
+_FEWEST_COLUMNS = 8
 
 _idle = WeakIdKeyDictionary()
 """By decoder, the workspaces that no batch is using. They must not refer to their decoder."""
@@ -41,20 +41,22 @@ class _GraphKey:
 
 
 class _PaddedInput:
-    """The input buffers of one form, and its graph."""
+    """The input buffers of one padded shape, and its graph."""
 
-    def __init__(self, form: _GraphKey, decoder: Transformer) -> None:
-        self._form, device, steered = form, decoder.device, form.steered or 0
-        self._places = torch.zeros(form.plain + steered, 5, dtype=torch.long, device=device)
-        self._visible = torch.zeros(form.grid, dtype=torch.bool, device=device)
+    def __init__(self, key: _GraphKey, decoder: Transformer) -> None:
+        self._key = key
+        device = decoder.device
+        steered = key.steered or 0
+        self._places = torch.zeros(key.plain + steered, 5, dtype=torch.long, device=device)
+        self._visible = torch.zeros(key.grid, dtype=torch.bool, device=device)
         self._steering = decoder.final_norm.new_zeros(steered, decoder.config.hidden_size)
-        self._replay: Callable[[], Tensor] | None = None
+        self._graph: cuda_graphs.Graph | None = None
 
     def load(self, step: ForwardInput, plain: int, steering: Tensor | None) -> None:
         rows = step.rows + step.first_row
         places = torch.stack([step.tokens, step.positions, rows, step.columns, step.slots], 1)
-        _fill(self._places[: self._form.plain], places[:plain])
-        _fill(self._places[self._form.plain :], places[plain:])
+        _fill(self._places[: self._key.plain], places[:plain])
+        _fill(self._places[self._key.plain :], places[plain:])
         if steering is not None:
             _fill(self._steering, steering)
         height, columns, slots = step.visible.shape
@@ -66,13 +68,14 @@ class _PaddedInput:
         def work() -> Tensor:
             tokens, positions, rows, columns, slots = self._places.T
             step = ForwardInput(tokens, positions, rows, columns, slots, self._visible)
-            steering = None if self._form.steered is None else self._steering
-            return decoder.run(step, cache, self._form.adapter, steering)
+            steering = None if self._key.steered is None else self._steering
+            return decoder.run(step, cache, self._key.adapter, steering)
 
         if not cuda_graphs.can_capture(decoder.device):
             return work()
-        self._replay = self._replay or cuda_graphs.capture(work, decoder.device)
-        return self._replay()
+        if self._graph is None or self._graph.is_dropped:
+            self._graph = cuda_graphs.capture(work, decoder.device)
+        return self._graph()
 
 
 def _fill(buffer: Tensor, values: Tensor) -> None:
@@ -99,19 +102,19 @@ class _GraphedWorkspace(Workspace):
         self._make_room(decoder, rows, slots)
         steered = 0 if steering is None else len(steering)
         plain = len(step.tokens) - steered
-        form = _GraphKey(
+        key = _GraphKey(
             _bucket(plain, _FEWEST_TOKENS),
             None if steering is None else _bucket(steered, _FEWEST_TOKENS),
             (rows, _bucket(step.visible.shape[1], _FEWEST_COLUMNS), slots),
             adapter,
         )
-        if form not in self._passes:
-            self._passes[form] = _PaddedInput(form, decoder)
-        padded = self._passes[form]
+        if key not in self._passes:
+            self._passes[key] = _PaddedInput(key, decoder)
+        padded = self._passes[key]
         padded.load(step, plain, steering)
-        with cuda_graphs.IN_USE:
+        with cuda_graphs.in_use():
             hidden = padded.run(decoder, self.cache)
-            return torch.cat([hidden[:plain], hidden[form.plain : form.plain + steered]])
+            return torch.cat([hidden[:plain], hidden[key.plain : key.plain + steered]])
 
     def _extent(self, step: ForwardInput) -> tuple[int, int]:
         rows, slots = super()._extent(step)
@@ -123,7 +126,7 @@ class _GraphedWorkspace(Workspace):
 
 
 class PaddedWorkspace(_GraphedWorkspace):
-    """Lent to one batch at a time, so that its graphs outlive the batch."""
+    """A cache with its graphs. It is lent to one batch at a time, and outlives the batch."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -131,6 +134,7 @@ class PaddedWorkspace(_GraphedWorkspace):
 
     @classmethod
     def borrow(cls, decoder: Transformer) -> "PaddedWorkspace":
+        """An idle workspace of this decoder, or a new one."""
         try:
             workspace: PaddedWorkspace = _idle[decoder].pop()
         except LookupError:
@@ -141,6 +145,7 @@ class PaddedWorkspace(_GraphedWorkspace):
         return workspace
 
     def give_back(self, decoder: Transformer) -> None:
+        """Keep the workspace for the decoder's next batch."""
         _idle.setdefault(decoder, []).append(self)
 
     def read(
@@ -151,7 +156,7 @@ class PaddedWorkspace(_GraphedWorkspace):
         adapter: Adapter | None,
         steering: Tensor | None,
     ) -> Tensor:
-        """In a row apart and then copied, so that one graph serves every row."""
+        """Read a prompt in a row apart and then copy it, so that one graph serves every row."""
         hidden = self._reader.read(decoder, prefix, replace(step, first_row=0), adapter, steering)
         self._make_room(decoder, *self._extent(step))
         prompt = [layer[:, :, : step.visible.shape[2]] for layer in self._reader.cache.layers]
