@@ -1,4 +1,4 @@
-"""`lexiplug show`, `stats` and `backup`."""
+"""`lexiplug show`, `stats`, `backup`, `undo` and `redo`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ import click
 from ..errors import LexiplugError
 from ..files.terminal import printable
 from . import options
-from .output import open_rows
+from .output import open_rows, say
 
 if TYPE_CHECKING:
     from ..dictionary import Dictionary
@@ -23,9 +23,8 @@ def removed_on_failure(dictionary: "Dictionary", *, is_new: bool) -> Iterator[No
     try:
         yield
     except BaseException:
-        if is_new and not dictionary.history(limit=1) and not dictionary.stats().sentences:
-            dictionary.close()
-            dictionary.path.unlink()
+        if is_new:
+            dictionary.remove_if_unused()
         raise
 
 
@@ -38,10 +37,7 @@ def open_dictionary(
 
     from ..dictionary import Dictionary
 
-    dictionary = Dictionary.open(db, create=create, lang=lang)
-    if backup := dictionary.migration_backup:
-        click.echo(printable(f"Upgraded {db}; the old version is in {backup}."), err=True)
-    return dictionary
+    return Dictionary.open(db, create=create, lang=lang, on_upgrade=say)
 
 
 @click.command()
@@ -89,7 +85,7 @@ def stats(db: Path | None, output_format: str | None, output: Path | None) -> No
 @options.db
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="The same as TARGET.")
 def backup(target: Path | None, db: Path | None, output: Path | None) -> None:
-    """Copy a dictionary safely, even while it is being edited.
+    """Copy a dictionary and its trained models, even while it is being edited.
 
     TARGET is a new file or a folder; by default a dated copy goes beside the dictionary.
 
@@ -99,3 +95,34 @@ def backup(target: Path | None, db: Path | None, output: Path | None) -> None:
         raise click.UsageError("Give TARGET or -o, not both.")
     with open_dictionary(db) as dictionary:
         click.echo(printable(str(dictionary.backup(target or output))))
+
+
+@click.command()
+@options.db
+def undo(db: Path | None) -> None:
+    """Take back your last change to the entries, drafts or settings; an import is one change.
+
+    Run it again to go further back. `lexiplug redo` makes the change again. Corpus files are not
+    covered: take one out with `lexiplug corpus remove`.
+
+    Example: lexiplug undo --db mine.db
+    """
+    with open_dictionary(db) as dictionary:
+        change = dictionary.undo()
+        if change is None:
+            raise LexiplugError(f"{db} has no change by {dictionary.author} to undo.")
+    click.echo(printable(f"Undid: {change.label} ({change.at[:16].replace('T', ' ')} UTC)"))
+
+
+@click.command()
+@options.db
+def redo(db: Path | None) -> None:
+    """Make the change that you last undid again.
+
+    Example: lexiplug redo --db mine.db
+    """
+    with open_dictionary(db) as dictionary:
+        change = dictionary.redo()
+        if change is None:
+            raise LexiplugError(f"{db} has no undone change by {dictionary.author} to redo.")
+    click.echo(printable(f"Redid: {change.label}"))

@@ -9,6 +9,10 @@ class StorageError(LexiplugError):
     title = "Cannot use the dictionary"
 
 
+class DiskError(StorageError):
+    """The disk is full, or has failed."""
+
+
 class ConflictError(LexiplugError):
     """Someone else changed the same thing first."""
 

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, TableClause, bindparam, select
@@ -25,16 +24,20 @@ class Transaction:
     """One change under way. `label`, `entry_id` and `undoable` may be set until it ends."""
 
     def __init__(self, connection: Connection, label: str, author: str) -> None:
-        self.connection, self.label, self.author = connection, label, author
+        self.connection = connection
+        self.label = label
+        self.author = author
         self.version = connection.execute(select(schema.state.c.revision)).scalar_one() + 1
         self.at = datetime.now(UTC).isoformat(timespec="seconds")
         self.entry_id = ""
-        self.undoable, self.wrote = True, False
+        self.undoable = True
+        self.wrote = False
         self.settings = self._stored_settings = rows.read_settings(connection)
         self.order = _sorted_order(connection)
         self._labels: dict[str, None] = {}
 
     def fetch(self, table: TableClause, ids: list[str]) -> dict[str, Row]:
+        """The rows with these ids, by id."""
         return rows.fetch(self.connection, table, ids)
 
     def put(self, table: TableClause, new: list[Row], old: dict[str, Row] | None = None) -> None:
@@ -54,49 +57,54 @@ class Transaction:
         self.wrote = True
 
     def learn_labels(self, entry: Entry) -> None:
+        """Add the labels that `entry` uses to the dictionary's list."""
         for item in entry.with_senses():
             if item.labels:
                 self._labels.update(dict.fromkeys(item.labels))
 
     def store_settings(self) -> None:
+        """Write the settings, if this change has altered them."""
         labels = tuple(dict.fromkeys((*self.settings.labels, *self._labels)))
         settings = replace(self.settings, labels=labels, version=0)
         if settings != self._stored_settings:
             self.put(schema.setting, [{"id": rows.SETTINGS_ID, "document": dump(settings)}])
 
 
-class History(Database):
+class History:
     """An editor can undo their own changes: those made here, and theirs from before opening."""
 
-    def __init__(self, path: Path, author: str) -> None:
-        super().__init__(path)
+    def __init__(self, database: Database, author: str) -> None:
         self.author = author
+        self._database = database
         self._editor = new_id()
-        self._opened_at = 0
+        self._opened_at = self.revision()
 
     def revision(self) -> int:
         """A number that grows with every change, undo and redo, by anyone."""
-        with self.reading() as connection:
+        with self._database.reading() as connection:
             return connection.execute(select(schema.state.c.revision)).scalar_one()
 
-    def history(self, entry_id: str | None = None, *, limit: int = 100) -> list[Change]:
+    def changes(self, entry_id: str | None = None, *, limit: int = 100) -> list[Change]:
         """Everyone's changes, latest first."""
         query = select(change).order_by(change.c.id.desc()).limit(limit)
         if entry_id:
             touching = select(change_row.c.change_id).where(change_row.c.row_id == entry_id)
             query = query.where(change.c.id.in_(touching))
-        with self.reading() as connection:
+        with self._database.reading() as connection:
             return [_change_of(row) for row in connection.execute(query)]
 
     def undo(self) -> Change | None:
+        """Take back this editor's last change; None if there is none."""
         return self._step("done", "undone", change.c.id.desc())
 
     def redo(self) -> Change | None:
+        """Make the last undone change again; None if there is none."""
         return self._step("undone", "done", change.c.id.asc())
 
     @contextmanager
-    def _changing(self, label: str) -> Iterator[Transaction]:
-        with self.writing() as connection:
+    def changing(self, label: str) -> Iterator[Transaction]:
+        """A transaction that becomes one step of undo, if it writes anything."""
+        with self._database.writing() as connection:
             work = Transaction(connection, label, self.author)
             yield work
             work.store_settings()
@@ -115,7 +123,7 @@ class History(Database):
 
     def _step(self, before: str, after: str, order: ColumnElement[Any]) -> Change | None:
         query = select(change).where(change.c.state == before, self._is_mine())
-        with self.writing() as connection:
+        with self._database.writing() as connection:
             found = connection.execute(query.order_by(order).limit(1)).first()
             if found is None:
                 return None
@@ -126,8 +134,21 @@ class History(Database):
                     "thing since. Edit it by hand instead."
                 )
             connection.execute(change.update().where(change.c.id == found.id).values(state=after))
+            _mark_imports(connection, found.id, undone=after == "undone")
             _advance(connection)
         return replace(_change_of(found), undone=after == "undone")
+
+
+def _mark_imports(connection: Connection, change_id: int, *, undone: bool) -> None:
+    """What an undone import took from a file must count as news when the file is read again."""
+    state = schema.file_state
+    if undone:
+        since = (state.c.direction == "import", state.c.revision >= change_id)
+        update = state.update().where(*since, state.c.undone_by.is_(None))
+        connection.execute(update.values(undone_by=change_id))
+    else:
+        update = state.update().where(state.c.undone_by == change_id)
+        connection.execute(update.values(undone_by=None))
 
 
 def _change_of(row: Any) -> Change:

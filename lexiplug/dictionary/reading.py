@@ -1,17 +1,16 @@
-"""Finding and fetching entries."""
+"""The queries that find and fetch entries. `Dictionary` says what each gives."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, Select, distinct, func, select, tuple_
 
-from ..language.folding import nfc, search_key
+from ..language.folding import clean, nfc, search_key
 from ..language.pos import plain_pos
 from ..language.tokens import search_words
-from .history import History
 from .storage import rows, schema
 from .storage.schema import anchor, entry, form, source, wording
-from .types import Entry, Heading, Reference, Sense, Settings, Source, Stats, Status
+from .types import Entry, Heading, Reference, Sense, Source, Stats, Status
 
 Order = Literal["alphabet", "file"]
 
@@ -21,156 +20,133 @@ _HEADING = entry.c["id", "headword", "homograph", "pos", "status", "senses"]
 _STORED = entry.c["document", "baseline", "version", "source_id"]
 
 
-class Reader(History):
-    @property
-    def settings(self) -> Settings:
-        with self.reading() as connection:
-            return rows.read_settings(connection)
+def stats(connection: Connection) -> Stats:
+    sums = [func.coalesce(func.sum(c), 0) for c in entry.c["senses", "definitions", "examples"]]
+    pending = select(func.count()).where(schema.draft.c.state == "pending")
+    sentences = select(func.count()).select_from(schema.corpus_sentence)
+    query = select(
+        func.count(entry.c.sort_key),
+        *sums,
+        sentences.scalar_subquery(),
+        pending.scalar_subquery(),
+    )
+    return Stats(*list(connection.execute(query).one()))
 
-    def stats(self) -> Stats:
-        sums = [func.coalesce(func.sum(c), 0) for c in entry.c["senses", "definitions", "examples"]]
-        pending = select(func.count()).where(schema.draft.c.state == "pending")
-        sentences = select(func.count()).select_from(schema.corpus_sentence)
-        query = select(
-            func.count(entry.c.sort_key),
-            *sums,
-            sentences.scalar_subquery(),
-            pending.scalar_subquery(),
-        )
-        with self.reading() as connection:
-            return Stats(*list(connection.execute(query).one()))
 
-    def search(
-        self, query: str = "", *, status: Status | None = None, offset: int = 0, limit: int = 100
-    ) -> list[Heading]:
-        """Entries with a spelling that starts with `query`: whole words first, then in order."""
-        if prefix := search_key(query):
-            whole = func.max(form.c.folded == prefix).label("whole")
-            key = func.min(form.c.sort_key).label("key")
-            matches = select(form.c.entry, whole, key).where(*_starting(prefix, status))
-            matches = matches.group_by(form.c.entry).order_by(whole.desc(), key, form.c.entry)
-            page = matches.offset(offset).limit(limit).subquery()
-            found = select(*_HEADING).join(page, page.c.entry == entry.c.number)
-            found = found.order_by(page.c.whole.desc(), page.c.key, page.c.entry)
-        else:
-            found = select(*_HEADING).where(*_listed(status)).order_by(*_ALPHABET)
-            found = found.offset(offset).limit(limit)
-        with self.reading() as connection:
-            return [Heading(*row) for row in connection.execute(found)]
+def search(
+    connection: Connection,
+    query: str = "",
+    *,
+    status: Status | None = None,
+    offset: int = 0,
+    limit: int = 100,
+) -> list[Heading]:
+    if prefix := search_key(query):
+        whole = func.max(form.c.folded == prefix).label("whole")
+        key = func.min(form.c.sort_key).label("key")
+        matches = select(form.c.entry, whole, key).where(*_starting(prefix, status))
+        matches = matches.group_by(form.c.entry).order_by(whole.desc(), key, form.c.entry)
+        page = matches.offset(offset).limit(limit).subquery()
+        found = select(*_HEADING).join(page, page.c.entry == entry.c.number)
+        found = found.order_by(page.c.whole.desc(), page.c.key, page.c.entry)
+    else:
+        found = select(*_HEADING).where(*_listed(status)).order_by(*_ALPHABET)
+        found = found.offset(offset).limit(limit)
+    return [Heading(*row) for row in connection.execute(found)]
 
-    def count(self, query: str = "", *, status: Status | None = None) -> int:
-        if prefix := search_key(query):
-            total = select(func.count(distinct(form.c.entry))).where(*_starting(prefix, status))
-        else:
-            total = select(func.count()).where(*_listed(status))
-        with self.reading() as connection:
-            return connection.execute(total).scalar_one()
 
-    def position(self, entry_id: str) -> int:
-        """The entry's row in the unfiltered list; 0 if it is not there."""
-        with self.reading() as connection:
-            key = connection.scalar(select(entry.c.sort_key).where(entry.c.id == entry_id))
-            earlier = select(func.count()).where(_LIVE, tuple_(*_ALPHABET) < (key, entry_id))
-            return connection.execute(earlier).scalar_one()
+def count(connection: Connection, query: str = "", *, status: Status | None = None) -> int:
+    if prefix := search_key(query):
+        total = select(func.count(distinct(form.c.entry))).where(*_starting(prefix, status))
+    else:
+        total = select(func.count()).where(*_listed(status))
+    return connection.execute(total).scalar_one()
 
-    def search_definitions(self, query: str, *, limit: int = 100) -> list[tuple[Heading, Sense]]:
-        """Senses whose definition or gloss has every word of `query`, the last as a prefix."""
-        if not (terms := search_words(query)):
-            return []
-        # One letter begins too many words to be worth expanding.
-        phrase = " ".join(f'"{term}"' for term in terms) + ("*" if len(terms[-1]) > 1 else "")
-        matches = select(wording.c.rowid).where(schema.full_text.op("MATCH")(phrase))
-        hits = matches.limit(limit).subquery()
-        found = select(hits.c.rowid, *_HEADING, *_STORED)
-        found = found.join(entry, entry.c.number == hits.c.rowid.op(">>")(schema.SENSE_BITS))
-        results = []
-        with self.reading() as connection:
-            for row in connection.execute(found.order_by(*_ALPHABET, hits.c.rowid)):
-                senses = list(rows.entry_of(row._mapping).all_senses())
-                heading = Heading(*row[1 : 1 + len(_HEADING)])
-                results.append((heading, senses[row.rowid % (1 << schema.SENSE_BITS)]))
-        return results
 
-    def get(self, entry_id: str) -> Entry | None:
-        with self.reading() as connection:
-            return next(iter(find_entries(connection, entry.c.id == entry_id)), None)
+def position(connection: Connection, entry_id: str) -> int:
+    key = connection.scalar(select(entry.c.sort_key).where(entry.c.id == entry_id))
+    earlier = select(func.count()).where(_LIVE, tuple_(*_ALPHABET) < (key, entry_id))
+    return connection.execute(earlier).scalar_one()
 
-    def get_all(self, entry_ids: Iterable[str]) -> Iterator[Entry]:
-        with self.reading() as connection:
-            for some in rows.batches(entry_ids):
-                yield from find_entries(connection, entry.c.id.in_(some))
 
-    def versions(self) -> dict[str, int]:
-        """Of every entry, by its id."""
-        with self.reading() as connection:
-            found = connection.execute(select(entry.c.id, entry.c.version).where(_LIVE))
-            return {row.id: row.version for row in found}
+def search_definitions(
+    connection: Connection, query: str, *, limit: int = 100
+) -> list[tuple[Heading, Sense]]:
+    if not (terms := search_words(query)):
+        return []
+    # One letter begins too many words to be worth expanding.
+    phrase = " ".join(f'"{term}"' for term in terms) + ("*" if len(terms[-1]) > 1 else "")
+    matches = select(wording.c.rowid).where(schema.full_text.op("MATCH")(phrase))
+    hits = matches.limit(limit).subquery()
+    found = select(hits.c.rowid, *_HEADING, *_STORED)
+    found = found.join(entry, entry.c.number == hits.c.rowid.op(">>")(schema.SENSE_BITS))
+    results = []
+    for row in connection.execute(found.order_by(*_ALPHABET, hits.c.rowid)):
+        senses = list(rows.entry_of(row._mapping).all_senses())
+        heading = Heading(*row[1 : 1 + len(_HEADING)])
+        results.append((heading, senses[row.rowid % (1 << schema.SENSE_BITS)]))
+    return results
 
-    def lookup(self, word: str, *, exact: bool = False) -> list[Entry]:
-        """Entries spelt `word`, or else those that match it as `search` would match it whole."""
-        with self.reading() as connection:
-            return find_spelt(connection, word, exact=exact)
 
-    def headwords(self) -> set[str]:
-        with self.reading() as connection:
-            return set(map(nfc, connection.scalars(select(entry.c.headword).where(_LIVE))))
+def get_all(connection: Connection, entry_ids: Iterable[str]) -> Iterator[Entry]:
+    for some in rows.batches(entry_ids):
+        yield from find_entries(connection, entry.c.id.in_(some))
 
-    def subentries(self, entry_id: str) -> list[Entry]:
-        with self.reading() as connection:
-            return find_entries(connection, entry.c.parent_id == entry_id)
 
-    def resolve(self, reference: Reference) -> tuple[Entry, str] | None:
-        """The entry that `reference` points at, and the sense's present number if it names one."""
-        with self.reading() as connection:
-            owners = find_owners(connection, reference.target)
-        if not owners:
-            return None
-        # Two imported files may use one id; the reference's own text then tells them apart.
-        owner = next((each for each in owners if each.headword == reference.text), owners[0])
-        for number, sense in owner.numbered_senses():
-            if reference.target in rows.names_of(sense):
-                return owner, number
-        return owner, ""
+def versions(connection: Connection) -> dict[str, int]:
+    found = connection.execute(select(entry.c.id, entry.c.version).where(_LIVE))
+    return {row.id: row.version for row in found}
 
-    def undefined_senses(self) -> Iterator[tuple[Entry, Sense]]:
-        """Senses that have examples and no definition."""
-        lacking = (entry.c.definitions < entry.c.senses) & (entry.c.examples > 0)
-        with self.reading() as connection:
-            for row in connection.execute(_stored(lacking)).mappings():
-                found = rows.entry_of(row)
-                for sense in found.all_senses():
-                    if sense.examples and not sense.definition:
-                        yield found, sense
 
-    def sample_definitions(self, entries: int = 300) -> list[tuple[str, str]]:
-        """(Part of speech, definition) from across the dictionary, less a model's own wording."""
-        with self.reading() as connection:
-            last = connection.scalar(select(func.max(entry.c.number))) or 0
-            spread = entry.c.number.in_(range(last, 0, -max(last // entries, 1)))
-            found = find_entries(connection, spread & (entry.c.definitions > 0))
-        return [
-            (plain_pos(sense.pos or each.pos), sense.definition)
-            for each in found
-            for sense in each.all_senses()
-            if sense.definition
-            and not (sense.provenance and sense.provenance.outcome in ("accepted", "unreviewed"))
-        ]
+def headwords(connection: Connection) -> set[str]:
+    return set(map(nfc, connection.scalars(select(entry.c.headword).where(_LIVE))))
 
-    def sources(self) -> list[Source]:
-        """Imported files, oldest first, less those whose entries all moved to a later one."""
-        owned_by = (entry.c.source_id == source.c.id) & entry.c.document.is_not(None)
-        has_entries = select(entry.c.id).where(owned_by).exists()
-        query = select(*source.c["name", "format", "header", "id"]).order_by(source.c.id)
-        with self.reading() as connection:
-            found = connection.execute(query.add_columns(has_entries)).all()
-        owned = {row.format for row in found if row[-1]}
-        return [Source(*row[:-1]) for row in found if row[-1] or row.format not in owned]
 
-    def baseline(self, entry_id: str) -> Entry | None:
-        """The entry as last imported; None if it was made here."""
-        with self.reading() as connection:
-            row = rows.fetch(connection, entry, [entry_id]).get(entry_id)
-        return rows.baseline_of(row) if row else None
+def resolve(connection: Connection, reference: Reference) -> tuple[Entry, str] | None:
+    owners = find_owners(connection, reference.target)
+    if not owners:
+        return None
+    # Two imported files may use one id; the reference's own text then tells them apart.
+    owner = next((each for each in owners if each.headword == reference.text), owners[0])
+    for number, sense in owner.numbered_senses():
+        if reference.target in rows.names_of(sense):
+            return owner, number
+    return owner, ""
+
+
+def undefined_senses(connection: Connection) -> Iterator[tuple[Entry, Sense]]:
+    lacking = (entry.c.definitions < entry.c.senses) & (entry.c.examples > 0)
+    for row in connection.execute(_stored(lacking)).mappings():
+        found = rows.entry_of(row)
+        for sense in found.all_senses():
+            if sense.examples and not sense.definition:
+                yield found, sense
+
+
+def sample_definitions(connection: Connection, entries: int = 300) -> list[tuple[str, str]]:
+    last = connection.scalar(select(func.max(entry.c.number))) or 0
+    spread = entry.c.number.in_(range(last, 0, -max(last // entries, 1)))
+    found = find_entries(connection, spread & (entry.c.definitions > 0))
+    return [
+        (plain_pos(sense.pos or each.pos), sense.definition)
+        for each in found
+        for sense in each.all_senses()
+        if sense.definition and _is_house_wording(sense)
+    ]
+
+
+def sources(connection: Connection) -> list[Source]:
+    owned_by = (entry.c.source_id == source.c.id) & entry.c.document.is_not(None)
+    has_entries = select(entry.c.id).where(owned_by).exists()
+    query = select(*source.c["name", "format", "header", "id"]).order_by(source.c.id)
+    found = connection.execute(query.add_columns(has_entries)).all()
+    owned = {row.format for row in found if row[-1]}
+    return [Source(*row[:-1]) for row in found if row[-1] or row.format not in owned]
+
+
+def baseline(connection: Connection, entry_id: str) -> Entry | None:
+    row = rows.fetch(connection, entry, [entry_id]).get(entry_id)
+    return rows.baseline_of(row) if row else None
 
 
 def find_entries(connection: Connection, condition: ColumnElement[bool]) -> list[Entry]:
@@ -180,7 +156,7 @@ def find_entries(connection: Connection, condition: ColumnElement[bool]) -> list
 def find_spelt(connection: Connection, word: str, *, exact: bool) -> list[Entry]:
     spelt = select(form.c.entry).where(form.c.folded == search_key(word))
     near = find_entries(connection, entry.c.number.in_(spelt))
-    same = [found for found in near if nfc(found.headword).strip() == nfc(word).strip()]
+    same = [found for found in near if clean(found.headword) == clean(word)]
     return same if same or exact else near
 
 
@@ -206,6 +182,13 @@ def stream(connection: Connection, order: Order) -> Iterator[tuple[Entry, Entry 
             found = rows.entry_of(row)
             untouched = row["source_id"] and not row["baseline"]
             yield found, found if untouched else rows.baseline_of(row)
+
+
+def _is_house_wording(sense: Sense) -> bool:
+    provenance = sense.provenance
+    if provenance is None or provenance.outcome == "edited":
+        return True
+    return provenance.kind in ("typed", "imported")
 
 
 def _stored(condition: ColumnElement[bool]) -> Select[Any]:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, distinct, func, select
@@ -19,147 +19,82 @@ from .storage import rows, schema
 from .storage.documents import dump, load
 from .storage.rows import Row
 from .types import BEST_EXAMPLES, DraftState, Entry, Example, Provenance, Sense, StoredDraft
-from .writing import Writer, store
+from .writing import store
 
 _table = schema.draft
 _PENDING = _table.c.state == "pending"
 
 
-class Reviewer(Writer):
-    def save_drafts(self, drafts: Iterable[StoredDraft]) -> int:
-        """Queue drafts for review and return how many were new. A decided one stays decided."""
-        new = _rows(drafts)
-        with self._changing("") as work:
-            for known in work.fetch(_table, list(new)):
-                del new[known]
-            work.put(_table, list(new.values()))
-            work.label = f"Save {len(new)} draft{'s' * (len(new) != 1)}"
-        return len(new)
-
-    def drafts(self, headword: str) -> list[StoredDraft]:
-        with self.reading() as connection:
-            return _find(connection, _table.c.headword == nfc(headword))
-
-    def review_count(self) -> int:
-        """How many usages have drafts waiting."""
-        with self.reading() as connection:
-            usages = select(func.count(distinct(_table.c.usage))).where(_PENDING)
-            return connection.execute(usages).scalar_one()
-
-    def review_queue(
-        self, *, headword: str | None = None, offset: int = 0, limit: int = 100
-    ) -> list[tuple[StoredDraft, ...]]:
-        """The waiting drafts of each usage, best first; usages in the order they were saved."""
-        usages = select(_table.c.usage).where(_PENDING)
-        if headword is not None:
-            usages = usages.where(_table.c.headword == nfc(headword))
-        usages = usages.group_by(_table.c.usage).order_by(func.min(_table.c.position))
-        with self.reading() as connection:
-            page = _table.c.usage.in_(usages.offset(offset).limit(limit))
-            return _by_usage(_find(connection, _PENDING & page))
-
-    def accept_draft(
-        self,
-        draft: StoredDraft,
-        *,
-        text: str | None = None,
-        entry: Entry | None = None,
-        sense_id: str | None = None,
-        prefer_id: str = "",
-    ) -> tuple[Entry, Sense]:
-        """Make a draft, or the editor's wording of it, a definition with its line as an example.
-
-        Only an explicit `sense_id` replaces a definition that is already there. `prefer_id`
-        chooses between homographs that fit the draft.
-        """
-        with self._changing(f"Accept a draft for “{draft.headword}”") as work:
-            return _accept(work, draft, text, entry, sense_id, prefer_id)
-
-    def accept_drafts(self, drafts: Sequence[tuple[StoredDraft, str]]) -> Entry:
-        """A word's drafts with their final wordings, as one change. Returns the first's entry."""
-        with self._changing(f"Accept an entry for “{drafts[0][0].headword}”") as work:
-            saved = [_accept(work, draft, text, None, None, "")[0] for draft, text in drafts]
-        return next(entry for entry in reversed(saved) if entry.id == saved[0].id)
-
-    def write_definition(
-        self,
-        entry: Entry,
-        text: str,
-        *,
-        sense_id: str = "",
-        line: Example | None = None,
-        instead_of: Iterable[StoredDraft] = (),
-    ) -> tuple[Entry, Sense]:
-        """Store an editor's own wording in the sense `sense_id`, or else in a new sense.
-
-        `line` becomes an example, and the drafts `instead_of` leave the review queue.
-        """
-        with self._changing("") as work:
-            return _define(work, entry, text, None, sense_id, line, instead_of)
-
-    def take_definition(
-        self,
-        entry: Entry,
-        text: str,
-        *,
-        source: str,
-        licence: str = "",
-        sense_id: str = "",
-        line: Example | None = None,
-        instead_of: Iterable[StoredDraft] = (),
-    ) -> tuple[Entry, Sense]:
-        """Like `write_definition`, for the very words of the reference dictionary `source`."""
-        if not source.strip():
-            raise EditError("A definition taken from a reference must name it.")
-        provenance = Provenance("looked-up", source=source, licence=licence)
-        with self._changing("") as work:
-            return _define(work, entry, text, provenance, sense_id, line, instead_of)
-
-    def save_instead(self, entry: Entry, drafts: Iterable[StoredDraft], label: str) -> Entry:
-        """Store the editor's own wording, and take the drafts for its line out of the queue."""
-        usages = _table.c.usage.in_({_usage_key(draft) for draft in drafts})
-        with self._changing(label) as work:
-            _decide(work, _find(work.connection, _PENDING & usages), "passed")
-            return store(work, entry)
-
-    def reject_drafts(self, drafts: Iterable[StoredDraft]) -> None:
-        if drafts := list(drafts):
-            what = "a draft" if len(drafts) == 1 else f"{len(drafts)} drafts"
-            with self._changing(f"Reject {what} for “{drafts[0].headword}”") as work:
-                _decide(work, drafts, "rejected")
-
-    def entries(self, *, order: Order = "alphabet", with_drafts: bool = False) -> Iterator[Entry]:
-        """Every entry, from one snapshot."""
-        pairs = self.entries_with_baselines(order=order, with_drafts=with_drafts)
-        return (entry for entry, _ in pairs)
-
-    def entries_with_baselines(
-        self, *, order: Order = "file", with_drafts: bool = False
-    ) -> Iterator[tuple[Entry, Entry | None]]:
-        """`with_drafts` puts in each usage's best waiting draft, marked as unreviewed."""
-        with self.reading() as connection:
-            waiting: dict[str, list[StoredDraft]] = defaultdict(list)
-            homeless: dict[tuple[str, str], Entry] = {}
-            for best, *_ in _by_usage(_find(connection, _PENDING)) if with_drafts else ():
-                if home := _home(connection, best):
-                    waiting[home.id].append(best)
-                else:
-                    key = (nfc(best.headword), best.pos)
-                    homeless[key] = _previewed(homeless.get(key) or _new_entry(best), [best])
-            for entry, baseline in stream(connection, order):
-                yield _previewed(entry, waiting.get(entry.id, [])), baseline
-            for entry in homeless.values():
-                yield entry, None
+def save_drafts(work: Transaction, drafts: Iterable[StoredDraft]) -> int:
+    """Store the drafts that are not stored yet, and count them."""
+    new = _rows(drafts)
+    for known in work.fetch(_table, list(new)):
+        del new[known]
+    work.put(_table, list(new.values()))
+    work.label = "Save 1 draft" if len(new) == 1 else f"Save {len(new)} drafts"
+    return len(new)
 
 
-def _accept(
+def drafts_of(connection: Connection, headword: str) -> list[StoredDraft]:
+    """A word's drafts, whether decided or not."""
+    return _find(connection, _table.c.headword == nfc(headword))
+
+
+def count_waiting(connection: Connection) -> int:
+    """How many usages have drafts waiting."""
+    usages = select(func.count(distinct(_table.c.usage))).where(_PENDING)
+    return connection.execute(usages).scalar_one()
+
+
+def queue(
+    connection: Connection, *, headword: str | None, offset: int, limit: int
+) -> list[tuple[StoredDraft, ...]]:
+    """One page of the waiting drafts, usage by usage."""
+    usages = select(_table.c.usage).where(_PENDING)
+    if headword is not None:
+        usages = usages.where(_table.c.headword == nfc(headword))
+    usages = usages.group_by(_table.c.usage).order_by(func.min(_table.c.position))
+    page = _table.c.usage.in_(usages.offset(offset).limit(limit))
+    return _by_usage(_find(connection, _PENDING & page))
+
+
+def pass_over(work: Transaction, drafts: Iterable[StoredDraft]) -> None:
+    """Take every waiting draft for these drafts' usages out of the queue."""
+    usages = _table.c.usage.in_({_usage_key(draft) for draft in drafts})
+    _decide(work, _find(work.connection, _PENDING & usages), "passed")
+
+
+def reject(work: Transaction, drafts: list[StoredDraft]) -> None:
+    """Mark drafts as rejected, so that saving them again does not bring them back."""
+    _decide(work, drafts, "rejected")
+
+
+def previews(connection: Connection, order: Order) -> Iterator[tuple[Entry, Entry | None]]:
+    """Every entry and its baseline, with each usage's best waiting draft put in as unreviewed."""
+    waiting: dict[str, list[StoredDraft]] = defaultdict(list)
+    homeless: dict[tuple[str, str], Entry] = {}
+    for best, *_ in _by_usage(_find(connection, _PENDING)):
+        if home := _home(connection, best):
+            waiting[home.id].append(best)
+        else:
+            key = (nfc(best.headword), best.pos)
+            homeless[key] = _previewed(homeless.get(key) or _new_entry(best), [best])
+    for entry, baseline in stream(connection, order):
+        yield _previewed(entry, waiting.get(entry.id, [])), baseline
+    for entry in homeless.values():
+        yield entry, None
+
+
+def accept(
     work: Transaction,
     draft: StoredDraft,
+    *,
     text: str | None,
-    entry: Entry | None,
-    sense_id: str | None,
-    prefer_id: str,
+    entry: Entry | None = None,
+    sense_id: str | None = None,
+    prefer_id: str = "",
 ) -> tuple[Entry, Sense]:
+    """Store a draft as a definition, and take its rivals out of the queue."""
     text = (draft.text if text is None else text).strip()
     if not text:
         raise EditError("The definition is empty. Type one, or reject the draft.")
@@ -180,15 +115,16 @@ def _accept(
     return entry, editing.find_sense(entry, sense_id)
 
 
-def _define(
+def define(
     work: Transaction,
     entry: Entry,
     text: str,
+    *,
     provenance: Provenance | None,
     sense_id: str,
     line: Example | None,
-    instead_of: Iterable[StoredDraft],
 ) -> tuple[Entry, Sense]:
+    """Store a definition that no model wrote. Without `provenance`, the editor did."""
     if not text.strip():
         raise EditError("The definition is empty.")
     if not sense_id:
@@ -198,8 +134,6 @@ def _define(
     entry = editing.update_sense(entry, sense_id, definition=text.strip(), provenance=provenance)
     if line:
         entry = editing.add_example(entry, sense_id, line)
-    usages = _table.c.usage.in_({_usage_key(draft) for draft in instead_of})
-    _decide(work, _find(work.connection, _PENDING & usages), "passed")
     entry = store(work, replace(entry, status="drafted") if entry.status == "new" else entry)
     number = next(number for number, sense in entry.numbered_senses() if sense.id == sense_id)
     work.label = f"{'Take' if provenance else 'Write'} sense {number} of “{entry.headword}”"

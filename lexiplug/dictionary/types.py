@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol, get_args
 
+from ..language.tags import language_code
 from ..usage import Usage
 
 Status = Literal["new", "drafted", "reviewed", "final"]
@@ -80,7 +81,8 @@ class Example:
 
     @classmethod
     def from_usage(cls, usage: Usage) -> "Example":
-        return cls(usage.context, usage.span, usage.source)
+        """The usage's sentence, with its citation."""
+        return cls(usage.context, usage.span, usage.source, usage.author, usage.title, usage.date)
 
 
 @dataclass(frozen=True, slots=True)
@@ -295,11 +297,13 @@ class Settings:
     rules: Rules = Rules()
     version: int = field(default=0, compare=False)
     """Set by the dictionary, which refuses to save over a later version."""
+    clean_room: bool = False
+    """No reference is consulted, unless a command names one."""
 
     @property
     def language(self) -> str:
         """As models and word lists name it: "fr" for "fr-CA"."""
-        return self.lang.lower().partition("-")[0]
+        return language_code(self.lang)
 
     def filled(self, lang: str, title: str) -> "Settings":
         """With this language and title where it has none."""

@@ -1,6 +1,6 @@
 """Saving, deleting, merging and splitting entries."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 
 from sqlalchemy import select
@@ -8,7 +8,8 @@ from sqlalchemy import select
 from . import editing
 from .errors import ConflictError, EditError
 from .history import Transaction
-from .reading import Reader, find_entries, find_spelt
+from .quotations import mark_adapted
+from .reading import find_entries, find_spelt
 from .storage import rows, schema
 from .storage.documents import dump, load
 from .storage.rows import Row
@@ -19,69 +20,56 @@ MAX_DEPTH = 20
 MAX_SENSES = 10_000
 
 
-class Writer(Reader):
-    def save_settings(self, settings: Settings) -> None:
-        with self._changing("Change the settings") as work:
-            if settings.version and settings.version != work.settings.version:
-                raise ConflictError(
-                    "The settings were changed after you opened them, so yours were not saved. "
-                    "Open them again and repeat the change."
-                )
-            work.settings = settings
+def save_settings(work: Transaction, settings: Settings) -> None:
+    """Store the settings, unless someone has changed them since they were read."""
+    if settings.version and settings.version != work.settings.version:
+        raise ConflictError(
+            "The settings were changed after you opened them, so yours were not saved. "
+            "Open them again and repeat the change."
+        )
+    work.settings = settings
 
-    def save(self, entry: Entry, label: str = "") -> Entry:
-        """Store a new or changed entry, and return it with its new version."""
-        label = label or f"{'Edit' if entry.version else 'Add'} “{entry.headword}”"
-        return self.save_all([entry], label)[0]
 
-    def save_all(self, entries: Iterable[Entry], label: str) -> list[Entry]:
-        with self._changing(label) as work:
-            return [store(work, entry) for entry in entries]
+def merge_entries(work: Transaction, keep: Entry, other: Entry) -> Entry:
+    """Store one entry with the content of both, and remove the other."""
+    merged = editing.merge_entries(keep, other)
+    heir, gone = (keep, other) if merged.id == keep.id else (other, keep)
+    if heir is other:  # it stays where the file has it
+        merged = replace(merged, parent_id=other.parent_id)
+    if gone.id in _ancestors(work, merged):
+        merged = replace(merged, parent_id=gone.parent_id)
+    merged = store(work, merged)
+    remove(work, gone, heir=heir.id)
+    return merged
 
-    def delete(self, entry: Entry) -> None:
-        """Its subentries become main entries."""
-        with self._changing(f"Delete “{entry.headword}”") as work:
-            _remove(work, entry, heir="")
 
-    def merge_entries(self, keep: Entry, other: Entry) -> Entry:
-        merged = editing.merge_entries(keep, other)
-        heir, gone = (keep, other) if merged.id == keep.id else (other, keep)
-        with self._changing(f"Merge “{other.headword}” into “{keep.headword}”") as work:
-            if heir is other:  # it stays where the file has it
-                merged = replace(merged, parent_id=other.parent_id)
-            if gone.id in _ancestors(work, merged):
-                merged = replace(merged, parent_id=gone.parent_id)
-            merged = store(work, merged)
-            _remove(work, gone, heir=heir.id)
-            return merged
-
-    def split_entry(self, entry: Entry, sense_ids: Collection[str]) -> tuple[Entry, Entry]:
-        """Move these senses, with their subsenses, to a new homograph."""
-        moved = []
-        for sense in entry.all_senses():
-            if sense.id in sense_ids and any(s.id == sense.id for s in entry.all_senses()):
-                entry, _ = editing.take_sense(entry, sense.id)
-                moved.append(sense)
-        if not moved:
-            raise EditError("Choose the senses to move to the new entry.")
-        with self._changing(f"Split “{entry.headword}”") as work:
-            namesakes = find_spelt(work.connection, entry.headword, exact=True)
-            last = max((each.homograph for each in namesakes), default=0)
-            if not entry.homograph:
-                entry = replace(entry, homograph=(last := last + 1))
-            new = Entry(
-                entry.headword,
-                entry.pos,
-                tuple(moved),
-                homograph=last + 1,
-                gender=entry.gender,
-                pronunciations=entry.pronunciations,
-                inflections=entry.inflections,
-                status=entry.status,
-                parent_id=entry.parent_id,
-                kind=entry.kind,
-            )
-            return store(work, entry), store(work, new)
+def split_entry(work: Transaction, entry: Entry, sense_ids: Collection[str]) -> tuple[Entry, Entry]:
+    """Move these senses, with their subsenses, to a new homograph."""
+    moved = []
+    for sense in entry.all_senses():
+        if sense.id in sense_ids and any(s.id == sense.id for s in entry.all_senses()):
+            entry, _ = editing.take_sense(entry, sense.id)
+            moved.append(sense)
+    if not moved:
+        raise EditError("Choose the senses to move to the new entry.")
+    namesakes = find_spelt(work.connection, entry.headword, exact=True)
+    last = max((each.homograph for each in namesakes), default=0)
+    if not entry.homograph:
+        last += 1
+        entry = replace(entry, homograph=last)
+    new = Entry(
+        entry.headword,
+        entry.pos,
+        tuple(moved),
+        homograph=last + 1,
+        gender=entry.gender,
+        pronunciations=entry.pronunciations,
+        inflections=entry.inflections,
+        status=entry.status,
+        parent_id=entry.parent_id,
+        kind=entry.kind,
+    )
+    return store(work, entry), store(work, new)
 
 
 def check(entry: Entry) -> None:
@@ -114,6 +102,8 @@ def store(work: Transaction, entry: Entry) -> Entry:
         raise EditError(f"“{entry.headword}” cannot be a subentry of itself.")
     before = {sense.id: sense for sense in old.all_senses()} if old else {}
     senses = editing.map_senses(entry.senses, lambda s: _credited(s, before.get(s.id), work))
+    if old:
+        senses = mark_adapted(senses, old, work.settings.language)
     entry = replace(entry, senses=senses, version=0, source_id="")
     if old and entry == old:
         return old
@@ -127,7 +117,8 @@ def store(work: Transaction, entry: Entry) -> Entry:
     return rows.entry_of(row)
 
 
-def _remove(work: Transaction, entry: Entry, *, heir: str) -> None:
+def remove(work: Transaction, entry: Entry, *, heir: str = "") -> None:
+    """Delete an entry. Its subentries pass to the entry `heir`, or become main entries."""
     row = _unchanged_row(work, entry)
     if not row["document"]:
         raise EditError(f"“{entry.headword}” is not in the dictionary.")

@@ -23,7 +23,4 @@ def open_dictionary(
     """Open a dictionary file, or with `create` start one in `lang` if there is none."""
     from ..dictionary import Dictionary
 
-    dictionary = Dictionary.open(path, create=create, lang=lang)
-    if backup := dictionary.migration_backup:
-        on_notice(f"Upgraded {path}; the old version is in {backup}.")
-    return dictionary
+    return Dictionary.open(path, create=create, lang=lang, on_upgrade=on_notice)

@@ -1,7 +1,7 @@
 import pytest
 
 from lexiplug.dictionary import Dictionary
-from lexiplug.dictionary.storage.database import create_file
+from lexiplug.dictionary.storage.opening import create_file
 
 
 @pytest.fixture(scope="session")

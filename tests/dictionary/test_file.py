@@ -80,11 +80,11 @@ def test_a_full_disk_refuses_the_change_and_loses_nothing(d):
     def fill(connection, *_):
         connection.execute("PRAGMA max_page_count = 1")
 
-    event.listen(d.engine, "checkout", fill)
+    event.listen(d.database.engine, "checkout", fill)
     with pytest.raises(StorageError, match="disk is full"):
         d.save(Entry("long", etymology="x" * 100_000))
-    event.remove(d.engine, "checkout", fill)
-    d.engine.dispose()
+    event.remove(d.database.engine, "checkout", fill)
+    d.database.engine.dispose()
     d.save(Entry("later"))
     assert (d.headwords(), len(d.history())) == ({"word", "later"}, 2)
 

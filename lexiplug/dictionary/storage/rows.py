@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, TableClause, func, select
 
-from lexiplug.language.collation import Collation
-from lexiplug.language.folding import nfc, search_key
+from lexiplug.language.collation import Collation, collation_for
+from lexiplug.language.folding import clean, search_key
 from lexiplug.language.tokens import search_words
 
 from ..types import Entry, Sense, Settings
@@ -56,7 +56,7 @@ def read_settings(connection: Connection) -> Settings:
 
 def match_key(headword: str, homograph: int, pos: str) -> str:
     """What identifies an entry that has no outside id."""
-    return f"{nfc(headword).strip()}\t{homograph}\t{pos.casefold()}"
+    return f"{clean(headword)}\t{homograph}\t{pos.casefold()}"
 
 
 def names_of(item: Entry | Sense) -> Iterator[str]:
@@ -97,6 +97,20 @@ def sort_again(connection: Connection, order: Collation) -> None:
     connection.execute(entry.update().where(entry.c.sort_key.is_not(None)).values(sort_key=key))
     owner = select(entry.c.sort_key).where(entry.c.number == form.c.entry)
     connection.execute(form.update().values(sort_key=owner.scalar_subquery()))
+    connection.execute(schema.state.update().values(collation=order.name))
+
+
+def index_again(connection: Connection) -> None:
+    """Derive the search tables and matching keys afresh from the stored entries."""
+    ids = connection.scalars(select(schema.entry.c.id).order_by(schema.entry.c.number)).all()
+    if not ids:
+        return
+    for table in (schema.form, schema.anchor):
+        connection.execute(table.delete())
+    order = collation_for(read_settings(connection).lang)
+    for batch in batches(ids):
+        found = fetch(connection, schema.entry, batch)
+        swap(connection, schema.entry, batch, [found[key] for key in batch], order)
     connection.execute(schema.state.update().values(collation=order.name))
 
 

@@ -36,4 +36,10 @@ SENSE_BITS = 20
 change = _table("change", "id label author editor at state entry_id")
 change_row = _table("change_row", "number change_id table_name row_id expected other")
 
+# What a file held each time it was imported or exported. History does not cover it: `undone_by`
+# names the undone change, if any, since which an import's record no longer counts.
+file_state = _table(
+    "file_state", "id path format direction revision at digest options is_whole undone_by entries"
+)
+
 corpus_sentence = _table("corpus_sentence", "")
