@@ -82,6 +82,7 @@ def export_file(
                 report,
                 resolve,
                 advance,
+                other_sources=[each for each in dictionary.sources() if each.format != writer.name],
             )
         )
     report.skipped = +report.skipped

@@ -50,6 +50,10 @@ def import_file(
     reader = format_to_read(path, format)
     report = Report(reader.title)
     job = Reading(path, fields or {}, report, lang or "", encoding=encoding)
+    job.dictionary_lang = dictionary.settings.lang
+    for source in dictionary.sources():
+        if (source.name, source.format) == (str(path.resolve()), reader.name):
+            job.earlier_header = source.header
     reader.check_fields(job)
     prefer_file = on_conflict == "replace"
     nameless = 0

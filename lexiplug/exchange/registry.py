@@ -64,7 +64,7 @@ def format_to_read(path: Path, name: str | None) -> Format:
         for _ in XmlFile(path).split(""):  # broken XML is better explained by its line
             pass
     choices = _names(by_content or by_name or readers)
-    raise InputError(path, f"cannot tell the dictionary format; name it with --as: {choices}")
+    raise InputError(path, f"cannot tell the dictionary format; choose from {choices}").see("as")
 
 
 def format_to_write(path: Path, name: str | None, imported: Iterable[str]) -> Format:
@@ -81,4 +81,4 @@ def format_to_write(path: Path, name: str | None, imported: Iterable[str]) -> Fo
     if len(usual := usual or list(fitting.values())) == 1:
         return usual[0]
     choices = _names((fitting or writers).values())
-    raise InputError(path, f"the name does not tell the format; give it with --as: {choices}")
+    raise InputError(path, f"the name does not tell the format; choose from {choices}").see("as")

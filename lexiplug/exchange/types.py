@@ -9,6 +9,7 @@ from typing import IO
 
 from ..dictionary import Entry, Reference, Sense, Source
 from ..errors import InputError, LexiplugError
+from ..language.tags import same_language
 
 Progress = Callable[[int, int | None], None]
 """Hears the entries done and, where known, their total. Raising from it cancels the job."""
@@ -107,6 +108,12 @@ class Reading:
     """The fields that the file has a place for, if its header tells: "sense.definition",
     "entry.etymology", "example.author"... Emptying one of these in the file empties it here.
     Any other field that is empty throughout the file is left as it is in the dictionary."""
+    dictionary_lang: str = ""
+    """The dictionary's language, which wins where the file gives a field in several."""
+    earlier_header: str = ""
+    """The `header` of this file's last import. A field is still read from the place it had then."""
+    remembered: Collection[str] = ()
+    """The keys of `fields` that come from an earlier import. It is no error if one is gone."""
 
     def pass_over(self, kind: str, name: str, count: int = 1) -> None:
         """Report `count` values that were not read, such as those of the "column" "Remarks"."""
@@ -137,6 +144,8 @@ class Writing:
     deleted: Sequence[Entry] = ()
     """Entries that were deleted or merged away here, and that other tools may still hold: each as
     it was imported from this format, or else as it was when a file of this format last had it."""
+    other_sources: Sequence[Source] = ()
+    """The imported files of other formats."""
 
     def is_untouched(self, entry: Entry) -> bool:
         return self.baselines.get(entry.id) is entry
@@ -150,13 +159,13 @@ class Format:
     """A dictionary format. Override `read`, `write` or both, and register an instance."""
 
     name = ""
-    """As typed after --as, and the same as its entry point's name."""
+    """As users type it, and the same as its entry point's name."""
     title = ""
     extensions: tuple[str, ...] = ()
     also_reads: tuple[str, ...] = ()
     """Extensions that it takes on import, but does not write."""
     mappable: Collection[str] = ()
-    """The field names that --map may give."""
+    """The field names that a field map may give."""
 
     def recognises(self, start: str) -> bool:
         """Whether a file that starts with this text is of this format, whatever its name."""
@@ -182,7 +191,7 @@ class Format:
             if name not in self.mappable:
                 choices = f"choose from {', '.join(self.mappable)}" if self.mappable else ""
                 cause = f"{self.title} has no field {name!r} to map; {choices or 'it needs no map'}"
-                raise InputError(job.path, cause)
+                raise InputError(job.path, cause).see("map")
 
     def record_of(self, item: object) -> str:
         """The original text of an entry, sense or example, if it came from this format."""
@@ -199,7 +208,7 @@ def absorbed(item: Entry | Sense) -> Iterator[Entry | Sense]:
 
 def is_wanted(job: Reading, lang: str) -> bool:
     """For files of several languages: whether an entry is in the one asked for, if any was."""
-    if job.lang and lang and lang.lower().partition("-")[0] != job.lang:
+    if job.lang and lang and not same_language(lang, job.lang):
         job.report.skipped["entries in other languages"] += 1
         return False
     return True
@@ -210,7 +219,9 @@ def note_languages(job: Reading, entries: Counter[str]) -> None:
     languages = [lang for lang, _ in entries.most_common() if lang]
     if len(languages) > 1 and not job.lang:
         listed = ", ".join(languages[:_LINES_SHOWN])
-        job.report.warnings.append(f"the file mixes languages ({listed}); --lang imports just one")
+        job.report.warnings.append(
+            f"the file mixes languages ({listed}); name one to import just that"
+        )
     job.lang = next(iter(languages), "")
 
 

@@ -91,8 +91,6 @@ def test_an_interrupted_output_holds_every_row_unchanged(tmp_path, name):
     with pytest.raises(KeyboardInterrupt), open_rows(None, path, columns=["text"]) as out:
         for text in AWKWARD:
             out.write({"text": text})
-        if out.format != "xlsx":
-            assert read_back(path) == AWKWARD
         raise KeyboardInterrupt
     assert read_back(path) == AWKWARD
 

@@ -111,10 +111,14 @@ def test_racing_editors_lose_no_edit(d, other):
     assert sorted(map(int, d.get(entry.id).notes)) == list(range(16))
 
 
-def test_typing_is_kept_without_a_clean_exit_or_a_free_lock(d):
+def test_typing_is_kept_without_a_clean_exit_or_a_free_lock(d, other):
     with d.writing():
         d.unsaved.put("sense/../1", "half a defin")
-    with Dictionary.open(d.path) as reopened, Dictionary.open(d.backup()) as copy:
+    assert other.unsaved.all() == {}
+    with (
+        Dictionary.open(d.path, author="ann") as reopened,
+        Dictionary.open(d.backup(), author="ann") as copy,
+    ):
         assert reopened.unsaved.all() == {"sense/../1": "half a defin"}
         assert copy.unsaved.all() == {}
         reopened.unsaved.drop("sense/../1")

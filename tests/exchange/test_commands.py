@@ -89,7 +89,7 @@ def test_compressed_files_go_both_ways(load, export):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (("export", "a.pdf"), "--as: csv, dmlex-json"),
+        (("export", "a.pdf"), "choose from csv, dmlex-json"),
         (("export", "a.zip"), "--as"),
         (("export", "a.xml", "--as", "wn-lmf"), "can only be imported"),
         (("export", "missing/a.csv"), "folder does not exist"),
