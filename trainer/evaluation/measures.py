@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 import torch
-from lexiplug.rules.normalised_words import faults
+from lexiplug.rules.wording import faults
 from sacrebleu.metrics import BLEU
 from torch.nn.functional import normalize
 
@@ -84,7 +84,7 @@ class Scorer:
         try:
             self._bertscore = BertScore(rows[0].usage.lang, on_status) if bertscore else None
         except ModelError as error:
-            raise ModelError(f"{error} Or go without BERTScore: --no-bertscore.") from error
+            raise ModelError(f"{error} Or go without BERTScore.").see("no-bertscore") from error
         self._vectors: dict[str, torch.Tensor] = {}
 
     def values(self, drafts: Sequence[str]) -> MeasureValues:
