@@ -1,4 +1,4 @@
-"""`lexiplug synonyms`, `lookup` and `reference`."""
+"""`lexiplug synonyms` and `lookup`."""
 
 from dataclasses import asdict
 from functools import partial
@@ -98,32 +98,3 @@ def lookup(
             line = printable(f"{each.headword} {each.pos}".strip() + f": {each.definition}")
             about = printable(f"  ({each.source}, {each.score:.2f})")
             out.write(asdict(each), rich=partial(Text.assemble, line, (about, "dim")))
-
-
-@click.command()
-@click.argument("action", type=click.Choice(["list", "add", "remove"]), default="list")
-@click.argument("file", required=False, type=click.Path(path_type=Path))
-@options.db
-def reference(action: str, file: Path | None, db: Path | None) -> None:
-    """Attach other dictionaries, to look up in and to check drafts against.
-
-    \b
-    lexiplug import wordnet.xml --db wordnet.db
-    lexiplug reference add wordnet.db --db mine.db
-    """
-    from ..dictionary import references
-    from ..rules.languages import language_warning
-
-    if (action == "list") == bool(file):
-        raise click.UsageError("add and remove take a FILE, and list takes none.")
-    with open_dictionary(db) as dictionary:
-        if file:
-            (references.attach if action == "add" else references.detach)(dictionary, file)
-            if action == "add" and (warning := language_warning(dictionary, file)):
-                click.echo(printable(f"Warning: {warning}"), err=True)
-            done = "Attached" if action == "add" else "Detached"
-            click.echo(printable(f"{done} {file}. The references are now:"), err=True)
-        for path in (paths := references.reference_paths(dictionary)):
-            click.echo(printable(f"{path}{'' if path.is_file() else '  (missing)'}"))
-        if not paths:
-            click.echo("No reference dictionary is attached.", err=True)

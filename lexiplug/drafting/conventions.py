@@ -124,11 +124,11 @@ class Styled:
         cancelled: Callable[[Request], bool] | None = None,
     ) -> Iterator[Result]:
         from ..dictionary import Dictionary
-        from ..dictionary.references import References
+        from ..dictionary.references import AttachedDictionaries
 
         with (
             Dictionary.open(self._dictionary) as dictionary,
-            closing(References(dictionary)) as references,
+            closing(AttachedDictionaries(dictionary)) as references,
         ):
             if (revision := dictionary.revision()) != self._revision:
                 self._style, self._revision = (

@@ -57,14 +57,15 @@ class References:
             own = DictionaryReference(self._db, house=True)
             house = [own]
             if not self._named:
-                if getattr(own.settings, "clean_room", False):
+                if own.settings.clean_room:
                     return []
                 attached = list(own.attached())
-        works = house + (self._named or attached + _installed())
+        works = house + (self._named or attached + installed_references())
         return [work for work in works if not lang or work.lang in ("", language_code(lang))]
 
 
-def _installed() -> list[ReferenceWork]:
+def installed_references() -> list[ReferenceWork]:
+    """The downloaded Wiktionaries, and the bundled references of the other languages."""
     downloaded = Wiktionary.downloaded()
     replaced = {wiktionary.lang for wiktionary in downloaded}
     return [*downloaded, *(bundled for bundled in BUNDLED if bundled.lang not in replaced)]
@@ -86,5 +87,6 @@ def _named(name: PathName) -> ReferenceWork:
             f"The reference {name} is not on this machine. "
             f"`lexiplug reference get {wiktionary.name}` downloads it."
         )
-    names = ", ".join(work.name for work in (*BUNDLED, *Wiktionary.downloaded()))
+    works: list[ReferenceWork] = [*BUNDLED, *Wiktionary.downloaded()]
+    names = ", ".join(work.name for work in works)
     raise InputError(name, f"no such reference. Give a dictionary file, {names} or {NO_REFERENCE}.")

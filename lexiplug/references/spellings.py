@@ -56,6 +56,8 @@ def citation_forms(word: str, lang: str) -> Iterator[str]:
         verb = reflexive[1] or reflexive[2]
         yield from pronominal_forms(verb, lang)
         yield verb
+    if lang == "fr":
+        yield _reformed(word)
     if lang == "en":
         bare = word.removeprefix("to ")
         yield bare
@@ -66,6 +68,12 @@ def citation_forms(word: str, lang: str) -> Iterator[str]:
 def pronominal_forms(word: str, lang: str) -> list[str]:
     """Where a French dictionary may keep a verb's pronominal senses: "se douter" for "douter"."""
     return [f"se {word}", f"s'{word}"] if lang == "fr" else []
+
+
+def _reformed(word: str) -> str:
+    """A French word in its newer spelling, under which alone the Wiktionnaire may define it."""
+    word = re.sub(r"(?<=\w)é(?=[^\Waeiouyéè]{1,2}e[^\Waeiouy][aeiouéè])", "è", word)
+    return re.sub(r"\bclef\b", "clé", word).replace("î", "i").replace("û", "u")
 
 
 def _unaccented(text: str) -> str:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from ..corpus.locate import example_spans
 from ..dictionary import Dictionary, Entry, Rules, Sense
-from ..dictionary.references import References
+from ..dictionary.references import AttachedDictionaries
 from ..errors import LexiplugError
 from ..language import wording as checks
 from ..language.folding import fold
@@ -78,7 +78,10 @@ class Checker:
     ) -> None:
         settings = dictionary.settings
         self._dictionary, self._mean_the_same = dictionary, mean_the_same
-        self._rules, self._references = check_rules(rules or settings.rules), References(dictionary)
+        self._rules, self._references = (
+            check_rules(rules or settings.rules),
+            AttachedDictionaries(dictionary),
+        )
         self._vocabulary = frozenset(map(fold, self._rules.vocabulary))
         self._leading: dict[str, tuple[str, ...]] | None = None
         """The leading words of every headword, once the whole dictionary has been read."""

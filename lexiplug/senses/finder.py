@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ..dictionary import Dictionary
-from ..dictionary.references import References
+from ..dictionary.references import AttachedDictionaries
 from ..drafting.limits import check_usage
 from ..errors import LexiplugError
 from ..language.detection import detect_language
@@ -41,7 +41,7 @@ class SenseFinder:
     ) -> None:
         self._dictionary, self._model, self._lender = dictionary, model, lender
         self.has_dictionary = dictionary is not None
-        self._references = References(dictionary) if dictionary else None
+        self._references = AttachedDictionaries(dictionary) if dictionary else None
         self._device, self._on_status, self._lock = device, on_status, threading.RLock()
         self._selectors: dict[Path, Vectors] = {}
         self._indexes: dict[tuple[Path, Vectors], DefinitionIndex] = {}
