@@ -14,7 +14,7 @@ from lexiplug.drafting.models import DictionaryModels
 from lexiplug.errors import ModelError
 from lexiplug.model.backbones import OnStatus, fetch_backbone
 from lexiplug.model.config import ModelConfig, PaperConfig
-from lexiplug.model.decoders.llama.config import Shape
+from lexiplug.model.decoders.llama.config import LlamaConfig
 from lexiplug.model.folder import DEFAULT_MODEL, find_model, read_config, starter_names
 
 from ..recipe import RECIPES, Recipe, Training, find_recipe, read_recipe
@@ -88,7 +88,7 @@ def make_plan(
         usual = read_recipe(find_recipe("paper")).training
     else:
         changes["prompts"] = {rows.lang: config.prompts[rows.lang]}
-        width = Shape.read(fetch_backbone(config.decoder, on_status)).hidden_size
+        width = LlamaConfig.read(fetch_backbone(config.decoder, on_status)).hidden_size
         usual = Training(
             adapter_rate=_RATE_TIMES_WIDTH / width,
             epochs=2 if len(rows.train) < _FEW_ROWS else 1,
