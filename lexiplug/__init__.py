@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from .errors import LexiplugError as LexiplugError
     from .exchange import export_file as export_file
     from .exchange import import_file as import_file
+    from .project import Project as Project
+    from .project import Suggestion as Suggestion
     from .usage import Usage as Usage
 
 # Imported on first use, since every command starts by importing this package.
@@ -34,6 +36,7 @@ _EXPORTS = {
     "drafting": ("Draft", "Drafter", "Request", "Result"),
     "errors": ("LexiplugError",),
     "exchange": ("export_file", "import_file"),
+    "project": ("Project", "Suggestion"),
     "usage": ("Usage",),
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}

@@ -1,24 +1,25 @@
-"""The Python API. Everything here is also an attribute of the `lexiplug` package."""
+"""The Python API. Everything here is also an attribute of the `lexiplug` package.
+
+The functions take the options of the commands with the same names; `Project` describes those that
+they share.
+"""
 
 import os
+import weakref
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Literal
 
-from . import drafting
-from .drafting import Drafter, Request, Result
-from .drafting.limits import check_language, check_request
+from .errors import LexiplugError
+from .project import OnStatus, Project, ReferenceNames, StrPath, Suggestion, SuggestRun
 
 if TYPE_CHECKING:
     from .dictionary import Rules
+    from .drafting import Drafter
     from .rules.checker import Finding
     from .senses.finder import SenseFinder
     from .senses.proposals import Proposal
     from .usage import Usage
-
-StrPath = str | os.PathLike[str]
 
 
 def open_drafter(
@@ -28,8 +29,9 @@ def open_drafter(
     device: str | None = None,
     lang: str | None = None,
     server: str | None = None,
-    on_status: Callable[[str, float | None], None] | None = None,
-) -> Drafter:
+    reference: ReferenceNames = None,
+    on_status: OnStatus | None = None,
+) -> "Drafter":
     """A drafter for a starter's name or a model folder; `standard` by default.
 
     It uses a running server of the user's that has this very model, or else loads the model here.
@@ -37,30 +39,18 @@ def open_drafter(
     refused at once. `on_status` hears what is being loaded, and the share done if that is known.
     With `db`, drafts follow that dictionary's conventions, and its own model is the default.
     """
-    from .client import discovery
-
-    name = None if model is None else os.fspath(model)
-    if db:
-        from .drafting.conventions import Styled
-        from .drafting.models import DictionaryModels
-
-        if name or not server or server.lower() == "none":  # else the server's model is meant
-            name = DictionaryModels(Path(db)).resolve(name)
-        plain = open_drafter(name, device=device, lang=lang, server=server, on_status=on_status)
-        return Styled(plain, Path(db))
-    load = partial(drafting.open_drafter, name, device=device, lang=lang, on_status=on_status)
-    drafter: Drafter
-    if server and server.lower() != "none":
-        drafter = remote = discovery.named_server(server, name)
-    elif not server and (found := discovery.own_server(name, device)):
-        notice, remote = found
-        drafter = discovery.WithFallback(notice, remote, load)
-    else:
-        return load()
-    if lang:
-        check_language(lang, drafter.name, drafter.languages)
-    if on_status:
-        on_status(f"Using the server at {remote.url}", None)
+    project = Project(
+        db,
+        model=model,
+        device=device,
+        server=server,
+        lang=lang,
+        reference=reference,
+        on_status=on_status,
+    )
+    with ExitStack() as on_failure:
+        drafter = on_failure.enter_context(project).open_drafter()
+        weakref.finalize(drafter, on_failure.pop_all().close)
     return drafter
 
 
@@ -73,51 +63,101 @@ def define(
     count: int = 3,
     start: str = "",
     gloss: str = "",
-    drafter: Drafter | None = None,
-) -> Result:
+    match: bool = True,
+    db: StrPath | None = None,
+    model: StrPath | None = None,
+    device: str | None = None,
+    server: str | None = None,
+    reference: ReferenceNames = None,
+    drafter: "Drafter | None" = None,
+    on_status: OnStatus | None = None,
+) -> Suggestion:
     """Ranked drafts for `word` as `sentence` uses it. Pass a `drafter` to load a model once.
 
     The drafts complete `start`, and rewrite a rough `gloss` as a definition.
     """
-    from .corpus.locate import usage_of
-    from .language.detection import detect_language
-
-    lang = lang or detect_language(f"{word} {sentence}")
-    request = Request(usage_of(word, sentence, lang, span), count, start, gloss=gloss)
-    check_request(request)
-    (result,) = (drafter or open_drafter(lang=lang)).draft([request])
-    return result
+    with Project(
+        db,
+        model=model,
+        device=device,
+        server=server,
+        lang=lang,
+        reference=reference,
+        drafter=drafter,
+        on_status=on_status,
+    ) as project:
+        usage = project.usage_of(word, sentence, span)
+        return project.define(usage, count=count, start=start, gloss=gloss, match=match)
 
 
 def suggest(
-    corpus: StrPath | Sequence[StrPath],
-    words: str | Sequence[str] = (),
+    corpus: StrPath | Sequence[StrPath] | None = None,
+    words: str | Sequence[str] | None = (),
     *,
-    limit: int = 3,
-    lang: str | None = None,
+    limit: int | None = None,
+    by: Literal["usage", "sense"] = "usage",
+    new: bool = False,
+    match: bool = True,
+    save: bool = False,
     count: int = 3,
-    drafter: Drafter | None = None,
+    encoding: str | None = None,
+    db: StrPath | None = None,
+    lang: str | None = None,
+    model: StrPath | None = None,
+    device: str | None = None,
+    server: str | None = None,
+    reference: ReferenceNames = None,
+    drafter: "Drafter | None" = None,
+    on_status: OnStatus | None = None,
     on_missing: Callable[[str], object] | None = None,
-) -> Iterator[Result]:
+    on_skipped: Callable[[str], object] | None = None,
+) -> Iterator[Suggestion]:
     """Drafts for up to `limit` usages of each word, or of the corpus's most characteristic words.
 
-    A word that is not in the corpus goes to `on_missing`, or else is an error before any drafting.
+    Each is drafted, and with `save` stored in `db`, as the iterator reaches it. A word that is not
+    in the corpus goes to `on_missing`, or else is an error before any drafting. A row that cannot
+    be drafted goes to `on_skipped`, or else is an error once all the others have been.
     """
-    from .drafting import plan
-    from .errors import LexiplugError
+    project = Project(
+        db,
+        model=model,
+        device=device,
+        server=server,
+        lang=lang,
+        reference=reference,
+        drafter=drafter,
+        on_status=on_status,
+    )
+    with ExitStack() as opened:
+        run = opened.enter_context(project).suggest(
+            [corpus] if isinstance(corpus, str | os.PathLike) else corpus or (),
+            [words] if isinstance(words, str) else list(words or ()),
+            limit=limit,
+            by=by,
+            new=new,
+            match=match,
+            save=save,
+            count=count,
+            encoding=encoding,
+        )
+        if on_missing:
+            for word in run.missing:
+                on_missing(word)
+        elif run.missing:
+            raise LexiplugError(f"Not found in the corpus: {', '.join(run.missing)}.")
+        return _drafted(run, on_skipped, opened.pop_all())
 
-    paths = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
-    wanted = [words] if isinstance(words, str) else words
-    todo = plan.from_files([Path(path) for path in paths], None, wanted, limit, lang)
-    if on_missing:
-        for word in todo.missing:
-            on_missing(word)
-    elif todo.missing:
-        raise LexiplugError(f"Not found in the corpus: {', '.join(todo.missing)}.")
-    if not todo.items:
-        return iter(())
-    requests = [Request(item.usage, count) for item in todo.items]
-    return (drafter or open_drafter(lang=todo.lang)).draft(requests)
+
+def _drafted(
+    run: SuggestRun, on_skipped: Callable[[str], object] | None, opened: ExitStack
+) -> Iterator[Suggestion]:
+    with opened:
+        if on_skipped:
+            for row in run.skipped:
+                on_skipped(row)
+        yield from run
+    if run.skipped and not on_skipped:
+        raise LexiplugError("\n".join(["These rows were not drafted:", *run.skipped]))
 
 
 @contextmanager
@@ -127,52 +167,41 @@ def open_senses(
     model: StrPath | None = None,
     device: str | None = None,
     server: str | None = None,
-    on_status: Callable[[str, float | None], None] | None = None,
+    on_status: OnStatus | None = None,
 ) -> Iterator["SenseFinder"]:
     """Matching, grouping, look-up and synonyms, against the dictionary `db` and its references.
 
     It has the selector of `model` or of the dictionary's own model. If one of the user's running
     servers has that too, texts are encoded there, unless `server` is "none". No other is asked.
     """
-    from .client.discovery import borrowed_vectors
-    from .dictionary import Dictionary
-    from .drafting.models import DictionaryModels
-    from .model.backbones import ignore_status
-    from .senses.finder import SenseFinder
-
-    is_alone = (server or os.environ.get("LEXIPLUG_SERVER", "")).lower() == "none"
-    lender = None if is_alone else borrowed_vectors
-    name = None if model is None else os.fspath(model)
-    name = DictionaryModels(Path(db)).resolve(name) if db else name
-    with ExitStack() as stack:
-        dictionary = stack.enter_context(Dictionary.open(db)) if db else None
-        # Not `find_model`: the name may be that of a server's model.
-        folder = Path(name).expanduser() if name else None
-        finder = SenseFinder(
-            dictionary, folder, device=device, on_status=on_status or ignore_status, lender=lender
-        )
-        yield stack.enter_context(closing(finder))
+    with Project(db, model=model, device=device, server=server, on_status=on_status) as project:
+        yield project.senses
 
 
 def draft_entry(
     usages: Sequence["Usage"],
     *,
     count: int = 3,
-    drafter: Drafter | None = None,
+    db: StrPath | None = None,
+    model: StrPath | None = None,
+    device: str | None = None,
+    server: str | None = None,
+    reference: ReferenceNames = None,
+    drafter: "Drafter | None" = None,
     senses: "SenseFinder | None" = None,
-) -> list[tuple["Proposal", Result]]:
+) -> list[tuple["Proposal", Suggestion]]:
     """Group a word's usages by sense, the commonest first, and draft from each group's lines."""
-    from .drafting.plan import PlannedUsage
-    from .senses.finder import SenseFinder
-    from .senses.proposals import by_sense
-
-    finder = senses or SenseFinder()
-    if not (
-        groups := by_sense(list(map(PlannedUsage, usages)), finder, match=finder.has_dictionary)
-    ):
-        return []
-    drafter = drafter or open_drafter(lang=usages[0].lang)
-    return list(zip(groups, drafter.draft(each.request(count) for each in groups), strict=True))
+    with Project(
+        db,
+        model=model,
+        device=device,
+        server=server,
+        reference=reference,
+        drafter=drafter,
+        senses=senses,
+    ) as project:
+        drafted = project.draft_entry(project.planned(usages), count=count)
+    return [(suggestion.proposal, suggestion) for suggestion in drafted]
 
 
 def check(
@@ -182,18 +211,9 @@ def check(
     rules: "Rules | None" = None,
     lang: str | None = None,
     device: str | None = None,
-    on_status: Callable[[str, float | None], None] | None = None,
+    server: str | None = None,
+    on_status: OnStatus | None = None,
 ) -> Iterator["Finding"]:
     """Where a dictionary, or the entries of `words`, break its house rules or else `rules`."""
-    from .dictionary import Dictionary
-    from .rules.checker import Checker
-
-    with (
-        Dictionary.open(db) as dictionary,
-        open_senses(device=device, on_status=on_status) as finder,
-        Checker(dictionary, rules=rules, lang=lang, mean_the_same=finder.mean_the_same) as checker,
-    ):
-        for word in [words] if isinstance(words, str) else words:
-            yield from checker.word(word)
-        if not words:
-            yield from checker.everything(partial(on_status, "Checking") if on_status else float)
+    with Project(db, device=device, server=server, lang=lang, on_status=on_status) as project:
+        yield from project.check([words] if isinstance(words, str) else words, rules=rules)

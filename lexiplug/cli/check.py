@@ -1,7 +1,7 @@
 """`lexiplug check`."""
 
 from collections import Counter
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,12 +10,13 @@ import click
 
 from ..files.terminal import printable
 from . import options
-from .dictionary import open_dictionary
 from .output import open_rows
+from .project import open_project, require_db
 
 if TYPE_CHECKING:
     from rich.text import Text
 
+    from ..dictionary import Rules
     from ..rules.checker import Finding
 
 _COLUMNS = ("headword", "pos", "sense", "code", "message", "text")
@@ -38,6 +39,7 @@ _COLUMNS = ("headword", "pos", "sense", "code", "message", "text")
 @options.db
 @options.lang
 @options.device
+@options.server
 @options.output_format
 @options.output
 def check(
@@ -50,11 +52,9 @@ def check(
     no_vocabulary: bool,
     save: bool,
     strict: bool,
-    db: Path | None,
-    lang: str | None,
-    device: str | None,
     output_format: str | None,
     output: Path | None,
+    **settings: Any,
 ) -> None:
     """Check a dictionary, or some of its words, against its house style.
 
@@ -65,39 +65,23 @@ def check(
     lexiplug check --db mine.db -o faults.xlsx
     lexiplug check --db mine.db --ignore derivative --most-words 25 --save
     """
-    from .. import api
-    from ..rules.checker import check_rules, codes_in
-    from ..rules.vocabulary import read_vocabulary
-    from .progress import StatusLine
-
-    with open_dictionary(db) as dictionary:
-        settings = dictionary.settings
-        ignored = dict.fromkeys((*settings.rules.ignored, *codes_in(*ignore)))
-        changes: dict[str, Any] = {
-            "ignored": tuple(code for code in ignored if code not in codes_in(*enable)),
-            "fewest_words": fewest_words,
-            "most_words": most_words,
-            "vocabulary": read_vocabulary(vocabulary) if vocabulary else None,
-        }
-        if no_vocabulary:
-            changes["vocabulary"] = ()
-        given = {name: value for name, value in changes.items() if value is not None}
-        rules = check_rules(replace(settings.rules, **given))
-        if save:
-            dictionary.save_settings(replace(settings, rules=rules))
-        summary = (
-            f"{rules.fewest_words} to {rules.most_words} words",
-            f"vocabulary: {f'{len(rules.vocabulary):,} words' if rules.vocabulary else 'any'}",
-            f"off: {', '.join(rules.ignored) or 'none'}. Entries: {dictionary.count():,}.",
-        )
-        click.echo(f"{'Saved the rules' if save else 'Rules'}: {'; '.join(summary)}", err=True)
+    require_db(settings["db"])
     counts = Counter[str]()
     with (
-        open_rows(output_format, output, columns=_COLUMNS, protect=[db, vocabulary]) as out,
-        StatusLine() as status,
+        open_rows(output_format, output, columns=_COLUMNS) as out,
+        open_project(**settings) as (project, status),
     ):
-        path = dictionary.path
-        for each in api.check(path, words, rules=rules, lang=lang, device=device, on_status=status):
+        rules = project.edit_rules(
+            ignore=ignore,
+            enable=enable,
+            fewest_words=fewest_words,
+            most_words=most_words,
+            vocabulary=() if no_vocabulary else vocabulary,
+            save=save,
+        )
+        heading = "Saved the rules" if save else "Rules"
+        status.say(f"{heading}: {_summary(rules)}. Entries: {project.dictionary.count():,}.")
+        for each in project.check(words, rules=rules):
             if not output:
                 status.hide()
             counts[each.code] += 1
@@ -107,6 +91,12 @@ def check(
         status.say(f"Found: {tally}." if counts else "Nothing found.")
     if strict and counts:
         raise SystemExit(1)
+
+
+def _summary(rules: "Rules") -> str:
+    vocabulary = f"{len(rules.vocabulary):,} words" if rules.vocabulary else "any"
+    length = f"{rules.fewest_words} to {rules.most_words} words"
+    return f"{length}; vocabulary: {vocabulary}; off: {', '.join(rules.ignored) or 'none'}"
 
 
 def _shown(finding: "Finding") -> "Text":

@@ -81,3 +81,6 @@ def main() -> None:
 
     With no command, opens the app.
     """
+    from ..project.opening import forget_deleted_dictionaries
+
+    forget_deleted_dictionaries()

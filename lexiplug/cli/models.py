@@ -1,5 +1,8 @@
 """`lexiplug models`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -7,20 +10,11 @@ import click
 
 from ..files.terminal import printable
 from . import options
+from .output import open_rows
+from .project import open_project, require_db
 
 if TYPE_CHECKING:
-    from ..drafting.models import DictionaryModels
-
-
-def _shelf(db: Path | None) -> "DictionaryModels":
-    from ..dictionary import Dictionary
-    from ..drafting.models import DictionaryModels
-
-    parent = click.get_current_context().parent
-    if not (db := db or (parent.params.get("db") if parent else None)):
-        raise click.UsageError("Name the dictionary with --db FILE.")
-    Dictionary.open(db).close()
-    return DictionaryModels(db)
+    from ..project import Project
 
 
 @click.group(invoke_without_command=True)
@@ -36,26 +30,15 @@ def models(db: Path | None, output_format: str | None, output: Path | None) -> N
     """
     if click.get_current_context().invoked_subcommand:
         return
-    from ..model.folder import DEFAULT_MODEL, find_model, read_config, starter_names
-    from .output import open_rows
+    from ..project.models import list_models
 
-    shelf = _shelf(db) if db else None
-    default = (shelf and shelf.chosen) or DEFAULT_MODEL
-    names = dict.fromkeys([*starter_names(), *(shelf.names() if shelf else []), default])
-    columns = ["name", "languages", "decoder", "default"]
-    with open_rows(output_format, output, columns=columns, protect=[db]) as out:
-        for name in names:
-            folder = find_model(shelf.resolve(name) if shelf else name)
-            config = read_config(folder)
-            record = {
-                "name": name,
-                "languages": list(config.languages),
-                "decoder": config.decoder,
-                "encoder": config.encoder,
-                "default": name == default,
-                "folder": str(folder),
-            }
-            brief = {"decoder": Path(config.decoder).name, "default": "yes" * (name == default)}
+    with (
+        open_rows(output_format, output, columns=["name", "languages", "decoder", "default"]) as out,
+        open_project(db=db) as (project, _),
+    ):
+        for model in list_models(project):
+            record = asdict(model)
+            brief = {"decoder": Path(model.decoder).name, "default": "yes" if model.default else ""}
             out.write(record, flat=[record | brief] if out.format == "table" else None)
 
 
@@ -64,24 +47,20 @@ def models(db: Path | None, output_format: str | None, output: Path | None) -> N
 @options.db
 def use(name: str, db: Path | None) -> None:
     """Make a model the dictionary's default."""
-    from ..dictionary import Dictionary
-    from ..drafting.limits import check_language
-    from ..model.folder import find_model, read_config
+    from ..project.models import use_model
 
-    shelf = _shelf(db)
-    with Dictionary.open(shelf.dictionary) as dictionary:
-        if lang := dictionary.settings.language:
-            check_language(lang, name, read_config(find_model(shelf.resolve(name))).languages)
-    shelf.use(name)
-    _say(f"{shelf.dictionary.name} drafts with {shelf.chosen}.")
+    with _choosing(db) as project:
+        use_model(project, name)
 
 
 @models.command()
 @options.db
 def rollback(db: Path | None) -> None:
     """Return to the dictionary's previous default."""
-    shelf = _shelf(db)
-    _say(f"{shelf.dictionary.name} drafts with {shelf.roll_back()}.")
+    from ..project.models import own_models
+
+    with _choosing(db) as project:
+        own_models(project).roll_back()
 
 
 @models.command()
@@ -90,14 +69,23 @@ def rollback(db: Path | None) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def remove(name: str, db: Path | None, yes: bool) -> None:
     """Delete one of the dictionary's own models."""
-    from ..model.folder import DEFAULT_MODEL
+    from ..project.models import own_models
 
-    shelf = _shelf(db)
-    if name in shelf.names() and not yes:
-        click.confirm(printable(f"Delete {name} and its report?"), abort=True)
-    shelf.remove(name)
-    _say(f"Removed {name}. {shelf.dictionary.name} drafts with {shelf.chosen or DEFAULT_MODEL}.")
+    with _choosing(db) as project:
+        own = own_models(project)
+        if name in own.names() and not yes:
+            click.confirm(printable(f"Delete {name} and its report?"), abort=True)
+        own.remove(name)
+        click.echo(printable(f"Removed {name}. "), nl=False)
 
 
-def _say(text: str) -> None:
-    click.echo(printable(text))
+@contextmanager
+def _choosing(db: Path | None) -> Iterator["Project"]:
+    """The dictionary named before or after the subcommand. It ends by naming the default model."""
+    from ..project.models import default_model
+
+    group = click.get_current_context().parent
+    db = require_db(db or (group.params["db"] if group else None))
+    with open_project(db=db) as (project, _):
+        yield project
+        click.echo(printable(f"{db.name} drafts with {default_model(project)}."))

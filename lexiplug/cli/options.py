@@ -61,7 +61,14 @@ server = click.option(
     "--server",
     metavar="URL",
     envvar="LEXIPLUG_SERVER",
-    help="A server to draft on, or `none`; by default your own, if it has the model.",
+    help="A server to use, or `none`; by default your own, if it has the model.",
+)
+reference = click.option(
+    "--reference",
+    multiple=True,
+    metavar="NAME|FILE|none",
+    help="A reference whose senses guide the drafts, in place of the usual ones: wordnet, "
+    "wiktionnaire, a downloaded one such as en-wiktionary, or a dictionary file. May be repeated.",
 )
 drafts = click.option(
     "-n",
@@ -70,7 +77,7 @@ drafts = click.option(
     type=click.IntRange(1, MAX_DRAFTS),
     default=3,
     show_default=True,
-    help="Drafts a usage.",
+    help="Drafts for each usage.",
 )
 output_format = click.option(
     "--format",

@@ -20,7 +20,6 @@ from ..errors import LexiplugError
 from ..files.atomic import atomic_write, permissions_of
 from ..files.spreadsheet import MAX_XLSX_ROWS, to_csv_cell, xlsx_cell
 from ..files.terminal import printable
-from ..project.inputs import refuse_input
 from .options import FORMATS, REPLACE_OUTPUT
 
 if TYPE_CHECKING:
@@ -199,6 +198,8 @@ def open_rows(
 
 def check_output(output: Path, protect: Iterable[Path | None] = ()) -> bool:
     """Refuse to write over an input, and ask about any other file. True if there is one."""
+    from ..project.inputs import refuse_input
+
     context = click.get_current_context(silent=True)
     given = [path for path in _paths_given(context) if path is not output]
     refuse_input(output, [*filter(None, protect), *given], say)

@@ -10,6 +10,7 @@ from rich.text import Text
 from ..dictionary.types import BEST_EXAMPLES
 from ..drafting import Result
 from ..files.terminal import printable
+from ..project import Suggestion
 from ..senses.proposals import Proposal
 from ..usage import Usage
 from .output import Rows
@@ -19,16 +20,20 @@ _CHARACTERS_A_SIDE = 150
 
 
 def columns(*, match: bool, by_sense: bool = False) -> tuple[str, ...]:
-    return (
-        *("headword", "context", "span", "source"),
-        *("rank", "draft", "pos", "score", "warnings", "model", "note"),
-        *(("sense", "share", "lines", "examples") if by_sense else ()),
-        *(("match", "match_score", "new_sense", "looked_up") if match else ()),
-    )
+    """The columns of CSV and XLSX output."""
+    names = "headword context span source rank draft pos score warnings model note"
+    if by_sense:
+        names += " sense share lines examples"
+    if match:
+        names += " match match_score new_sense looked_up"
+    return tuple(names.split())
 
 
-def write_result(out: Rows, proposal: Proposal, result: Result) -> None:
-    record, match = proposal.record(result), proposal.fit and proposal.fit.match
+def write_suggestion(out: Rows, suggestion: Suggestion) -> None:
+    """One JSON row, a table row for each draft, or the drafts under their sentence."""
+    proposal = suggestion.proposal
+    record = suggestion.as_record()
+    match = proposal.fit and proposal.fit.match
     cells = record | {
         "match": match and match.definition,
         "match_score": match and match.score,
@@ -40,11 +45,12 @@ def write_result(out: Rows, proposal: Proposal, result: Result) -> None:
         cells | draft | {"rank": rank, "draft": draft["text"]}
         for rank, draft in enumerate(record["drafts"], 1)
     ]
-    out.write(record, flat=flat or [cells], rich=lambda: _shown(proposal, result, not out.count))
+    out.write(record, flat=flat or [cells], rich=lambda: _shown(proposal, suggestion, not out.count))
 
 
 def _sentence(usage: Usage) -> Text:
-    context, (start, end) = printable(usage.context), usage.span
+    context = printable(usage.context)
+    start, end = usage.span
     before, after = context[:start], context[end:]
     return Text.assemble(
         before if len(before) <= _CHARACTERS_A_SIDE else "…" + before[-_CHARACTERS_A_SIDE:],
@@ -79,7 +85,8 @@ def _fit(proposal: Proposal) -> list[Padding]:
 
 
 def _shown(proposal: Proposal, result: Result, is_first: bool) -> Group:
-    usage, about = result.usage, result.usage.source
+    usage = result.usage
+    about = usage.source
     if proposal.lines:
         about = f"group {proposal.sense}, {len(proposal.lines)} of {proposal.out_of} lines"
     heading = Text.assemble(

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,6 +12,7 @@ from ..files.terminal import printable
 from . import options
 from .dictionary import open_dictionary
 from .output import open_rows
+from .project import open_project, require_db
 
 _limit = click.option("--limit", type=click.IntRange(1, 100), default=10, show_default=True)
 
@@ -24,6 +26,7 @@ _limit = click.option("--limit", type=click.IntRange(1, 100), default=10, show_d
 @options.lang
 @options.model
 @options.device
+@options.server
 @options.output_format
 @options.output
 def synonyms(
@@ -31,28 +34,19 @@ def synonyms(
     sentence: str,
     span: tuple[int, int] | None,
     limit: int,
-    db: Path | None,
-    lang: str | None,
-    model: str | None,
-    device: str | None,
     output_format: str | None,
     output: Path | None,
+    **settings: Any,
 ) -> None:
     """List words that could stand for WORD in this sentence.
 
     Example: lexiplug synonyms run "She ran the shop for years."
     """
-    from ..api import open_senses
-    from .define import typed_usage
-    from .progress import StatusLine
-
-    usage = typed_usage(word, sentence, span, lang, db)
     with (
-        open_rows(output_format, output, columns=["word", "score"], protect=[db]) as out,
-        StatusLine() as status,
-        open_senses(db, model=model, device=device, on_status=status) as finder,
+        open_rows(output_format, output, columns=["word", "score"]) as out,
+        open_project(**settings) as (project, status),
     ):
-        found = finder.synonyms(usage, limit)
+        found = project.synonyms(project.usage_of(word, sentence, span), limit)
         status.hide()
         for each in found:
             out.write(asdict(each))
@@ -64,16 +58,11 @@ def synonyms(
 @options.db
 @options.lang
 @options.device
+@options.server
 @options.output_format
 @options.output
 def lookup(
-    meaning: str,
-    limit: int,
-    db: Path | None,
-    lang: str | None,
-    device: str | None,
-    output_format: str | None,
-    output: Path | None,
+    meaning: str, limit: int, output_format: str | None, output: Path | None, **settings: Any
 ) -> None:
     """Find a word from its meaning, in a dictionary and its references.
 
@@ -81,17 +70,14 @@ def lookup(
     """
     from rich.text import Text
 
-    from ..api import open_senses
-    from .progress import StatusLine
-
-    open_dictionary(db).close()
+    db = require_db(settings["db"])
     columns = ["headword", "pos", "definition", "source", "score"]
     with (
-        open_rows(output_format, output, columns=columns, protect=[db]) as out,
-        StatusLine() as status,
-        open_senses(db, device=device, on_status=status) as finder,
+        open_rows(output_format, output, columns=columns) as out,
+        open_project(**settings) as (project, status),
     ):
-        if not (found := finder.find(meaning, limit, lang)):
+        found = project.lookup(meaning, limit)
+        if not found:
             raise LexiplugError(f"{db} has no definitions. Import some, or attach a reference.")
         status.hide()
         for each in found:

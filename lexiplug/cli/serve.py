@@ -41,6 +41,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @options.model
 @options.device
+@options.reference
 def serve(
     port: int,
     host: str,
@@ -51,6 +52,7 @@ def serve(
     batch: int | None,
     model: str | None,
     device: str | None,
+    reference: tuple[str, ...],
 ) -> None:
     """Keep a model warm for the app, the commands and other tools.
 
@@ -66,12 +68,9 @@ def serve(
             "Clients know a dictionary by its file's name, so those must differ."
         )
 
-    from ..client.registry import fingerprint
-    from ..dictionary import Dictionary
-    from ..drafting import open_drafter
-    from ..drafting.models import DictionaryModels
-    from ..model.folder import find_model
+    from ..project import open_dictionary, resolve_model
     from ..server.listener import Listener
+    from .output import say
     from .progress import StatusLine
 
     with ExitStack() as stack, suppress(KeyboardInterrupt):
@@ -79,23 +78,23 @@ def serve(
         stack.callback(signal.signal, signal.SIGTERM, previous)
         listener = Listener(host, port, certificate=tls_cert, key=tls_key, names=names)
         stack.enter_context(closing(listener))
-        served = {name: stack.enter_context(Dictionary.open(path)) for name, path in named.items()}
-        if len(named) == 1:
-            model = DictionaryModels(paths[0]).resolve(model)
-        identity = fingerprint(folder := find_model(model))
+        served = {
+            name: stack.enter_context(open_dictionary(path, on_notice=say))
+            for name, path in named.items()
+        }
+        from ..server.service import load_service
+
         with StatusLine() as status:
-            engine = open_drafter(model, device=device, on_status=status)
-            engine.batch_size = batch or engine.batch_size
-
-            from ..server.questions import load_word_lists
-            from ..server.service import Service
-
-            load_word_lists(engine.languages)
-            service = Service(
-                engine, identity, str(engine.model.device), served, model_folder=folder
+            service = load_service(
+                resolve_model(model, paths[0] if len(named) == 1 else None),
+                served,
+                device=device,
+                reference=reference,
+                batch_size=batch,
+                on_status=status,
             )
             stack.enter_context(listener.answering(service))
-        status.say(f"Model: {engine.name}, on {engine.model.device}")
+        status.say(f"Model: {service.model.id}, on {service.health().device}")
         status.say(f"Dictionaries: {', '.join(served) or 'none'}")
         status.say(f"Token file: {listener.token_path}")
         click.echo(f"Serving at {listener.url}")

@@ -1,16 +1,22 @@
 """`lexiplug suggest`."""
 
 import os
-from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..errors import LexiplugError
+from ..processes import is_main_process
 from . import options
+from .output import Rows, open_rows
+from .project import open_project
+
+if TYPE_CHECKING:
+    from ..project import SuggestRun
+    from .progress import StatusLine
 
 _INTERRUPTED = 130
-_USAGES, _LINES_TO_GROUP = 3, 200
-_LINES_TO_SIFT, _WORDS_TO_SIFT = 30, 60
 
 
 @click.command()
@@ -29,11 +35,13 @@ _LINES_TO_SIFT, _WORDS_TO_SIFT = 30, 60
 @click.option("--new", "only_new", is_flag=True, help="Only what --db lacks: senses and words.")
 @options.match
 @click.option("--save", is_flag=True, help="Put the drafts in the review queue of --db.")
+@click.option("--encoding", metavar="NAME", help="Of the corpus files; by default it is detected.")
 @options.db
 @options.lang
 @options.model
 @options.device
 @options.server
+@options.reference
 @options.drafts
 @options.output_format
 @options.output
@@ -46,14 +54,11 @@ def suggest(
     only_new: bool,
     match: bool,
     save: bool,
-    db: Path | None,
-    lang: str | None,
-    model: str | None,
-    device: str | None,
-    server: str | None,
+    encoding: str | None,
     count: int,
     output_format: str | None,
     output: Path | None,
+    **settings: Any,
 ) -> None:
     """Draft definitions for the words of a corpus.
 
@@ -66,116 +71,74 @@ def suggest(
     lexiplug suggest novel.txt -w manner --by sense
     lexiplug suggest roman.txt --db house.db --save -o drafts.xlsx
     """
+    db = settings["db"]
     if not db and (save or not corpus):
         need = "--save needs a dictionary:" if save else "Name a corpus file, or a dictionary with"
         raise click.UsageError(f"{need} --db FILE.")
-
     if only_new and not (db and match):
         raise click.UsageError("--new compares with a dictionary: give --db FILE.")
 
-    from ..api import open_drafter, open_senses
     from ..corpus.selection import read_word_list
-    from ..dictionary import Dictionary
-    from ..drafting import plan
-    from ..drafting.limits import check_usage
-    from ..errors import LexiplugError
-    from ..processes import is_main_process, process_count
-    from ..senses import proposals
-    from .output import open_rows
-    from .progress import StatusLine
-    from .results import columns, write_result
+    from .results import columns
 
-    wanted = [*words, *(read_word_list(word_list) if word_list else [])]
-    is_new = bool(db and save and corpus and not db.exists())
-    by_sense, match = by == "sense", match and bool(db) and (only_new or not is_new)
-    limit = limit or (_LINES_TO_GROUP if by_sense else _USAGES)
-    lines = max(limit, _LINES_TO_SIFT) if only_new else limit
-    known = _WORDS_TO_SIFT if only_new else 0
-    if process_count() > 1:
-        server = server or "none"  # one server would do all the work
+    if word_list:
+        words = (*words, *read_word_list(word_list))
     if not is_main_process():
-        output, output_format, save = Path(os.devnull), "jsonl", False
-    with ExitStack() as stack:
-        status = stack.enter_context(StatusLine())
-        out = stack.enter_context(
-            open_rows(
-                output_format,
-                output,
-                columns=columns(match=match, by_sense=by_sense),
-                protect=[*corpus, word_list, db],
-            )
+        output = Path(os.devnull)
+        output_format = "jsonl"
+    heads = columns(match=match and bool(db), by_sense=by == "sense")
+    with (
+        open_rows(output_format, output, columns=heads) as out,
+        open_project(**settings) as (project, status),
+    ):
+        run = project.suggest(
+            corpus,
+            words,
+            limit=limit,
+            by=by,
+            new=only_new,
+            match=match,
+            save=save,
+            count=count,
+            encoding=encoding,
+            on_reading=lambda path, tokens: status(
+                f"Reading {path.name}", None, f"{tokens:,} words so far"
+            ),
         )
-        dictionary = stack.enter_context(Dictionary.open(db)) if db and not is_new else None
-        if dictionary and not corpus:
-            todo = plan.from_dictionary(
-                dictionary, wanted, lines, lang, known=known, corpus_only=by_sense or only_new
-            )
-        else:
-            todo = plan.from_files(
-                *(corpus, dictionary, wanted, lines, lang),
-                lambda path, tokens: status(
-                    f"Reading {path.name}", None, f"{tokens:,} words so far"
-                ),
-                known=known,
-            )
-        for word in todo.missing:
-            status.say(f"Not found: {word}")
-        if not todo.items:
-            raise LexiplugError(
-                f"There is nothing to draft. Check the spelling and the language ({todo.lang})."
-                if todo.missing
-                else "No word stands out in this corpus and lacks an entry. Name words with -w."
-            )
-        for item in todo.items:
-            check_usage(item.usage)
-        against = db if dictionary and match else None
-        with open_senses(
-            against, model=model, device=device, server=server, on_status=status
-        ) as finder:
-            if by_sense:
-                planned = proposals.by_sense(todo.items, finder, match=match)
-            else:
-                planned = proposals.by_usage(todo.items, finder if match else None)
-            planned = proposals.only_new(planned, limit, finder) if only_new else planned
-            planned = proposals.with_look_ups(planned, finder)
-            if any(each.fit and not each.fit.match for each in planned) and (
-                unread := finder.unread(todo.lang)
-            ):
-                status.say(
-                    f"{unread:,} definitions are left out until `lexiplug lookup` has read them."
-                )
-        del finder  # and its encoder, before the model loads
-        if not (requests := [each.request(count) for each in planned]):
-            return status.say("No line stands out as a new sense or a new word.")
-        drafter = open_drafter(
-            model,
-            db=db if dictionary else None,
-            device=device,
-            lang=todo.lang,
-            server=server,
-            on_status=status,
-        )
-        if db and is_new and save:
-            dictionary = stack.enter_context(Dictionary.open(db, create=True, lang=todo.lang))
-
-        if process_count() > 1:
-            from ..drafting.sharding import draft_sharded
-
-            results = draft_sharded(drafter, requests, device)
-        else:
-            results = drafter.draft(requests)
-        saved = 0
+        _report_gaps(run, status)
         try:
-            status("Drafting", 0)
-            for each, result in zip(planned, results, strict=True):
-                if save and dictionary:
-                    saved += bool(dictionary.save_drafts(each.drafts_in(result)))
-                status.hide()
-                write_result(out, each, result)
-                status("Drafting", out.count / len(requests), f"{out.count} of {len(requests)}")
-        except KeyboardInterrupt:
-            status.say(f"Stopped. {out.count} of {len(requests)} usages were drafted and are kept.")
-            raise SystemExit(_INTERRUPTED) from None
+            _write_drafts(run, out, status)
         finally:
             if save:
-                status.say(f"Usages with new drafts to review in {db}: {saved}")
+                status.say(f"Usages with new drafts to review in {db}: {run.saved}")
+    if run.skipped:
+        raise LexiplugError(f"Rows that were not drafted, as listed above: {len(run.skipped):,}.")
+
+
+def _report_gaps(run: "SuggestRun", status: "StatusLine") -> None:
+    for word in run.missing:
+        status.say(f"Not found: {word}")
+    for row in run.skipped:
+        status.say(f"Skipped {row}")
+    if run.total:
+        return
+    if run.missing or run.skipped:
+        raise LexiplugError(
+            f"There is nothing to draft. Check the spelling and the language ({run.lang})."
+        )
+    raise LexiplugError("No word stands out in this corpus and lacks an entry. Name words with -w.")
+
+
+def _write_drafts(run: "SuggestRun", out: Rows, status: "StatusLine") -> None:
+    from .results import write_suggestion
+
+    try:
+        for suggestion in run:
+            status.hide()
+            write_suggestion(out, suggestion)
+            status("Drafting", out.count / run.total, f"{out.count} of {run.total}")
+    except KeyboardInterrupt:
+        status.say(f"Stopped. {out.count} of {run.total} usages were drafted and are kept.")
+        raise SystemExit(_INTERRUPTED) from None
+    if not run.total:
+        status.say("No line stands out as a new sense or a new word.")

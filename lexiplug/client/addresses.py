@@ -9,6 +9,7 @@ DEFAULT_PORT = 8470
 
 
 def is_loopback(host: str) -> bool:
+    """Whether a host name or address means this machine, and no other can reach it."""
     try:
         return ip_address(host).is_loopback
     except ValueError:
@@ -16,6 +17,7 @@ def is_loopback(host: str) -> bool:
 
 
 def url_of(host: str, port: int, *, tls: bool) -> str:
+    """The URL of a server on this host and port."""
     return f"{'https' if tls else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
 
 
@@ -30,11 +32,11 @@ def parse_url(text: str) -> SplitResult:
     if host and url.username is not None:
         raise ServerError("Give the server's token in LEXIPLUG_TOKEN, not in its URL.")
     if not host or url.scheme not in ("", "http", "https") or url.query or url.fragment:
-        raise ServerError("--server takes a URL such as https://HOST:PORT, or `none`.")
+        raise ServerError("Name a server by a URL such as https://HOST:PORT, or none.").see("server")
     if url.scheme == "http" and not is_loopback(host):
         raise ServerError(
             f"{text} is on another machine, and http would send your text unencrypted. Use https, "
-            "and start that server with --tls-cert and --tls-key."
+            "and start that server with a TLS certificate."
         )
     scheme = url.scheme or ("http" if is_loopback(host) else "https")
     return url._replace(scheme=scheme, path=url.path.rstrip("/").removesuffix("/v1"))

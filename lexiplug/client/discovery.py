@@ -15,7 +15,7 @@ from ..errors import InputError, LexiplugError, ModelError
 from ..model.folder import find_model
 from ..usage import Usage
 from .addresses import is_loopback, parse_url
-from .errors import ServerError
+from .errors import ServerError, ServerGone
 from .registry import ServerRecord, fingerprint, is_token, read_token, running_servers, token_path
 
 if TYPE_CHECKING:
@@ -35,8 +35,8 @@ def named_server(address: str, model: str | None) -> "RemoteDrafter":
         served = f"'{drafter.name}'" if drafter.name != model else "another build of it"
         raise ModelError(
             f"You asked for the model '{model}', and {drafter.url} has {served}. "
-            "Leave out --model to use that one, or give `--server none` to load your own."
-        )
+            "Name no model to use that one, or choose the server 'none' to load your own."
+        ).see("model", "server")
     return drafter
 
 
@@ -57,25 +57,40 @@ def own_server(
     return None
 
 
-def borrowed_vectors(
-    lang: str, space: str, items: Sequence[str] | Sequence[Usage]
-) -> "np.ndarray | None":
-    """From one of the user's own servers, which spares this process the loading of a selector."""
-    import numpy as np
+class ServerEncoder:
+    """Gets vectors from one of the user's own servers, which spares loading a selector here."""
 
-    for record in running_servers():
-        with suppress(LexiplugError, OSError):
-            found = _connect_to_own(record).vectors(lang, space, items)
-            return np.frombuffer(found, "<f2").reshape(len(items), -1)
-    return None
+    def __init__(self) -> None:
+        self._connected: dict[ServerRecord, RemoteDrafter] = {}
+
+    def __call__(
+        self, lang: str, space: str, items: Sequence[str] | Sequence[Usage]
+    ) -> "np.ndarray | None":
+        """The vectors of `items`, or None if no server has the selector that `space` names."""
+        import numpy as np
+
+        for record in running_servers():
+            with suppress(LexiplugError, OSError):
+                if record not in self._connected:
+                    self._connected[record] = _connect_to_own(record)
+                found = self._connected[record].vectors(lang, space, items)
+                return np.frombuffer(found, "<f2").reshape(len(items), -1)
+        return None
 
 
 class WithFallback:
-    """Uses a server that was found unasked; if that fails, loads the model and carries on."""
+    """Uses a server that was found unasked. If it goes away, loads the model and carries on.
+
+    A server that is there and refuses is not replaced: out of memory, say, a second copy of the
+    model would only make things worse.
+    """
 
     def __init__(self, record: ServerRecord, remote: Drafter, load: Callable[[], Drafter]) -> None:
-        self.name, self.languages = remote.name, remote.languages
-        self._record, self._remote, self._load = record, remote, load
+        self.name = remote.name
+        self.languages = remote.languages
+        self._record = record
+        self._remote = remote
+        self._load = load
         self._local: Drafter | None = None
 
     def draft(
@@ -85,17 +100,19 @@ class WithFallback:
         on_partial: OnPartial | None = None,
         cancelled: Callable[[Request], bool] | None = None,
     ) -> Iterator[Result]:
-        waiting, unanswered = iter(requests), deque[Request]()
+        """Yield one result a request, in order, wherever each is drafted."""
+        waiting = iter(requests)
+        unanswered: deque[Request] = deque()
 
         def while_alive() -> Iterator[Request]:
             for request in waiting:
                 unanswered.append(request)
                 if len(unanswered) == 1 and not self._record.is_alive():
-                    raise ServerError("The server has stopped.")
+                    raise ServerGone("The server has stopped.")
                 yield request
 
         if not self._local:
-            with suppress(ServerError):
+            with suppress(ServerGone):
                 results = self._remote.draft(
                     while_alive(), on_partial=on_partial, cancelled=cancelled
                 )

@@ -11,12 +11,18 @@ class ServerError(LexiplugError):
     title = "Server unavailable"
 
 
+class ServerGone(ServerError):
+    """A server does not answer, is stopping, or is no longer the one that was there."""
+
+
 class Refusal(ServerError):
     """An answer other than 200. `code` is stable, for programs; the message is for people."""
 
     def __init__(self, status: int, code: str, message: str) -> None:
         super().__init__(status, code, message)
-        self.status, self.code, self.message = status, code, message
+        self.status = status
+        self.code = code
+        self.message = message
 
     def __str__(self) -> str:
         return self.message

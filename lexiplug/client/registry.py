@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import secrets
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
@@ -13,8 +12,10 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from ..errors import InputError
+from ..files.atomic import write_text
 
 _SHORTEST_TOKEN = 32
+_MODEL_FILES = (".json", ".safetensors", ".model", ".bin", ".npy", ".npz")
 
 
 def _folder() -> Path:
@@ -22,17 +23,18 @@ def _folder() -> Path:
 
 
 def token_path(*, tls: bool) -> Path:
-    """A token handed to a team must not open the same user's private servers."""
+    """The token's file. TLS has its own, so that a team's token opens no private server."""
     return _folder() / ("team-token" if tls else "token")
 
 
 def make_token(path: Path) -> None:
-    """Unless there is one: other tools have it in their settings, so it outlives a restart."""
+    """Write a new token, unless there is one: other tools keep it in their settings."""
     if not path.exists():
         _write_privately(path, secrets.token_urlsafe(32) + "\n")
 
 
 def read_token(path: Path) -> str:
+    """The token in a file, refused if others can read it or it is not a generated one."""
     advice = "Delete it, and `lexiplug serve` makes a new one."
     if os.name == "posix" and path.stat().st_mode & 0o077:
         raise InputError(path, f"other users can open this token. {advice}")
@@ -43,20 +45,29 @@ def read_token(path: Path) -> str:
 
 
 def is_token(text: str) -> bool:
+    """Whether `text` can be sent in an Authorization header."""
     return bool(text) and all("!" <= character <= "~" for character in text)
 
 
 def fingerprint(folder: Path) -> str:
     """Identifies a model by its content: a retrained one keeps its name and its folder."""
-    from ..model.folder import CONFIG, WEIGHTS
-
-    digest = hashlib.sha256((folder / CONFIG).read_bytes().replace(b"\r\n", b"\n"))
-    with (folder / WEIGHTS).open("rb") as weights:
-        return hashlib.file_digest(weights, lambda: digest).hexdigest()
+    digest = hashlib.sha256()
+    # The selector ranks drafts, and the list of memorised definitions puts warnings on them.
+    for file in sorted([*folder.glob("*"), *folder.glob("selector/*")]):
+        if file.is_file() and file.suffix in _MODEL_FILES:
+            digest.update(file.relative_to(folder).as_posix().encode())
+            with file.open("rb") as stream:
+                if file.suffix == ".json":  # a checkout on Windows may have other line ends
+                    digest.update(stream.read().replace(b"\r\n", b"\n"))
+                else:
+                    hashlib.file_digest(stream, lambda: digest)
+    return digest.hexdigest()
 
 
 @dataclass(frozen=True)
 class ServerRecord:
+    """Where one of the user's servers listens, as it wrote that down when it started."""
+
     url: str
     port: int
     pid: int
@@ -78,6 +89,7 @@ class ServerRecord:
 
 @contextmanager
 def announced(record: ServerRecord) -> Iterator[None]:
+    """Let the user's other processes find this server until the block ends."""
     path = _folder() / f"{record.pid}-{record.port}.json"
     _write_privately(path, json.dumps(asdict(record)))
     try:
@@ -87,6 +99,7 @@ def announced(record: ServerRecord) -> Iterator[None]:
 
 
 def running_servers() -> Iterator[ServerRecord]:
+    """The user's servers that are listening now."""
     for path in sorted(_folder().glob("*.json")):
         record = None
         with suppress(OSError, ValueError, TypeError):  # just removed, or another release's
@@ -97,7 +110,4 @@ def running_servers() -> Iterator[ServerRecord]:
 
 def _write_privately(path: Path, text: str) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    handle, name = tempfile.mkstemp(dir=path.parent)  # readable by its owner alone
-    with os.fdopen(handle, "w", encoding="utf-8") as file:
-        file.write(text)
-    Path(name).replace(path)
+    write_text(path, text, permissions=0o600)

@@ -9,16 +9,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from queue import Empty, SimpleQueue
 
 import httpx
 
 from ..drafting import OnPartial, Request, Result
 from ..drafting.limits import check_language, check_request
+from ..drafting.records import request_record, result_from
 from ..usage import Usage
-from .errors import Refusal, ServerError
-from .schemas import Drafted, Health
+from .errors import Refusal, ServerError, ServerGone
+from .schemas import Health
 
 # A stream carries a sign of life twice a second, however long its request waits.
 _TIMEOUT = httpx.Timeout(30, connect=5)
@@ -38,7 +39,7 @@ _News = SimpleQueue[tuple[_Call, list[str] | Result | Exception]]
 
 
 class RemoteDrafter:
-    """A call with several requests is bulk work, and queues behind any person who is waiting."""
+    """Drafts on the lexiplug server at `url`, with several requests in flight at once."""
 
     def __init__(self, url: str, token: str, trust: ssl.SSLContext) -> None:
         self.url = url
@@ -63,9 +64,8 @@ class RemoteDrafter:
         on_partial: OnPartial | None = None,
         cancelled: Callable[[Request], bool] | None = None,
     ) -> Iterator[Result]:
+        """Yield one result a request, in order. The server adds no style or senses of its own."""
         waiting = iter(requests)
-        first = list(islice(waiting, 2))
-        waiting, bulk = chain(first, waiting), len(first) > 1
         # Results are handed on in order, so finished ones hold places: twice keeps a batch full.
         window = min(2 * self.health.batch_size, _MOST_IN_FLIGHT)
         calls: deque[_Call] = deque()
@@ -76,7 +76,7 @@ class RemoteDrafter:
                     check_language(request.usage.lang, self.name, self.languages)
                     check_request(request)
                     calls.append(_Call(request))
-                    arguments = (calls[-1], bulk, bool(on_partial), news)
+                    arguments = (calls[-1], bool(on_partial), news)
                     threading.Thread(target=self._carry, args=arguments, daemon=True).start()
                 if not calls:
                     return
@@ -91,6 +91,7 @@ class RemoteDrafter:
                 call.unwanted.set()
 
     def vectors(self, lang: str, space: str, items: Sequence[str] | Sequence[Usage]) -> bytes:
+        """The selector's vectors of `items`, as little-endian 16-bit floats."""
         listed = [asdict(each) if isinstance(each, Usage) else each for each in items]
         body = json.dumps({"lang": lang, "space": space, "items": listed}).encode()
         with self._answer("POST", "/v1/vectors", body) as response:
@@ -117,12 +118,14 @@ class RemoteDrafter:
         elif on_partial and not call.outcome:
             on_partial(call.request, message)
 
-    def _carry(self, call: _Call, bulk: bool, partial: bool, news: _News) -> None:
-        fields = asdict(call.request)
-        body = fields.pop("usage") | fields
-        body["evidence"] = [{"context": u.context, "span": u.span} for u in call.request.evidence]
-        body |= {"model": self.health.model.fingerprint, "stream": True, "partial": partial}
-        body["priority"] = "bulk" if bulk else "interactive"
+    def _carry(self, call: _Call, partial: bool, news: _News) -> None:
+        body = request_record(call.request) | {
+            "prepared": True,
+            "model": self.health.model.fingerprint,
+            "stream": True,
+            "partial": partial,
+        }
+        bulk = call.request.priority == "bulk"
         while not call.unwanted.is_set():
             try:
                 self._stream(call, json.dumps(body).encode(), news)
@@ -134,7 +137,8 @@ class RemoteDrafter:
             return
 
     def _stream(self, call: _Call, body: bytes, news: _News) -> None:
-        event, answered = "", False
+        event = ""
+        answered = False
         with self._answer("POST", "/v1/drafts", body) as response:
             for line in response.iter_lines():
                 if call.unwanted.is_set():
@@ -145,12 +149,12 @@ class RemoteDrafter:
                 elif name == "data" and event == "partial":
                     news.put((call, json.loads(value)["texts"]))
                 elif name == "data" and event == "result":
-                    row, answered = Drafted.model_validate_json(value), True
-                    news.put((call, Result(call.request.usage, row.drafts, row.model, row.note)))
+                    news.put((call, result_from(json.loads(value), call.request.usage)))
+                    answered = True
                 elif name == "data" and event == "error":
                     raise self._refusal(value)
         if not answered:
-            raise ServerError(f"The server at {self.url} stopped before it answered.")
+            raise ServerGone(f"The server at {self.url} stopped before it answered.")
 
     @contextmanager
     def _answer(self, method: str, path: str, body: bytes = b"") -> Iterator[httpx.Response]:
@@ -167,12 +171,15 @@ class RemoteDrafter:
                 else "Check that `lexiplug serve` is running there."
             )
             cause = str(error).rstrip(".") or type(error).__name__
-            raise ServerError(f"No answer from {self.url}: {cause}. {advice}") from error
+            raise ServerGone(f"No answer from {self.url}: {cause}. {advice}") from error
         except ValueError as error:
             raise ServerError(f"{self.url} did not answer as a lexiplug server does.") from error
 
     def _refusal(self, body: str | bytes, status: int = 500) -> ServerError:
         with suppress(ValueError, LookupError, TypeError):
             fault = json.loads(body)["error"]
-            return Refusal(fault["status"], fault["code"], f"{self.url}: {fault['message']}")
+            message = f"{self.url}: {fault['message']}"
+            if fault["code"] == "stopping":
+                return ServerGone(message)
+            return Refusal(fault["status"], fault["code"], message)
         return ServerError(f"{self.url} answered {status}, and not as a lexiplug server does.")

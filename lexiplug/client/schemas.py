@@ -1,6 +1,6 @@
 """The bodies of the server's own routes. The client reads and writes the same classes."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -11,8 +11,12 @@ from ..usage import Usage
 MAX_AVOIDED = 1000
 MAX_VECTORS = 500
 
+ReferenceNames = str | Annotated[tuple[str, ...], Field(max_length=20)]
 
-class Sentence(BaseModel):
+
+class SentenceBody(BaseModel):
+    """A sentence, and where the headword is in it."""
+
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
     context: str = Field(min_length=1, examples=["She ran the shop for years."])
@@ -21,6 +25,8 @@ class Sentence(BaseModel):
 
 
 class VectorRequest(BaseModel):
+    """Definitions or usages for the sense selector to encode."""
+
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
     lang: str = Field(max_length=35)
@@ -29,12 +35,17 @@ class VectorRequest(BaseModel):
     items: list[str] | list[Usage] = Field(max_length=MAX_VECTORS)
 
 
-class DraftRequest(Sentence):
+class DraftRequest(SentenceBody):
+    """One usage to draft definitions for."""
+
     headword: str = Field(min_length=1, examples=["run"])
     lang: str | None = Field(None, max_length=35)
     """Detected if absent."""
     source: str = Field("", max_length=4096)
-    """Given back unchanged."""
+    """Given back unchanged, like the three fields below."""
+    author: str = Field("", max_length=4096)
+    title: str = Field("", max_length=4096)
+    date: str = Field("", max_length=4096)
     count: int = Field(3, ge=1, le=MAX_DRAFTS)
     start: str = Field("", max_length=4096)
     """First words that every draft keeps and completes."""
@@ -42,8 +53,14 @@ class DraftRequest(Sentence):
     """A rough wording of the sense, which the drafts rewrite as a definition."""
     avoid: tuple[str, ...] = Field((), max_length=MAX_AVOIDED)
     """Drafts already seen; the new ones differ from them."""
-    evidence: tuple[Sentence, ...] = Field((), max_length=MAX_EVIDENCE)
+    evidence: tuple[SentenceBody, ...] = Field((), max_length=MAX_EVIDENCE)
     """Other sentences with the same sense, which the model reads too."""
+    dictionary: str | None = Field(None, max_length=4096)
+    """The dictionary whose house style and senses apply. By default the server's only one."""
+    reference: ReferenceNames = ()
+    """Names of references that guide the drafts, in place of the server's own; or "none"."""
+    prepared: bool = False
+    """Draft just this: the client has looked up the senses, and applies its own house style."""
     model: str | None = Field(None, max_length=4096)
     """A name or fingerprint. If the server has another model, the request is refused."""
     priority: Literal["interactive", "bulk"] = "interactive"
@@ -61,12 +78,17 @@ class Drafted(BaseModel):
     span: tuple[int, int]
     lang: str
     source: str
+    author: str
+    title: str
+    date: str
     drafts: tuple[Draft, ...]
     model: str
     note: str
 
 
-class Model(BaseModel):
+class ModelInfo(BaseModel):
+    """A served model, in the shape that OpenAI's clients expect."""
+
     id: str
     languages: tuple[str, ...]
     fingerprint: str
@@ -75,15 +97,19 @@ class Model(BaseModel):
     owned_by: str = "lexiplug"
 
 
-class Models(BaseModel):
-    data: list[Model]
+class ModelList(BaseModel):
+    """The served models."""
+
+    data: list[ModelInfo]
     object: Literal["list"] = "list"
 
 
 class Health(BaseModel):
+    """What the server has loaded, and how busy it is."""
+
     status: Literal["ok"] = "ok"
     version: str
-    model: Model
+    model: ModelInfo
     device: str
     batch_size: int
     running: int
@@ -93,6 +119,8 @@ class Health(BaseModel):
 
 
 class DictionaryInfo(BaseModel):
+    """A served dictionary, and the size of its corpus."""
+
     name: str
     title: str
     lang: str
@@ -100,6 +128,8 @@ class DictionaryInfo(BaseModel):
 
 
 class ConcordanceLine(BaseModel):
+    """A corpus sentence, with the place of the word and the citation."""
+
     context: str
     span: tuple[int, int]
     lang: str
@@ -110,5 +140,7 @@ class ConcordanceLine(BaseModel):
 
 
 class Concordance(BaseModel):
+    """One page of a word's lines, and how many there are in all."""
+
     total: int
     lines: list[ConcordanceLine]

@@ -1,15 +1,18 @@
 """A dictionary's conventions, learned from its definitions and put on drafts with no training."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import tee
 from pathlib import Path
 from statistics import quantiles
+from typing import TYPE_CHECKING
 
 from ..language.lemmas import is_known
 from ..language.wording import words
-from .types import Draft, Drafter, OnPartial, Request, Result
+from .types import Draft, Request, Result
+
+if TYPE_CHECKING:
+    from ..dictionary import Dictionary
+    from ..dictionary.references import AttachedDictionaries
 
 _FEWEST = 5
 _MAJORITY = 0.75
@@ -25,7 +28,10 @@ def _habit(cases: Sequence[bool]) -> bool | None:
 
 @dataclass(frozen=True)
 class Conventions:
-    """None where the dictionary has no clear habit, and drafts stay as the model wrote them."""
+    """How a dictionary's definitions open and close, and how long they are.
+
+    Each is None where the dictionary has no clear habit, and drafts stay as the model wrote them.
+    """
 
     capital: bool | None = None
     final_stop: bool | None = None
@@ -48,6 +54,7 @@ class Conventions:
         )
 
     def opened(self, text: str, pos: str, lang: str) -> str:
+        """`text` with the usual capital, and the usual "to" of an English verb."""
         capital = text[:1].isupper() if self.capital is None else self.capital
         reworded = pos == "verb" and lang == "en" and self.to_before_verbs is not None
         # Lowering a capital needs word lists, which a server's client would load for nothing.
@@ -61,6 +68,7 @@ class Conventions:
         return plain[:1].upper() + plain[1:] if capital else plain
 
     def closed(self, text: str) -> str:
+        """`text` with or without a final stop, as is usual."""
         if self.final_stop:
             return text if text.endswith((".", "!", "?")) else text + "."
         if self.final_stop is None or text.endswith(_ABBREVIATION_ENDS):
@@ -68,17 +76,26 @@ class Conventions:
         return text.removesuffix(".").rstrip()
 
     def applied(self, result: Result, start: str = "") -> Result:
-        """An editor's own first words stay as they were typed."""
+        """`result` with these conventions. An editor's own `start` stays as it was typed."""
         lang = result.usage.lang
-        drafts = (
-            replace(
-                draft,
-                text=self.closed(draft.text if start else self.opened(draft.text, draft.pos, lang)),
-                score=round(draft.score * self._fit(len(words(draft.text))), 3),
-            )
-            for draft in result.drafts
-        )
-        return replace(result, drafts=tuple(sorted(drafts, key=lambda draft: -draft.score)))
+        drafts = []
+        for draft in self._ranked(result.drafts):
+            text = draft.text if start else self.opened(draft.text, draft.pos, lang)
+            drafts.append(replace(draft, text=self.closed(text)))
+        return replace(result, drafts=tuple(drafts))
+
+    def _ranked(self, drafts: Sequence[Draft]) -> list[Draft]:
+        """The usual length settles close calls.
+
+        The best draft keeps the score that the model gave its own best, since that says how sure it
+        is of the usage, whatever the dictionary.
+        """
+        weights = [draft.score * self._fit(len(words(draft.text))) for draft in drafts]
+        if not self.usual_words or not any(weights):
+            return list(drafts)
+        scale = max(draft.score for draft in drafts) / max(weights)
+        pairs = sorted(zip(weights, drafts, strict=True), key=lambda pair: -pair[0])
+        return [replace(draft, score=round(weight * scale, 3)) for weight, draft in pairs]
 
     def _verb_clause(self, clause: str) -> str:
         if not self.to_before_verbs:
@@ -88,7 +105,7 @@ class Conventions:
 
     def _fit(self, length: int) -> float:
         shortest, longest = self.usual_words or (length, length)
-        return float(min(1, length / shortest, longest / length) ** 0.5)
+        return float(min(1, length / shortest, longest / max(length, 1)) ** 0.5)
 
 
 def _without_capital(text: str, lang: str) -> str:
@@ -99,48 +116,55 @@ def _without_capital(text: str, lang: str) -> str:
 
 
 def conventions_of(dictionary: Path) -> Conventions:
+    """The conventions of the dictionary in a file."""
     from ..dictionary import Dictionary
 
     with Dictionary.open(dictionary) as opened:
         return Conventions.of(opened.sample_definitions())
 
 
-class Styled:
-    """A drafter that follows a dictionary's conventions, as they are when each call begins.
+@dataclass(frozen=True)
+class HouseStyle:
+    """What a dictionary does to drafts: its conventions, and a warning on one that is copied."""
 
-    It warns of a draft that repeats one of the reference dictionaries.
-    """
+    conventions: Conventions
+    attached: "AttachedDictionaries | None" = None
+    """The reference dictionaries whose wording a draft should not repeat."""
 
-    def __init__(self, drafter: Drafter, dictionary: Path) -> None:
-        self.name, self.languages = drafter.name, drafter.languages
-        self._drafter, self._dictionary = drafter, dictionary
-        self._style, self._revision = Conventions(), -1
+    def applied(self, result: Result, request: Request) -> Result:
+        """The `result` of `request`, as an editor of this dictionary should see it."""
+        if not self.attached:
+            return result
+        styled = self.conventions.applied(result, request.start)
+        drafts = [_flagged(each, self.attached.source_of(each.text)) for each in styled.drafts]
+        return replace(styled, drafts=tuple(drafts))
 
-    def draft(
-        self,
-        requests: Iterable[Request],
-        *,
-        on_partial: OnPartial | None = None,
-        cancelled: Callable[[Request], bool] | None = None,
-    ) -> Iterator[Result]:
-        from ..dictionary import Dictionary
-        from ..dictionary.references import AttachedDictionaries
 
-        with (
-            Dictionary.open(self._dictionary) as dictionary,
-            closing(AttachedDictionaries(dictionary)) as references,
-        ):
-            if (revision := dictionary.revision()) != self._revision:
-                self._style, self._revision = (
-                    Conventions.of(dictionary.sample_definitions()),
-                    revision,
-                )
-            sent, kept = tee(requests)
-            results = self._drafter.draft(sent, on_partial=on_partial, cancelled=cancelled)
-            for result, request in zip(results, kept, strict=True):
-                styled = self._style.applied(result, request.start)
-                drafts = (_flagged(each, references.source_of(each.text)) for each in styled.drafts)
-                yield replace(styled, drafts=tuple(drafts))
+class HouseStyles:
+    """Follows a dictionary's style as it is edited. With no dictionary, drafts stay as they are."""
+
+    def __init__(self, dictionary: "Dictionary | None") -> None:
+        self._dictionary = dictionary
+        self._style = HouseStyle(Conventions())
+        self._revision = -1
+        if dictionary:
+            from ..dictionary.references import AttachedDictionaries
+
+            self._style = HouseStyle(Conventions(), AttachedDictionaries(dictionary))
+
+    def current(self) -> HouseStyle:
+        """The style now. It is learned again only if the dictionary has changed."""
+        revision = self._dictionary.revision() if self._dictionary else self._revision
+        if self._dictionary and revision != self._revision:
+            conventions = Conventions.of(self._dictionary.sample_definitions())
+            self._style = replace(self._style, conventions=conventions)
+            self._revision = revision
+        return self._style
+
+    def close(self) -> None:
+        """Close the reference dictionaries."""
+        if self._style.attached:
+            self._style.attached.close()
 
 
 def _flagged(draft: Draft, source: str) -> Draft:

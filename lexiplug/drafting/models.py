@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from ..errors import InputError, ModelError
+from ..files.atomic import write_bytes
 from ..model.folder import DEFAULT_MODEL, STARTERS, WEIGHTS, find_model, read_config, starter_names
 
 UNFINISHED = "run.json"
@@ -17,6 +18,8 @@ _CHOICES = TypeAdapter(list[str])
 
 
 class DictionaryModels:
+    """The models trained on one dictionary, and the history of its choice of default."""
+
     def __init__(self, dictionary: Path) -> None:
         self.dictionary = dictionary.resolve()
         self.folder = self.dictionary.with_name(self.dictionary.name + ".models")
@@ -39,6 +42,7 @@ class DictionaryModels:
         return str(self.folder / name) if name in self.names() else name
 
     def use(self, name: str) -> None:
+        """Make a starter, one of these models or any model folder the default."""
         folder = find_model(self.resolve(name))
         read_config(folder)
         choice = name if name in (*self.names(), *starter_names()) else str(folder.resolve())
@@ -55,6 +59,7 @@ class DictionaryModels:
         return self.chosen or DEFAULT_MODEL
 
     def remove(self, name: str) -> None:
+        """Delete one of these models and its report."""
         if name not in self.names():
             raise ModelError(
                 f"{self.dictionary.name} has no model of its own named '{name}'. "
@@ -77,7 +82,7 @@ class DictionaryModels:
         if folder.resolve().parent == self.folder:
             self.make_private(self.folder)
         folder.mkdir(0o700, parents=True, exist_ok=True)
-        if folder.stat().st_uid == getattr(os, "getuid", int)():
+        if os.name != "posix" or folder.stat().st_uid == os.getuid():
             folder.chmod(0o700 | self._shared_bits(folder))
 
     def _shared_bits(self, folder: Path) -> int:
@@ -99,9 +104,7 @@ class DictionaryModels:
 
     def _store(self, choices: list[str]) -> None:
         self.make_private(self.folder)
-        unfinished = self._choices_file.with_suffix(".part")
-        unfinished.write_bytes(_CHOICES.dump_json(choices))
-        unfinished.replace(self._choices_file)
+        write_bytes(self._choices_file, _CHOICES.dump_json(choices))
 
 
 def report_beside(model: Path) -> Path:

@@ -24,3 +24,10 @@ def open_dictionary(
     from ..dictionary import Dictionary
 
     return Dictionary.open(path, create=create, lang=lang, on_upgrade=on_notice)
+
+
+def forget_deleted_dictionaries() -> None:
+    """Remove what the user's cache holds of dictionaries that no longer exist."""
+    from ..senses.cache import forget_deleted
+
+    forget_deleted()

@@ -18,9 +18,10 @@ from ..model.backbones import OnStatus, ignore_status
 from ..selector.config import find_selector
 from ..usage import Usage
 from . import matching, scoring, synonyms
+from .cache import forget_deleted
 from .index import DefinitionIndex
 from .types import LookedUp, SenseMatch, Synonym
-from .vectors import Lender, Vectors
+from .vectors import RemoteEncoder, Vectors
 
 QUICK_BACKLOG = 2000
 """Definitions that a look-up which nobody asked for may encode: about half a minute's work."""
@@ -28,7 +29,11 @@ MAX_MEANING = 1000
 
 
 class SenseFinder:
-    """May be used from any thread. `model` is the folder of a model with a selector of its own."""
+    """Compares usages with definitions and with each other. It may be used from any thread.
+
+    `model` is the folder of a model that may have a selector of its own. `remote` is asked for
+    vectors before the selector is loaded here.
+    """
 
     def __init__(
         self,
@@ -37,20 +42,19 @@ class SenseFinder:
         *,
         device: str | None = None,
         on_status: OnStatus = ignore_status,
-        lender: Lender | None = None,
+        remote: RemoteEncoder | None = None,
     ) -> None:
-        self._dictionary, self._model, self._lender = dictionary, model, lender
+        forget_deleted()
         self.has_dictionary = dictionary is not None
+        self._dictionary = dictionary
         self._references = AttachedDictionaries(dictionary) if dictionary else None
-        self._device, self._on_status, self._lock = device, on_status, threading.RLock()
+        self._model = model
+        self._device = device
+        self._remote = remote
+        self._on_status = on_status
+        self._lock = threading.RLock()
         self._selectors: dict[Path, Vectors] = {}
-        self._indexes: dict[tuple[Path, Vectors], DefinitionIndex] = {}
-
-    def for_dictionary(self, dictionary: Dictionary) -> "SenseFinder":
-        """A finder that shares this one's selectors, so that each is loaded once."""
-        other = SenseFinder(dictionary, self._model, device=self._device, on_status=self._on_status)
-        other._selectors, other._lock = self._selectors, self._lock
-        return other
+        self._indexes: dict[tuple[Path, Path], DefinitionIndex] = {}
 
     def close(self) -> None:
         """Closes the reference dictionaries; the dictionary itself is its opener's."""
@@ -112,10 +116,11 @@ class SenseFinder:
         return synonyms.ranked(usage, near, self.vectors(usage.lang), limit)
 
     def mean_the_same(self, pairs: Sequence[tuple[str, str]], lang: str) -> list[bool]:
-        """For each pair of definitions."""
+        """Whether the two definitions of each pair are as near as two wordings of one sense."""
         places = {text: at for at, text in enumerate(dict.fromkeys(chain(*pairs)))}
         vectors = self.vectors(lang)
-        found, bar = vectors.definitions(list(places)), vectors.config.scoring.same_above
+        found = vectors.definitions(list(places))
+        bar = vectors.config.scoring.same_above
         return [bool(found[places[one]] @ found[places[other]] >= bar) for one, other in pairs]
 
     def unread(self, lang: str) -> int:
@@ -124,19 +129,20 @@ class SenseFinder:
         return sum(backlog for backlog in backlogs if backlog > QUICK_BACKLOG)
 
     def vectors(self, lang: str) -> Vectors:
+        """The selector for a language, which keeps its vectors with the dictionary's."""
         folder = find_selector(lang, self._model)
         with self._lock:
             if folder not in self._selectors:
-                self._selectors[folder] = Vectors(
-                    folder, self._device, self._on_status, self._lender
-                )
+                vectors = Vectors(folder, self._device, self._on_status, self._remote)
+                owner = self._dictionary.path if self._dictionary else None
+                self._selectors[folder] = vectors.cached_for(owner)
             return self._selectors[folder]
 
     def _indexes_for(self, vectors: Vectors, *, quickly: bool = False) -> list[DefinitionIndex]:
         indexes = []
         with self._lock:
             for each in [self._dictionary, *(self._references or ())] if self._dictionary else ():
-                if (key := (each.path, vectors)) not in self._indexes:
+                if (key := (each.path, vectors.folder)) not in self._indexes:
                     is_own = each is self._dictionary
                     self._indexes[key] = DefinitionIndex(each, vectors, is_own=is_own)
                 indexes.append(self._indexes[key])

@@ -1,9 +1,12 @@
 """Which of a word's senses each of its lines fits."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from ..corpus.locate import example_spans
+import numpy as np
+
 from ..dictionary import Entry, Sense
+from ..drafting.plan import example_usages
 from ..usage import Usage
 from . import scoring
 from .types import MatchedSense, SenseMatch
@@ -13,7 +16,7 @@ _MOST_EXAMPLES = 40
 
 
 def fits(usages: Sequence[Usage], entries: Sequence[Entry], vectors: Vectors) -> list[SenseMatch]:
-    """`usages` share their headword and language."""
+    """The sense of `entries` that each usage fits. The usages share a headword and a language."""
     senses = [
         (entry, number, sense, place)
         for entry in entries
@@ -23,11 +26,9 @@ def fits(usages: Sequence[Usage], entries: Sequence[Entry], vectors: Vectors) ->
     if not senses:
         return [SenseMatch(None, 1.0)] * len(usages)
     examples = [_examples(entry, sense, usages[0]) for entry, _, sense, _ in senses]
-    lines = vectors.usages([*usages, *(usage for own in examples for usage in own)])
-    lines, rest, example_vectors = lines[: len(usages)], lines[len(usages) :], []
-    for own in examples:
-        example_vectors.append(rest[: len(own)])
-        rest = rest[len(own) :]
+    encoded = vectors.usages([*usages, *(usage for own in examples for usage in own)])
+    ends = np.cumsum([len(usages), *map(len, examples)])
+    lines, *example_vectors = np.split(encoded, ends[:-1])
     definitions = vectors.definitions(
         [_wording(sense) or entry.headword for entry, _, sense, _ in senses]
     )
@@ -59,8 +60,5 @@ def _place(usage: Usage) -> tuple[str, tuple[int, int]]:
 
 
 def _examples(entry: Entry, sense: Sense, like: Usage) -> list[Usage]:
-    return [
-        Usage(like.headword, example.text, span, like.lang)
-        for example in sense.examples[-_MOST_EXAMPLES:]
-        for span in example_spans(entry.headword, example, like.lang)[:1]
-    ]
+    found = example_usages(entry.headword, sense.examples[-_MOST_EXAMPLES:], like.lang)
+    return [replace(each.usage, headword=like.headword) for each in found]

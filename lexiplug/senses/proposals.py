@@ -24,7 +24,7 @@ _LINES_FOR_A_LONER = 12
 
 @dataclass(frozen=True)
 class Proposal:
-    """One thing to draft."""
+    """One thing to draft: a line, or a group of lines that share a sense."""
 
     read: tuple[PlannedUsage, ...]
     """The lines that the model reads. The first few become the examples."""
@@ -40,16 +40,24 @@ class Proposal:
     strays: tuple[PlannedUsage, ...] = ()
     """For a word's last group: the lines that are in none, among which a rare sense may hide."""
 
+    @property
+    def is_new_word(self) -> bool:
+        """Whether it was matched to a dictionary that has no sense of its headword."""
+        return self.fit is not None and self.fit.match is None
+
     def request(self, count: int) -> Request:
+        """What to ask a drafter, for `count` drafts."""
         first, *rest = (item.usage for item in self.read)
         return Request(first, count, evidence=tuple(rest))
 
     def drafts_in(self, result: Result) -> list[StoredDraft]:
+        """The drafts of `result`, with these lines' citations, ready to be saved."""
         line, *rest = (item.line or Example.from_usage(item.usage) for item in self.read)
         sense_id = self.read[0].sense_id
         return StoredDraft.from_result(result, sense_id=sense_id, line=line, evidence=tuple(rest))
 
     def about_fit(self) -> dict[str, Any]:
+        """The JSON fields that say which sense it fits; none if it was not matched."""
         looked_up = [asdict(each) for each in self.looked_up]
         return self.fit.as_record() | {"looked_up": looked_up} if self.fit else {}
 
@@ -69,6 +77,7 @@ def _cited(items: Sequence[PlannedUsage]) -> list[dict[str, Any]]:
 
 
 def by_usage(items: Sequence[PlannedUsage], finder: "SenseFinder | None") -> list[Proposal]:
+    """One proposal a line, matched to the dictionary if there is a `finder`."""
     if not finder:
         return [Proposal((item,)) for item in items]
     fits = finder.match([item.usage for item in items])
@@ -82,7 +91,8 @@ def by_sense(
     proposals = []
     for own in _by_word(items):
         usages = [item.usage for item in own]
-        groups, fits = finder.group(usages), finder.match(usages) if match else []
+        groups = finder.group(usages)
+        fits = finder.match(usages) if match else []
         senses = worth_drafting(groups)
         strays = tuple(own[at] for group in groups[senses:] for at in group)
         for number, group in enumerate(groups[:senses], 1):
@@ -103,7 +113,8 @@ def only_new(proposals: Sequence[Proposal], limit: int, finder: "SenseFinder") -
     """At most `limit` a word: likely new senses, the likeliest first, and then new words."""
     new = [(each, each.fit) for each in proposals if each.fit and each.fit.new_sense]
     new.sort(key=lambda pair: (not pair[1].match, -pair[1].novelty))
-    ranked, words = [each for each, _ in new], defaultdict(list)
+    ranked = [each for each, _ in new]
+    words = defaultdict(list)
     for at, each in enumerate(ranked):
         words[each.read[0].usage.headword].append(at)
     chosen = []
@@ -122,7 +133,7 @@ def with_look_ups(proposals: Sequence[Proposal], finder: "SenseFinder") -> list[
     """Words that have no sense yet get the nearest definitions of other words."""
     return [
         replace(each, looked_up=tuple(finder.nearest(each.read[0].usage, quickly=True)))
-        if each.fit and not each.fit.match
+        if each.is_new_word
         else each
         for each in proposals
     ]

@@ -37,7 +37,8 @@ def _parts_of_speech(word: str, lang: str) -> set[str]:
 def ranked(usage: Usage, near: Sequence[LookedUp], vectors: Vectors, limit: int) -> list[Synonym]:
     """The candidates are the headwords of `near`, and the common words nearest in meaning."""
     word, lang = usage.headword, usage.lang
-    meaning, common = vectors.usages([usage])[0, 0], _common_lemmas(lang)
+    meaning = vectors.usages([usage])[0, 0]
+    common = _common_lemmas(lang)
     pos = pos_of(usage)
 
     def could_stand_in(other: str) -> bool:
@@ -45,7 +46,9 @@ def ranked(usage: Usage, near: Sequence[LookedUp], vectors: Vectors, limit: int)
         is_kin = wording.is_circular(other, word, lang) or wording.uses_relative(other, word, lang)
         return not is_kin and (not own or not pos or pos in own)
 
-    order = np.argsort(-vectors.definitions(common, "common words") @ meaning)
+    # They are nobody's text, so they are kept for as long as the selector is.
+    common_vectors = vectors.cached_for(vectors.folder).definitions(common, "common words")
+    order = np.argsort(-common_vectors @ meaning)
     nearest = islice(filter(could_stand_in, (common[at] for at in order)), max(limit, SHORTLIST))
     listed = {each.headword: each.score for each in reversed(near) if could_stand_in(each.headword)}
     if not (words := list(dict.fromkeys([*listed, *nearest]))):

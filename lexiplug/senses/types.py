@@ -36,6 +36,8 @@ class LookedUp:
 
 @dataclass(frozen=True, slots=True)
 class SenseMatch:
+    """How a usage fits the senses that the dictionary has for its headword."""
+
     match: MatchedSense | None
     """None where the word has no defined sense."""
     novelty: float
@@ -43,13 +45,17 @@ class SenseMatch:
 
     @property
     def new_sense(self) -> bool:
+        """Whether the usage more likely has a sense that the dictionary lacks."""
         return self.novelty > 0.5
 
     def as_record(self) -> dict[str, Any]:
+        """The fields that matching adds to a JSON row."""
         return asdict(self) | {"new_sense": self.new_sense}
 
 
 @dataclass(frozen=True, slots=True)
 class Synonym:
+    """A word that could stand for another; `score` is how little the meaning moves."""
+
     word: str
     score: float

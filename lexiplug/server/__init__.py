@@ -1,1 +1,1 @@
-"""The HTTP service that keeps a model warm, its client, and the routes for other tools."""
+"""The HTTP service that keeps a model warm, and the routes for other tools."""

@@ -1,5 +1,6 @@
 """The FastAPI application: the routes, and one shape for every error."""
 
+from http import HTTPStatus
 from typing import Any
 
 import fastapi
@@ -16,17 +17,22 @@ from .service import Service, refusal_of
 
 
 class Fault(BaseModel):
+    """What went wrong: `code` is for programs, and `message` for people."""
+
     message: str
     type: str
     code: str
     status: int
 
 
-class Error(BaseModel):
+class ErrorBody(BaseModel):
+    """The body of every answer other than 200."""
+
     error: Fault
 
 
 def create_app(service: Service) -> fastapi.FastAPI:
+    """The routes of a service. `Guard` must stand in front of them."""
     app = fastapi.FastAPI(
         title="lexiplug",
         summary="Drafts dictionary definitions from corpus sentences.",
@@ -39,7 +45,7 @@ def create_app(service: Service) -> fastapi.FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         # Only describes the token: `Guard` has checked it by now.
         dependencies=[fastapi.Depends(HTTPBearer(auto_error=False))],
-        responses={"4XX": {"model": Error}, "5XX": {"model": Error}},
+        responses={"4XX": {"model": ErrorBody}, "5XX": {"model": ErrorBody}},
     )
     app.state.service = service
     for module in (drafts, senses, openai, lexonomy):
@@ -54,6 +60,10 @@ async def _refuse(http: fastapi.Request, error: Exception) -> fastapi.Response:
         refusal = refusal_of(error)
     elif isinstance(error, RequestValidationError):
         refusal = Refusal(422, "invalid_request", _explained(http, error.errors()[0]))
+    elif isinstance(error, HTTPException) and error.status_code == HTTPStatus.BAD_REQUEST:
+        # FastAPI's answer when it cannot parse the body at all.
+        message = "The body must be JSON in UTF-8, and not deeply nested."
+        refusal = Refusal(422, "invalid_request", message)
     elif isinstance(error, HTTPException):
         message = f"{error.detail}. /openapi.json describes the routes."
         refusal = Refusal(error.status_code, "no_such_call", message)

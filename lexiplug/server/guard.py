@@ -21,6 +21,7 @@ BODY_SECONDS = 10
 
 
 def refusal_response(refusal: Refusal) -> Response:
+    """A refusal as an HTTP answer."""
     headers = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}
     body = json.dumps(refusal.body())  # as ASCII: a message may quote text that UTF-8 cannot hold
     return Response(body, refusal.status, headers.get(refusal.status), "application/json")
@@ -30,7 +31,8 @@ class Guard:
     """Checks host, origin, token and size. Sets `request.state.gone` once the client has left."""
 
     def __init__(self, app: ASGIApp, token: str, names: Collection[str]) -> None:
-        self._app, self._token = app, token.encode()
+        self._app = app
+        self._token = token.encode()
         self._names = {name.lower() for name in names}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -59,7 +61,8 @@ class Guard:
 
     def _check_site(self, headers: Headers, scope: Scope) -> None:
         """A web page can reach a local port, under its own name if it rebinds that name."""
-        host, name = headers.get("host", ""), ""
+        host = headers.get("host", "")
+        name = ""
         with suppress(ValueError):
             if (url := urlsplit(f"//{host}")).netloc == host and url.username is None:
                 name = url.hostname or ""
@@ -68,7 +71,7 @@ class Guard:
                 403,
                 "foreign_host",
                 "The Host header does not name this server. If it is one of its names, "
-                "start it with --name.",
+                "give that name when starting it.",
             )
         own = f"{scope['scheme']}://{host}".lower()
         if any(origin.lower() != own for origin in headers.getlist("origin")):

@@ -18,10 +18,13 @@ if TYPE_CHECKING:
     from .service import Service
 
 MAX_CONNECTIONS = 1024
+IDLE_SECONDS = 30
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 class Listener:
+    """Holds the port and the token. Off this machine, it refuses to listen without TLS."""
+
     def __init__(
         self,
         host: str,
@@ -34,11 +37,12 @@ class Listener:
         if not certificate and not is_loopback(host):
             raise ServerError(
                 f"Other machines could reach '{host}', so it needs TLS. "
-                "Give --tls-cert and --tls-key, or leave out --host."
-            )
+                "Give a certificate and its key, or listen on this machine alone."
+            ).see("tls-cert", "tls-key")
         if certificate:
             _check_certificate(certificate, key)
-        self._certificate, self._key = certificate, key
+        self._certificate = certificate
+        self._key = key
         self._names = [*names, *([] if is_loopback(host) else [host, socket.gethostname()])]
         self.token_path = registry.token_path(tls=bool(certificate))
         registry.make_token(self.token_path)
@@ -49,6 +53,7 @@ class Listener:
         self.url = url_of(shown, self.port, tls=bool(certificate))
 
     def close(self) -> None:
+        """Give up the port."""
         self._socket.close()
 
     @contextmanager
@@ -57,6 +62,7 @@ class Listener:
         import uvicorn
 
         from .app import create_app
+        from .connections import ClosingIdleConnections
         from .guard import Guard
 
         config = uvicorn.Config(
@@ -65,13 +71,13 @@ class Listener:
             ssl_keyfile=self._key,
             access_log=False,  # a query has users' words, and Lexonomy puts the token there too
             log_level="error",
-            http="h11",
+            http=ClosingIdleConnections,
             ws="none",
             lifespan="off",
             proxy_headers=False,
             server_header=False,
             limit_concurrency=MAX_CONNECTIONS,
-            timeout_keep_alive=30,
+            timeout_keep_alive=IDLE_SECONDS,
             timeout_graceful_shutdown=2,
         )
         config.load()
@@ -100,8 +106,8 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
         raise ServerError(
-            f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
-        ) from error
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another port or host."
+        ).see("port", "host") from error
     # Connections inherit this. Without it, each small event waits for the last one's receipt.
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listening
@@ -112,5 +118,5 @@ def _check_certificate(certificate: Path, key: Path | None) -> None:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, password="")
     except OSError as error:
         raise InputError(
-            certificate, "this must be a PEM certificate, and --tls-key its key with no password."
-        ) from error
+            certificate, "this must be a PEM certificate, and its key must have no password."
+        ).see("tls-key") from error

@@ -2,19 +2,14 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import zip_longest
 
-from ..client.schemas import Model, Sentence
-from ..corpus.locate import find_spans, headwords_at, usage_of
-from ..corpus.store import Corpus
-from ..dictionary import Dictionary
 from ..drafting import Draft, Result
-from ..drafting.limits import MAX_HEADWORD, check_language
+from ..drafting.limits import MAX_HEADWORD
 from ..errors import LexiplugError
-from ..language.detection import detect_language
+from ..project import Project
 from ..usage import Usage
 
 MAX_QUESTION = 8000
@@ -40,39 +35,20 @@ _LEADS_IN = re.compile(r" (?:mean )?(?:as (?:it is )?used )?(?:in|dans) ", re.IG
 _FORMS = "Ask like this: “run: She ran the shop.”"
 
 
-def load_word_lists(languages: Iterable[str]) -> None:
-    """Ahead of time, or each thread of a first burst of requests would load its own copy."""
-    detect_language("qzx wvk")  # unlisted words, so that the letter model is loaded too
-    for lang in languages:
-        find_spans("word", "words", lang)
+def usages_asked(
+    question: str, project: Project, sources: Sequence[Project], languages: Collection[str]
+) -> tuple[Project, list[Usage]]:
+    """The usages that a question is about, and the project that should draft them.
 
-
-def usage_in(
-    headword: str, sentence: str, lang: str | None = None, span: tuple[int, int] | None = None
-) -> Usage:
-    """As `lexiplug define` reads its arguments. With a span, the usage is taken as it is given."""
-    lang = lang or detect_language(f"{headword} {sentence}")
-    usage = usage_of(headword, sentence, lang, span)
-    return replace(usage, headword=headword) if span else usage
-
-
-def usages_in(headword: str, sentences: Sequence[Sentence], lang: str) -> list[Usage]:
-    """All in one language."""
-    lang = lang or detect_language(" ".join([headword, *(s.context for s in sentences[:20])]))
-    return [usage_in(headword, each.context, lang, each.span) for each in sentences]
-
-
-def language_of(tag: str | None) -> str:
-    return (tag or "").replace("_", "-").partition("-")[0].lower()
-
-
-def usages_asked(question: str, dictionaries: Iterable[Dictionary], model: Model) -> list[Usage]:
-    """The usage that the question quotes, or else good ones of its word from the dictionaries."""
+    A sentence that it quotes goes to `project`. A word alone is looked for in `sources`, where
+    usages in one of `languages` are preferred.
+    """
     if len(question) > MAX_QUESTION:
         raise LexiplugError(f"A question may have at most {MAX_QUESTION:,} characters.")
     question = question.strip()
-    if usage := _marked(question) if not _fields(question) else None:
-        return [usage]
+    marked = None if _fields(question) else _marked(question)
+    if marked:
+        return project, [project.usage_at(*marked)]
     readings = [(_unquoted(word), _unquoted(sentence)) for word, sentence in _readings(question)]
     readings = [
         (word, sentence)
@@ -84,27 +60,29 @@ def usages_asked(question: str, dictionaries: Iterable[Dictionary], model: Model
         try:
             # A word alone is looked up only if the question offers no sentence to go by.
             if sentence:
-                return [usage_in(word, sentence)]
+                return project, [project.usage_of(word, sentence)]
             if not faults:
-                return good_usages(word, dictionaries, model)
+                return _first_with_usages(word, sources, languages)
         except LexiplugError as fault:
             faults.append(f"{fault} ")
     raise LexiplugError(f"{faults[0] if faults else 'The question names no word. '}{_FORMS}")
 
 
-def good_usages(word: str, dictionaries: Iterable[Dictionary], model: Model) -> list[Usage]:
-    """The best corpus lines; failing those, the examples of the word's own entries."""
-    found: list[Usage] = []
-    for dictionary in dictionaries:
-        lang = dictionary.settings.lang
-        corpus = Corpus(dictionary)
-        lines = corpus.search(word, order="good", limit=_LINES, lang=lang or None).lines
-        found += [line.usage(word) for line in lines] or _examples(word, dictionary)
-    if not found:
-        raise LexiplugError(f"The server has no sentence with “{word}”.")
-    usable = [usage for usage in found if usage.lang in model.languages]
-    check_language((usable or found)[0].lang, model.id, model.languages)
-    return usable[:_LINES]
+def _first_with_usages(
+    word: str, sources: Sequence[Project], languages: Collection[str]
+) -> tuple[Project, list[Usage]]:
+    found = [(project, project.best_usages(word, _LINES)) for project in sources]
+    for project, usages in found:
+        usable = [usage for usage in usages if usage.lang in languages]
+        if usable:
+            return project, usable
+    for _, usages in found:
+        if usages:
+            raise LexiplugError(
+                f"The server's sentences with “{word}” are in '{usages[0].lang}', and its model "
+                f"drafts only in {' and '.join(map(repr, languages))}."
+            )
+    raise LexiplugError(f"The server has no sentence with “{word}”.")
 
 
 def best_drafts(results: Sequence[Result]) -> list[Draft]:
@@ -114,17 +92,6 @@ def best_drafts(results: Sequence[Result]) -> list[Draft]:
         for draft in filter(None, same_rank):
             distinct.setdefault(draft.text.casefold(), draft)
     return list(distinct.values())
-
-
-def _examples(word: str, dictionary: Dictionary) -> list[Usage]:
-    usages = []
-    for entry in dictionary.lookup(word, exact=True):
-        for sense in entry.all_senses():
-            for example in sense.examples[:1]:
-                lang = dictionary.settings.lang or detect_language(example.text)
-                spans = [example.span] if example.span else find_spans(word, example.text, lang)
-                usages += [Usage(word, example.text, span, lang) for span in spans[:1]]
-    return usages
 
 
 def _readings(question: str) -> Iterator[tuple[str, str]]:
@@ -162,16 +129,15 @@ def _readings(question: str) -> Iterator[tuple[str, str]]:
         yield head.rstrip("?.! ").removesuffix(" mean"), ""
 
 
-def _marked(question: str) -> Usage | None:
-    """A sentence with one word in bold or italics."""
+def _marked(question: str) -> tuple[str, tuple[int, int]] | None:
+    """A sentence with one word in bold or italics: the plain sentence, and the word's span."""
     marks = list(_MARKED.finditer(question))
     if len(marks) != 1 or re.search(r"[:\n]", question) or _ASKS.match(question):
         return None
     [mark] = marks
     form = mark[2] or mark[4]
     sentence = question[: mark.start()] + form + question[mark.end() :]
-    span, lang = (mark.start(), mark.start() + len(form)), detect_language(sentence)
-    return usage_of(headwords_at(sentence, span, lang)[0], sentence, lang, span)
+    return sentence, (mark.start(), mark.start() + len(form))
 
 
 def _fields(question: str) -> dict[str, str]:

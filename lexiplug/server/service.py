@@ -10,16 +10,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import fastapi
+from fastapi.concurrency import run_in_threadpool
 
 from ..client.errors import Refusal
-from ..client.schemas import DictionaryInfo, Health, Model
-from ..corpus.store import Corpus
+from ..client.registry import fingerprint
+from ..client.schemas import DictionaryInfo, Health, ModelInfo
 from ..dictionary import Dictionary, StorageError
-from ..drafting import Request, Result
+from ..drafting import Request, Result, open_drafter
 from ..drafting.limits import check_language, check_request
 from ..drafting.scheduler import Scheduler, Ticket
 from ..errors import LexiplugError
-from ..senses.finder import SenseFinder
+from ..model.folder import find_model
+from ..project import OnStatus, Project
+from ..project.references import check_references, installed_references
 
 if TYPE_CHECKING:
     from ..drafting.local import LocalDrafter
@@ -33,25 +36,37 @@ _log = logging.getLogger(__name__)
 
 
 class Service:
+    """One loaded model with its queue, and a `Project` for each dictionary, known by its name."""
+
     def __init__(
         self,
         engine: "LocalDrafter",
-        fingerprint: str,
-        device: str,
         dictionaries: Mapping[str, Dictionary],
+        *,
+        model_folder: Path,
+        device: str,
+        reference: Sequence[str] = (),
         max_queue: int = MAX_QUEUE,
-        model_folder: Path | None = None,
     ) -> None:
-        self.model = Model(id=engine.name, languages=engine.languages, fingerprint=fingerprint)
+        self.model = ModelInfo(
+            id=engine.name, languages=engine.languages, fingerprint=fingerprint(model_folder)
+        )
         self.scheduler = Scheduler(engine)
         self.stopping = threading.Event()
-        self._device, self._dictionaries, self._max_queue = device, dictionaries, max_queue
-        self._version, self._finished = version("lexiplug"), 0
-        self.bare_finder = bare = SenseFinder(None, model_folder, device=device)
-        self._finders = {
-            each: bare.for_dictionary(each) if each else bare
-            for each in (None, *dictionaries.values())
-        }
+        self._device = device
+        self._max_queue = max_queue
+        self._version = version("lexiplug")
+        self._finished = 0
+
+        def project(dictionary: Dictionary | None) -> Project:
+            opened = Project(
+                dictionary, model=model_folder, device=device, server="none", reference=reference
+            )
+            opened.warm_up(engine.languages)
+            return opened
+
+        self.bare_project = project(None)
+        self.projects = {name: project(each) for name, each in dictionaries.items()}
 
     def work(self) -> None:
         """Run the model on this thread until `stopping` is set, or Ctrl-C."""
@@ -62,10 +77,11 @@ class Service:
         finally:
             self.stopping.set()
             self.scheduler.abandon(_stopping())
-            for finder in self._finders.values():
-                finder.close()
+            for project in (self.bare_project, *self.projects.values()):
+                project.close()
 
     def health(self) -> Health:
+        """The model, and the state of the queue."""
         return Health(
             version=self._version,
             model=self.model,
@@ -77,43 +93,70 @@ class Service:
         )
 
     def check_model(self, name: str | None) -> None:
+        """Refuse a request that asks, by name or fingerprint, for another model."""
         if name and name not in (self.model.id, self.model.fingerprint):
             message = f"This server has only the model '{self.model.id}'."
             raise Refusal(404, "model_not_found", message)
 
-    def dictionary(self, name: str | None) -> Dictionary:
-        """By name, never by path. The only one needs no name."""
-        if not name and len(self._dictionaries) == 1:
-            [name] = self._dictionaries
-        if name and name in self._dictionaries:
-            return self._dictionaries[name]
+    def project(self, name: str | None) -> Project:
+        """A served dictionary's project, by name and never by path. The only one needs no name."""
+        if not name and len(self.projects) == 1:
+            [name] = self.projects
+        if name and name in self.projects:
+            return self.projects[name]
         advice = (
-            f"Name one of its dictionaries: {', '.join(self._dictionaries)}."
-            if self._dictionaries
-            else "Start it with --db FILE."
+            f"Name one of its dictionaries: {', '.join(self.projects)}."
+            if self.projects
+            else "It was started without one."
         )
         cause = "The server has no such dictionary." if name else "No dictionary was chosen."
         raise Refusal(404, "dictionary_not_found", f"{cause} {advice}")
 
-    def finder(self, name: str | None) -> SenseFinder:
-        """On a server without dictionaries, one that has none."""
-        return self._finders[self.dictionary(name) if name or self._dictionaries else None]
-
-    def all_dictionaries(self) -> list[Dictionary]:
-        return list(self._dictionaries.values())
+    def project_if_any(self, name: str | None) -> Project:
+        """As `project`, but with no name and no only one, a project that has no dictionary."""
+        return self.project(name) if name or len(self.projects) == 1 else self.bare_project
 
     def describe_dictionaries(self) -> list[DictionaryInfo]:
-        return [_described(name, each) for name, each in self._dictionaries.items()]
+        """Each served dictionary's name, title, language and corpus size."""
+        return [_described(name, project) for name, project in self.projects.items()]
+
+    async def draft(
+        self,
+        project: Project,
+        requests: Sequence[Request],
+        http: fastapi.Request,
+        *,
+        reference: str | Sequence[str] = (),
+        on_partial: Callable[[list[str]], object] | None = None,
+    ) -> asyncio.Future[list[Result]]:
+        """Prepare requests for a project and queue them. The results will have its house style."""
+
+        def prepared() -> list[Request]:
+            references = installed_references(reference, project.db) if reference else None
+            return [project.prepare(request, references) for request in requests]
+
+        def styled(results: list[Result]) -> list[Result]:
+            style = project.house_style()
+            return [style.applied(*pair) for pair in zip(results, requests, strict=True)]
+
+        async def finished() -> list[Result]:
+            try:
+                return await run_in_threadpool(styled, await drafted)
+            except LexiplugError as error:
+                raise refusal_of(error) from error
+
+        drafted = self.submit(await run_in_threadpool(prepared), http, on_partial=on_partial)
+        return asyncio.ensure_future(finished())
 
     def submit(
         self,
         requests: Sequence[Request],
         http: fastapi.Request,
         *,
-        bulk: bool = False,
         on_partial: Callable[[list[str]], object] | None = None,
     ) -> asyncio.Future[list[Result]]:
-        """Queue all or refuse all. They are cancelled when the client of `http` leaves."""
+        """Queue all as they are, or refuse all. They are cancelled when the client leaves."""
+        bulk = any(request.priority == "bulk" for request in requests)
         for request in requests:
             check_language(request.usage.lang, self.model.id, self.model.languages)
             check_request(request)
@@ -141,8 +184,31 @@ class Service:
         return results
 
 
-def _described(name: str, dictionary: Dictionary) -> DictionaryInfo:
-    settings, sources = dictionary.settings, Corpus(dictionary).sources()
+def load_service(
+    model: str | None,
+    dictionaries: Mapping[str, Dictionary],
+    *,
+    device: str | None,
+    reference: Sequence[str],
+    batch_size: int | None,
+    on_status: OnStatus,
+) -> Service:
+    """Load a model in this process, to be served with these dictionaries."""
+    check_references(reference)
+    engine = open_drafter(model, device=device, on_status=on_status)
+    engine.batch_size = batch_size or engine.batch_size
+    return Service(
+        engine,
+        dictionaries,
+        model_folder=find_model(model),
+        device=str(engine.model.device),
+        reference=reference,
+    )
+
+
+def _described(name: str, project: Project) -> DictionaryInfo:
+    settings = project.dictionary.settings
+    sources = project.corpus.sources()
     lang = settings.lang or next((source.lang for source in sources), "")
     tokens = sum(source.tokens for source in sources)
     return DictionaryInfo(name=name, title=settings.title or name, lang=lang, tokens=tokens)
@@ -153,6 +219,7 @@ def _stopping() -> Refusal:
 
 
 def refusal_of(error: LexiplugError) -> Refusal:
+    """The HTTP answer for a failure."""
     if isinstance(error, Refusal):
         return error
     if isinstance(error, StorageError):
@@ -176,6 +243,7 @@ async def ticks(
 
 
 def event_stream(events: AsyncIterator[str]) -> fastapi.responses.StreamingResponse:
+    """An answer made of server-sent events."""
     headers = {"Cache-Control": "no-store"}
     return fastapi.responses.StreamingResponse(events, 200, headers, "text/event-stream")
 

@@ -10,7 +10,6 @@ from words import RIVER, write_words
 import lexiplug
 from lexiplug.dictionary import Dictionary, Entry, Example, Form, Sense, StoredDraft, references
 from lexiplug.drafting import Draft, Request, Result
-from lexiplug.drafting.conventions import Styled
 from lexiplug.rules.checker import CODES, Checker
 from lexiplug.usage import Usage
 
@@ -154,6 +153,6 @@ def test_a_draft_that_repeats_a_reference_says_so(db):
             drafts = Draft(RIVER, 0.9), Draft("the edge of a road", 0.8)
             return (Result(request.usage, drafts, self.name) for request in requests)
 
-    (result,) = Styled(Parrot(), db).draft([Request(Usage("verge", "verge", (0, 5), "en"))])
+    result = lexiplug.define("verge", "On the verge.", db=db, match=False, drafter=Parrot())
     warnings = {draft.text: draft.warnings for draft in result.drafts}
     assert warnings == {RIVER: ("repeats Ref",), "the edge of a road": ()}

@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from lexiplug import Corpus, Dictionary, Draft, Result
-from lexiplug.client.registry import fingerprint, read_token
+from lexiplug.client.registry import read_token
 from lexiplug.server.listener import Listener
 from lexiplug.server.service import Service
 
@@ -104,8 +104,13 @@ def start(model_folder):
         def start(dictionaries=None, max_queue=256, trust=True, **listening):
             stack, engine = servers.enter_context(ExitStack()), Engine()
             listener = stack.enter_context(closing(Listener("127.0.0.1", 0, **listening)))
-            identity = fingerprint(model_folder)
-            service = Service(engine, identity, "cpu", dictionaries or {}, max_queue)
+            service = Service(
+                engine,
+                dictionaries or {},
+                model_folder=model_folder,
+                device="cpu",
+                max_queue=max_queue,
+            )
             token = read_token(listener.token_path)
             http = httpx.Client(
                 base_url=listener.url,

@@ -57,7 +57,7 @@ def test_a_request_arrives_and_returns_unchanged(server):
 def test_bulk_work_fills_the_batch_keeps_its_order_and_lets_a_person_pass(start, until):
     server = start(max_queue=5)  # shorter than what the client sends at once
     drafter = lexiplug.open_drafter(server=server.url)
-    requests, results = [request(f"w{n}", "held") for n in range(20)], []
+    requests, results = [request(f"w{n}", "held", priority="bulk") for n in range(20)], []
     bulk = threading.Thread(target=lambda: results.extend(drafter.draft(requests)))
     bulk.start()
     until(lambda: (server.health().running, server.health().waiting) == (4, 4))
@@ -101,7 +101,7 @@ def test_when_a_found_server_stops_the_run_goes_on_here(server, model_folder):
     with socket.create_server(("127.0.0.1", server.port)) as stranger:
         stranger.setblocking(False)
         other_process = registry.ServerRecord(server.url, server.port, os.getppid())
-        idle._notice = other_process
+        idle.engine._record = other_process
         with registry.announced(other_process):
             assert [each.model for each in idle.draft([request()])] == ["local"]
             assert lexiplug.open_drafter(model_folder).name == "local"

@@ -2,29 +2,30 @@
 
 import asyncio
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from typing import Annotated, Any
 
 import fastapi
 from fastapi.concurrency import run_in_threadpool
 
-from lexiplug.client.errors import Refusal
-from lexiplug.client.schemas import (
+from ...client.errors import Refusal
+from ...client.schemas import (
     Concordance,
     ConcordanceLine,
     DictionaryInfo,
     Drafted,
     DraftRequest,
     Health,
-    Models,
+    ModelList,
 )
-from lexiplug.corpus.store import Corpus
-from lexiplug.drafting import Request
-from lexiplug.drafting.limits import MAX_HEADWORD, check_language
-from lexiplug.drafting.records import result_record
-
-from ..questions import language_of, usages_in
+from ...drafting import Request, Result
+from ...drafting.limits import MAX_HEADWORD, check_language
+from ...drafting.records import request_from, result_record
+from ...errors import LexiplugError
+from ...language.tags import language_code
+from ...project import Project
+from ...usage import Usage
 from ..service import Served, Service, event_stream, ticks
 
 MAX_LINES = 1000
@@ -39,9 +40,9 @@ async def health(service: Served) -> Health:
 
 
 @router.get("/v1/models")
-async def models(service: Served) -> Models:
+async def models(service: Served) -> ModelList:
     """The model that this server drafts with."""
-    return Models(data=[service.model])
+    return ModelList(data=[service.model])
 
 
 @router.get("/v1/dictionaries")
@@ -61,34 +62,70 @@ def concordance(
     limit: Annotated[int, fastapi.Query(ge=1, le=MAX_LINES)] = 50,
 ) -> Concordance:
     """Lines of a dictionary's corpus with this lemma, form or phrase."""
-    corpus = Corpus(service.dictionary(dictionary))
+    corpus = service.project(dictionary).corpus
     page = corpus.search(word, order=order, pos=pos, offset=offset, limit=limit)
     lines = [ConcordanceLine.model_validate(line, from_attributes=True) for line in page.lines]
     return Concordance(total=page.total, lines=lines)
 
 
 @router.post(
-    "/v1/drafts", response_model=Drafted, responses={200: {"content": {"text/event-stream": {}}}}
+    "/v1/drafts",
+    response_model=None,
+    responses={200: {"model": Drafted, "content": {"text/event-stream": {}}}},
 )
 async def drafts(body: DraftRequest, service: Served, http: fastapi.Request) -> Any:
     """Ranked drafts for one usage, whole or as a stream."""
     service.check_model(body.model)
-    if lang := language_of(body.lang):
+    if lang := language_code(body.lang):
         check_language(lang, service.model.id, service.model.languages)
-    usage, *more = await run_in_threadpool(usages_in, body.headword, [body, *body.evidence], lang)
-    usage = replace(usage, source=body.source)
-    request = Request(usage, body.count, body.start, body.avoid, tuple(more), body.gloss)
     if body.stream:
-        return event_stream(_start_stream(service, http, request, body))
-    [result] = await service.submit([request], http, bulk=body.priority == "bulk")
+        return event_stream(await _start_stream(service, http, body))
+    [result] = await (await _queued(service, http, body))
     return result_record(result)
 
 
-def _start_stream(
-    service: Service, http: fastapi.Request, request: Request, body: DraftRequest
+async def _queued(
+    service: Service,
+    http: fastapi.Request,
+    body: DraftRequest,
+    on_partial: Callable[[list[str]], object] | None = None,
+) -> asyncio.Future[list[Result]]:
+    if body.prepared:
+        return service.submit([_request(body, _as_given(body))], http, on_partial=on_partial)
+    project = service.project_if_any(body.dictionary)
+    request = _request(body, await run_in_threadpool(_located, body, project))
+    return await service.draft(
+        project, [request], http, reference=body.reference, on_partial=on_partial
+    )
+
+
+def _located(body: DraftRequest, project: Project) -> list[Usage]:
+    sentences = [(each.context, each.span) for each in (body, *body.evidence)]
+    return project.usages_of(body.headword, sentences, body.lang)
+
+
+def _as_given(body: DraftRequest) -> list[Usage]:
+    usages = []
+    for each in (body, *body.evidence):
+        if not each.span or not body.lang:
+            raise LexiplugError("A prepared request must give its language and every span.")
+        usages.append(Usage(body.headword, each.context, each.span, language_code(body.lang)))
+    return usages
+
+
+def _request(body: DraftRequest, usages: list[Usage]) -> Request:
+    cited = replace(
+        usages[0], source=body.source, author=body.author, title=body.title, date=body.date
+    )
+    return request_from(dict(body), [cited, *usages[1:]])
+
+
+async def _start_stream(
+    service: Service, http: fastapi.Request, body: DraftRequest
 ) -> AsyncIterator[str]:
     """Submits before the stream opens, so that a refusal has its own status."""
-    loop, news = asyncio.get_running_loop(), asyncio.Event()
+    loop = asyncio.get_running_loop()
+    news = asyncio.Event()
     latest: list[str] = []  # a slow reader skips steps, and nothing piles up
 
     def hear(texts: list[str]) -> None:
@@ -97,14 +134,13 @@ def _start_stream(
             latest = texts
             loop.call_soon_threadsafe(news.set)
 
-    results = service.submit(
-        [request], http, bulk=body.priority == "bulk", on_partial=hear if body.partial else None
-    )
+    results = await _queued(service, http, body, hear if body.partial else None)
 
     async def events() -> AsyncIterator[str]:
         sent: list[str] = []
         async for _ in ticks(results, news):
-            is_new, sent = latest != sent, latest
+            is_new = latest != sent
+            sent = latest
             yield _event("partial", {"texts": sent}) if is_new else ":\n\n"
         try:
             yield _event("result", result_record(results.result()[0]))

@@ -10,13 +10,10 @@ from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from pydantic import Field
 
-from lexiplug.corpus.store import Corpus
-from lexiplug.corpus.thesaurus import similar_words
-from lexiplug.corpus.types import Line
-from lexiplug.drafting import Request
-from lexiplug.drafting.limits import MAX_HEADWORD
-from lexiplug.errors import LexiplugError
-
+from ...corpus.types import Line
+from ...drafting import Request
+from ...drafting.limits import MAX_HEADWORD
+from ...errors import LexiplugError
 from ..questions import MAX_QUESTION, best_drafts, usages_asked
 from ..service import Served, Service
 
@@ -79,10 +76,11 @@ async def view(
         lines = await run_in_threadpool(_examples, service, corpname, *_read_cql(q[0][1:]))
         return {"Lines": [_spaced(line) for line in lines]}
     question = " ".join(_DEFINITION_WORD.findall(q[0]))
-    usages = await run_in_threadpool(
-        usages_asked, question, [service.dictionary(corpname)], service.model
+    project = service.project(corpname)
+    _, usages = await run_in_threadpool(
+        usages_asked, question, project, [project], service.model.languages
     )
-    results = await service.submit([Request(usage) for usage in usages], http)
+    results = await (await service.draft(project, [Request(usage) for usage in usages], http))
     if not (drafts := best_drafts(results)):
         raise LexiplugError(results[0].note)
     # In Left, since the classic editor puts Kwic in bold.
@@ -100,14 +98,14 @@ def first(service: Served, corpname: str = "", iquery: str = "", cql: Cql = "") 
 @router.get(f"{_BASE}/thes")
 def thesaurus(service: Served, lemma: Word, corpname: str = "") -> Json:
     """The dictionary's synonyms, then words that the corpus uses alike."""
-    words = similar_words(lemma.strip(), service.dictionary(corpname), _LIMIT)
+    words = service.project(corpname).similar_words(lemma.strip(), _LIMIT)
     return {"Words": [{"word": w.translate(_NO_TAGS), "source": s} for w, s in words.items()]}
 
 
 @router.get(f"{_BASE}/wsketch")
 def collocations(service: Served, lemma: Word, corpname: str = "") -> Json:
     """Collocates, by logDice."""
-    found = Corpus(service.dictionary(corpname)).collocates(lemma.strip(), limit=_LIMIT)
+    found = service.project(corpname).corpus.collocates(lemma.strip(), limit=_LIMIT)
     items = [
         {"word": each.word.translate(_NO_TAGS), "count": each.count, "score": each.score}
         for each in found
@@ -116,9 +114,10 @@ def collocations(service: Served, lemma: Word, corpname: str = "") -> Json:
 
 
 def _examples(service: Service, corpname: str, word: str, exact: bool) -> list[Line]:
-    if not 0 < len(word := word.strip()) <= MAX_HEADWORD:
+    word = word.strip()
+    if not 0 < len(word) <= MAX_HEADWORD:
         raise LexiplugError(f"Search for a word or phrase of at most {MAX_HEADWORD} characters.")
-    corpus = Corpus(service.dictionary(corpname))
+    corpus = service.project(corpname).corpus
     return corpus.search(word, order="good", limit=_LIMIT, exact=exact).lines
 
 

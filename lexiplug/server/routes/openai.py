@@ -12,9 +12,9 @@ import fastapi
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
-from lexiplug.client.errors import Refusal
-from lexiplug.drafting import MAX_DRAFTS, Request, Result
-from lexiplug.errors import LexiplugError
+from ...client.errors import Refusal
+from ...drafting import MAX_DRAFTS, Request, Result
+from ...errors import LexiplugError
 
 from ..questions import best_drafts, usages_asked
 from ..service import Served, event_stream, ticks
@@ -25,22 +25,29 @@ _ANY_MODEL = re.compile(r"lexiplug|default|(chat)?gpt-.*|o\d.*")
 router = fastapi.APIRouter()
 
 
-class Part(BaseModel):
+class ContentPart(BaseModel):
+    """One part of a message. Only text is read."""
+
     type: str
     text: str = ""
 
 
 class Message(BaseModel):
+    """One turn of a chat."""
+
     role: str
-    content: str | list[Part] | None = None
+    content: str | list[ContentPart] | None = None
 
     def text(self) -> str:
+        """Its text, whether that came whole or in parts."""
         if isinstance(self.content, list):
             return "\n".join(part.text for part in self.content if part.type == "text")
         return self.content or ""
 
 
 class ResponseFormat(BaseModel):
+    """The kind of answer wanted. Only "text" is offered."""
+
     type: str
 
 
@@ -62,12 +69,17 @@ async def chat_completions(body: Chat, service: Served, http: fastapi.Request) -
     if body.response_format and body.response_format.type != "text":
         raise LexiplugError("This route answers in plain text. For JSON, call /v1/drafts.")
     question = next((each.text() for each in reversed(body.messages) if each.role == "user"), "")
-    usages = await run_in_threadpool(
-        usages_asked, question, service.all_dictionaries(), service.model
+    project, usages = await run_in_threadpool(
+        usages_asked,
+        question,
+        service.project_if_any(None),
+        list(service.projects.values()),
+        service.model.languages,
     )
     count = body.n or 1
     # Asked for one, the search would have no rivals to choose the best from.
-    results = service.submit([Request(usage, max(count, 2)) for usage in usages[:count]], http)
+    requests = [Request(usage, max(count, 2)) for usage in usages[:count]]
+    results = await service.draft(project, requests, http)
     head = {
         "id": f"chatcmpl-{secrets.token_hex(12)}",
         "created": int(time.time()),

@@ -1,6 +1,5 @@
 """Routes for senses and house style."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -8,29 +7,29 @@ import fastapi
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, ConfigDict, Field
 
-from lexiplug.client.errors import Refusal
-from lexiplug.client.schemas import Sentence, VectorRequest
-from lexiplug.corpus.store import Corpus
-from lexiplug.drafting import MAX_DRAFTS
-from lexiplug.drafting.limits import MAX_HEADWORD, check_usage
-from lexiplug.drafting.plan import PlannedUsage
-from lexiplug.errors import LexiplugError
-from lexiplug.rules.checker import Checker, Finding
-from lexiplug.senses import proposals
-from lexiplug.senses.finder import MAX_MEANING
-from lexiplug.senses.types import LookedUp, Synonym
-from lexiplug.usage import Usage
-
-from ..questions import language_of, usages_in
+from ...client.errors import Refusal
+from ...client.schemas import ReferenceNames, SentenceBody, VectorRequest
+from ...drafting import MAX_DRAFTS
+from ...drafting.limits import MAX_HEADWORD, check_usage
+from ...drafting.plan import PlannedUsage
+from ...errors import LexiplugError
+from ...project import Project, Suggestion
+from ...rules.checker import Finding
+from ...senses.finder import MAX_MEANING
+from ...senses.types import LookedUp, Synonym
+from ...usage import Usage
 from ..service import Served, Service
 
 MAX_SENTENCES = 500
-_CORPUS_LINES = 200
+_MATCHED_AT_ONCE = 32
+"""LinesRequest matched before the server looks again at whether its client is still there."""
 
 router = fastapi.APIRouter()
 
 
 class AboutWord(BaseModel):
+    """What every request about a headword has."""
+
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
     headword: str = Field(min_length=1, max_length=MAX_HEADWORD, examples=["bank"])
@@ -39,45 +38,65 @@ class AboutWord(BaseModel):
     lang: str | None = Field(None, max_length=35)
 
 
-class Lines(AboutWord):
-    lines: list[Sentence] = Field([], max_length=MAX_SENTENCES)
+class LinesRequest(AboutWord):
+    """A headword and lines that use it."""
+
+    lines: list[SentenceBody] = Field([], max_length=MAX_SENTENCES)
     """By default, the word's best 200 lines in the dictionary's corpus."""
 
 
-class EntryRequest(Lines):
+class EntryRequest(LinesRequest):
+    """Lines to group by sense and to draft from."""
+
     count: int = Field(3, ge=1, le=MAX_DRAFTS)
+    reference: ReferenceNames = ()
+    """Names of references that guide the drafts, in place of the server's own; or "none"."""
 
 
-class SynonymRequest(AboutWord, Sentence):
+class SynonymRequest(AboutWord, SentenceBody):
+    """A usage to find synonyms for."""
+
     limit: int = Field(10, ge=1, le=100)
 
 
 class CheckRequest(AboutWord):
+    """A headword whose entries, or one new definition, are to be checked."""
+
     definition: str | None = Field(None, max_length=5000)
     """By default, the word's entries are checked as they are stored."""
     pos: str = Field("", max_length=100)
 
 
-def _items(service: Service, body: Lines) -> list[PlannedUsage]:
-    lang = language_of(body.lang)
+def _project(service: Service, body: AboutWord) -> Project:
+    """Only a server without dictionaries does without one."""
+    if body.dictionary or service.projects:
+        return service.project(body.dictionary)
+    return service.bare_project
+
+
+def _lines(service: Service, body: LinesRequest) -> list[PlannedUsage]:
     if body.lines:
-        return [PlannedUsage(usage) for usage in usages_in(body.headword, body.lines, lang)]
-    corpus = Corpus(service.dictionary(body.dictionary))
-    found = corpus.search(body.headword, order="good", limit=_CORPUS_LINES, lang=lang or None)
-    if not found.lines:
+        project = _project(service, body)
+        sentences = [(line.context, line.span) for line in body.lines]
+        return project.planned(project.usages_of(body.headword, sentences, body.lang))
+    found = service.project(body.dictionary).corpus_usages(body.headword, lang=body.lang)
+    if not found:
         raise LexiplugError(f"The corpus has no line with “{body.headword}”. Send lines.")
-    return [PlannedUsage(line.usage(body.headword), line=line.example()) for line in found.lines]
+    return found
 
 
 @router.post("/v1/matches")
-def matches(body: Lines, service: Served) -> list[dict[str, Any]]:
+def matches(body: LinesRequest, service: Served, http: fastapi.Request) -> list[dict[str, Any]]:
     """The sense that each line fits, and whether it is likely a new one."""
-    service.dictionary(body.dictionary)
-    finder, items = service.finder(body.dictionary), _items(service, body)
-    return [
-        asdict(each.read[0].usage) | each.about_fit()
-        for each in proposals.with_look_ups(proposals.by_usage(items, finder), finder)
-    ]
+    project = service.project(body.dictionary)
+    lines = _lines(service, body)
+    rows = []
+    for start in range(0, len(lines), _MATCHED_AT_ONCE):
+        if http.state.gone.is_set():
+            break
+        matched = project.match(lines[start : start + _MATCHED_AT_ONCE])
+        rows += [asdict(each.read[0].usage) | each.about_fit() for each in matched]
+    return rows
 
 
 @router.post("/v1/entries")
@@ -85,21 +104,19 @@ async def entries(
     body: EntryRequest, service: Served, http: fastapi.Request
 ) -> list[dict[str, Any]]:
     """A word's lines grouped by sense, the commonest first, with drafts from each group."""
-
-    def grouped() -> Sequence[proposals.Proposal]:
-        finder = service.finder(body.dictionary)
-        return proposals.by_sense(_items(service, body), finder, match=finder.has_dictionary)
-
-    groups = await run_in_threadpool(grouped)
-    results = await service.submit([group.request(body.count) for group in groups], http)
-    return [group.record(result) for group, result in zip(groups, results, strict=True)]
+    project = _project(service, body)
+    groups = await run_in_threadpool(lambda: project.group(_lines(service, body)))
+    requests = [group.request(body.count) for group in groups]
+    results = await (await service.draft(project, requests, http, reference=body.reference))
+    return [Suggestion.of(*pair).as_record() for pair in zip(results, groups, strict=True)]
 
 
 @router.post("/v1/synonyms")
 def synonyms(body: SynonymRequest, service: Served) -> list[Synonym]:
     """Words that could stand for the headword in this sentence."""
-    (usage,) = usages_in(body.headword, [body], language_of(body.lang))
-    return service.finder(body.dictionary).synonyms(usage, body.limit)
+    project = _project(service, body)
+    usage = project.usage_of(body.headword, body.context, body.span, body.lang)
+    return project.synonyms(usage, body.limit)
 
 
 @router.get("/v1/lookup")
@@ -110,14 +127,13 @@ def lookup(
     limit: Annotated[int, fastapi.Query(ge=1, le=100)] = 10,
 ) -> list[LookedUp]:
     """The definitions nearest to a description, in a dictionary and its references."""
-    service.dictionary(dictionary)
-    return service.finder(dictionary).find(meaning, limit)
+    return service.project(dictionary).lookup(meaning, limit)
 
 
 @router.post("/v1/vectors")
 def vectors(body: VectorRequest, service: Served) -> fastapi.Response:
     """For lexiplug's own commands: the selector's vectors, as little-endian 16-bit floats."""
-    own = service.bare_finder.vectors(body.lang)
+    own = service.bare_project.senses.vectors(body.lang)
     usages = [each for each in body.items if isinstance(each, Usage)]
     if body.space != (own.usage_space if usages else own.definition_space):
         raise Refusal(404, "model_not_found", "This server has another sense selector.")
@@ -130,9 +146,9 @@ def vectors(body: VectorRequest, service: Served) -> fastapi.Response:
 @router.post("/v1/checks")
 def checks(body: CheckRequest, service: Served) -> list[Finding]:
     """Where a definition, or the word's stored entries, break the dictionary's house style."""
-    dictionary = service.dictionary(body.dictionary)
-    same = service.finder(body.dictionary).mean_the_same
-    with Checker(dictionary, lang=language_of(body.lang), mean_the_same=same) as checker:
-        if body.definition is None:
-            return list(checker.word(body.headword))
-        return checker.new_definition(body.definition, body.headword, body.pos)
+    project = service.project(body.dictionary)
+    if body.definition is None:
+        return list(project.check([body.headword], lang=body.lang))
+    return project.check_definition(
+        body.definition, body.headword, body.pos, lang=body.lang, by_meaning=True
+    )
