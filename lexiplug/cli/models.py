@@ -33,7 +33,9 @@ def models(db: Path | None, output_format: str | None, output: Path | None) -> N
     from ..project.models import list_models
 
     with (
-        open_rows(output_format, output, columns=["name", "languages", "decoder", "default"]) as out,
+        open_rows(
+            output_format, output, columns=["name", "languages", "decoder", "default"]
+        ) as out,
         open_project(db=db) as (project, _),
     ):
         for model in list_models(project):

@@ -45,7 +45,9 @@ def write_suggestion(out: Rows, suggestion: Suggestion) -> None:
         cells | draft | {"rank": rank, "draft": draft["text"]}
         for rank, draft in enumerate(record["drafts"], 1)
     ]
-    out.write(record, flat=flat or [cells], rich=lambda: _shown(proposal, suggestion, not out.count))
+    out.write(
+        record, flat=flat or [cells], rich=lambda: _shown(proposal, suggestion, not out.count)
+    )
 
 
 def _sentence(usage: Usage) -> Text:

@@ -32,7 +32,9 @@ def parse_url(text: str) -> SplitResult:
     if host and url.username is not None:
         raise ServerError("Give the server's token in LEXIPLUG_TOKEN, not in its URL.")
     if not host or url.scheme not in ("", "http", "https") or url.query or url.fragment:
-        raise ServerError("Name a server by a URL such as https://HOST:PORT, or none.").see("server")
+        raise ServerError("Name a server by a URL such as https://HOST:PORT, or none.").see(
+            "server"
+        )
     if url.scheme == "http" and not is_loopback(host):
         raise ServerError(
             f"{text} is on another machine, and http would send your text unencrypted. Use https, "

@@ -68,7 +68,9 @@ class VectorCache:
             write_bytes(self._folder / _OWNER, self._owner)
         try:
             with closing(sqlite3.connect(self._file, timeout=30)) as connection, connection:
-                connection.execute("CREATE TABLE IF NOT EXISTS vector (key BLOB UNIQUE, value BLOB)")
+                connection.execute(
+                    "CREATE TABLE IF NOT EXISTS vector (key BLOB UNIQUE, value BLOB)"
+                )
                 yield connection
         except sqlite3.Error as error:
             cause = f"{error}. It is only a cache: delete it, and try again."

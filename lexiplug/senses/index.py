@@ -77,7 +77,9 @@ class DefinitionIndex:
         versions = self._dictionary.versions()
         changed = {name for name, _ in versions.items() ^ self._versions.items()}
         new = [
-            _Definition(entry.id, sense.id, entry.headword, sense.pos or entry.pos, sense.definition)
+            _Definition(
+                entry.id, sense.id, entry.headword, sense.pos or entry.pos, sense.definition
+            )
             for entry in self._dictionary.get_all([name for name in versions if name in changed])
             for sense in entry.all_senses()
             if sense.definition and not sense.is_unreviewed

@@ -9,9 +9,8 @@ from words import RIVER, write_words
 
 import lexiplug
 from lexiplug.dictionary import Dictionary, Entry, Example, Form, Sense, StoredDraft, references
-from lexiplug.drafting import Draft, Request, Result
+from lexiplug.drafting import Draft, Result
 from lexiplug.rules.checker import CODES, Checker
-from lexiplug.usage import Usage
 
 
 @pytest.fixture(scope="module")

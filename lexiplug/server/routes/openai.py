@@ -15,7 +15,6 @@ from pydantic import BaseModel, Field
 from ...client.errors import Refusal
 from ...drafting import MAX_DRAFTS, Request, Result
 from ...errors import LexiplugError
-
 from ..questions import best_drafts, usages_asked
 from ..service import Served, event_stream, ticks
 
