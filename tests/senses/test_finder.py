@@ -17,8 +17,8 @@ from lexiplug.dictionary import Dictionary, Entry, Example, Provenance, Sense, e
 from lexiplug.drafting.plan import PlannedUsage
 from lexiplug.selector.config import STARTERS, Scoring, read_selector
 from lexiplug.selector.selector import Selector
+from lexiplug.senses import cache, proposals, scoring
 from lexiplug.senses import finder as finder_module
-from lexiplug.senses import proposals, scoring, vectors
 
 BANKS = [usage_of("bank", line, "en") for line in MONEY_LINES + RIVER_LINES]
 
@@ -98,7 +98,7 @@ def test_look_ups_name_their_source_and_follow_edits(tmp_path):
 
 
 def test_vectors_are_private_and_a_second_run_loads_no_encoder(db, tmp_path, monkeypatch):
-    monkeypatch.setattr("lexiplug.senses.vectors.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("lexiplug.senses.cache.user_cache_path", lambda name: tmp_path / "cache")
     monkeypatch.setattr(finder_module, "QUICK_BACKLOG", 3)
     with lexiplug.open_senses(db) as finder:
         first = finder.match(BANKS)
@@ -108,22 +108,34 @@ def test_vectors_are_private_and_a_second_run_loads_no_encoder(db, tmp_path, mon
     monkeypatch.setattr(Selector, "shared", None)
     with lexiplug.open_senses(db) as finder:
         assert finder.match(BANKS) == first
-        for file in (tmp_path / "cache/vectors").iterdir():
+        for file in (tmp_path / "cache/vectors").glob("*/*.db"):
             file.write_text("damaged" * 100)
         with pytest.raises(lexiplug.LexiplugError, match="only a cache: delete it"):
             finder.match(BANKS)
 
 
+def test_vectors_go_with_their_dictionary(cli, db, tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "user_cache_path", lambda name: tmp_path / "cache")
+    with lexiplug.open_senses(db) as finder, lexiplug.open_senses() as alone:
+        finder.match(BANKS)
+        alone.group(BANKS)
+    cli("models")
+    assert len(list((tmp_path / "cache/vectors").iterdir())) == 1
+    db.unlink()
+    cli("models")
+    assert list((tmp_path / "cache/vectors").iterdir()) == []
+
+
 def test_the_backlog_follows_edits_and_other_readers_without_rehashing(db, tmp_path, monkeypatch):
-    monkeypatch.setattr(vectors, "user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr(cache, "user_cache_path", lambda name: tmp_path / "cache")
     monkeypatch.setattr(finder_module, "QUICK_BACKLOG", 0)
     size = read_selector(STARTERS / "en").size
     monkeypatch.setattr(
         Selector, "shared", lambda *_: Mock(definitions=lambda _: np.ones((1, size)))
     )
-    hashed, key = [], vectors._key
-    monkeypatch.setattr(vectors, "_key", lambda text: hashed.append(text) or key(text))
-    with lexiplug.open_senses(db) as finder, lexiplug.open_senses() as other:
+    hashed, key = [], cache.key_of
+    monkeypatch.setattr(cache, "key_of", lambda text: hashed.append(text) or key(text))
+    with lexiplug.open_senses(db) as finder, lexiplug.open_senses(db) as other:
         assert [finder.unread("en"), finder.unread("en"), len(hashed)] == [6, 6, 6]
         change(db, "kettle", lambda entry: replace(entry, senses=(Sense("a drum"), Sense("a pot"))))
         assert (finder.unread("en"), len(hashed)) == (7, 9)

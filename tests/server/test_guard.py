@@ -83,7 +83,7 @@ def test_a_client_refuses_plain_http_to_another_machine():
         with pytest.raises(ServerError, match="unencrypted"):
             parse_url(url)
     for url in ["ftp://localhost", "http://", "localhost:port", "https://gpu.test/?token=1"]:
-        with pytest.raises(ServerError, match="takes a URL"):
+        with pytest.raises(ServerError, match="by a URL"):
             parse_url(url)
     with pytest.raises(ServerError, match="not in its URL"):
         parse_url("http://localhost@gpu.test")
@@ -92,7 +92,7 @@ def test_a_client_refuses_plain_http_to_another_machine():
 
 
 def test_a_taken_port_and_a_bad_certificate_are_explained(server, tmp_path, cli):
-    assert "Choose another --port" in cli("serve", "--port", server.port).stderr
+    assert "see --port" in cli("serve", "--port", server.port).stderr
     (tmp_path / "cert.pem").write_text("not one")
     with pytest.raises(lexiplug.LexiplugError, match="must be a PEM certificate"):
         Listener("127.0.0.1", 0, certificate=tmp_path / "cert.pem")

@@ -14,6 +14,9 @@ def test_a_whole_answer_is_the_row_that_define_prints(server):
         "span": [4, 7],
         "lang": "en",
         "source": "p. 4",
+        "author": "",
+        "title": "",
+        "date": "",
         "drafts": [{"text": "draft 1 of ran", "score": 0.5, "pos": "verb", "warnings": ["w"]}],
         "model": "fake",
         "note": "",
@@ -86,4 +89,4 @@ def test_only_the_dictionaries_named_at_the_start_are_served(library, house, sta
     for name in [str(house.path), "house.db", "../house"]:
         answer = library.http.get("/v1/concordance", params={"word": "run", "dictionary": name})
         assert answer.status_code == 404
-    assert "--db" in start().http.get("/v1/concordance?word=run").json()["error"]["message"]
+    assert "without one" in start().http.get("/v1/concordance?word=run").json()["error"]["message"]
