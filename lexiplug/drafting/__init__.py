@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from .limits import check_language
-from .types import MAX_DRAFTS, Draft, Drafter, OnPartial, Request, Result
+from .types import MAX_DRAFTS, Draft, Drafter, OnPartial, Request, Result, ScoredSense
 
 if TYPE_CHECKING:
     from .local import LocalDrafter
 
-__all__ = ["MAX_DRAFTS", "Draft", "Drafter", "OnPartial", "Request", "Result", "open_drafter"]
+__all__ = ["MAX_DRAFTS", "Draft", "Drafter", "OnPartial", "Request", "Result", "ScoredSense", "open_drafter"]
 
 
 def open_drafter(
@@ -35,13 +35,15 @@ def open_drafter(
 
     from ..model.factory import build_model  # torch takes seconds to import
     from ..model.memorised import MemorisedDefinitions
+    from ..selector.by_language import Selectors
     from .local import LocalDrafter
-    from .ranking import Ranker
 
     memorised = MemorisedDefinitions.read(folder)
-    model_in_memory = build_model(config, folder, device=device, on_status=on_status)
-    model_in_memory.load_weights(folder)
-    ranker = Ranker(model_in_memory, folder, on_status)
-    for each in [lang] if lang else config.languages:
-        ranker.selector(each)
-    return LocalDrafter(model_in_memory, memorised, ranker)
+    selectors = Selectors(folder, device, on_status)
+    loaded = build_model(
+        config, folder, shared_encoder=selectors, device=device, on_status=on_status
+    )
+    loaded.load_weights(folder)
+    if config.ranks_by_selector(first := lang or config.languages[0]):
+        selectors.of(first)
+    return LocalDrafter(loaded, memorised, selectors)

@@ -24,3 +24,12 @@ def confidence(
     else:
         log_odds = 6.5 * cosine + 0.6 * likelihood + 0.5 * agreement - 1.45
     return 1 / (1 + math.exp(-log_odds))
+
+
+def guided_confidence(sense_score: float | None, cosine: float) -> float:
+    """A guided draft is right if its sense is, and it keeps to that sense.
+
+    `sense_score` is None where the editor gave the sense. `cosine` is that of the draft and z.
+    """
+    faithful = 1 / (1 + math.exp(4.0 - 9.0 * cosine))
+    return faithful if sense_score is None else faithful * math.sqrt(sense_score)

@@ -1,10 +1,14 @@
 """Applies the checks while a draft is being written, so that a bad branch is left early."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 import regex
 
 from ..language import wording
+from ..language.definition_form import contradicts
+from ..language.lemmas import candidates
+from ..model.base import Model
+from .sources import Sources
 from .types import Request
 
 _OPEN_WORD = regex.compile(r"[\p{L}\p{M}\p{N}\ufffd]*$")
@@ -13,15 +17,27 @@ _NOT_PLAIN = regex.compile(r"[\p{Cc}<>*#`|_{}]|\.\.|\p{Ll}{4}\. +\p{Lu}")
 
 
 class DraftJudge:
+    """Says which answers of one search may go on, and which may end.
+
+    `pos` is the part of speech, if it is dictated; otherwise an answer's first token gives it.
+    """
+
     def __init__(
-        self, request: Request, text_of: Callable[[tuple[int, ...]], str], wanted: int
+        self, request: Request, model: Model, sources: Sources, *, wanted: int, pos: str | None
     ) -> None:
-        self._request, self._text_of, self._wanted = request, text_of, wanted
+        self._request, self._model, self._sources = request, model, sources
+        self._wanted, self._pos = wanted, pos
         self._word, self._lang = request.usage.headword, request.usage.lang
+        self._text_of = model.decode
+
+    def pos_of(self, tokens: tuple[int, ...]) -> str:
+        """The part of speech that an answer is tagged with."""
+        return self._pos or self._model.pos_of_first_token[tokens[0]]
 
     def may_go_on(self, tokens: tuple[int, ...]) -> bool:
         # The last word may yet grow: "run" into "rung".
-        return self._is_sound(_OPEN_WORD.sub("", self._written(tokens), count=1))
+        written = _OPEN_WORD.sub("", self._written(tokens), count=1)
+        return self._is_sound(written, self.pos_of(tokens))
 
     def may_end(self, tokens: tuple[int, ...]) -> bool:
         text, written = self._text_of(tokens), self._written(tokens)
@@ -29,7 +45,8 @@ class DraftJudge:
             text.startswith(self._request.start)
             and bool(wording.words(written))
             and "\ufffd" not in written
-            and self._is_sound(written)
+            and self._is_sound(written, self.pos_of(tokens))
+            and not self._sources.is_echo(text)
             and not wording.is_unfinished(text, self._lang)
             and not any(self._alike(text, seen) for seen in self._request.avoid)
         )
@@ -52,10 +69,25 @@ class DraftJudge:
         """The model's own words, from the one it took over in. The editor's are not judged."""
         return self._text_of(tokens)[len(_OPEN_WORD.sub("", self._request.start, count=1)) :]
 
-    def _is_sound(self, text: str) -> bool:
+    def _is_sound(self, text: str, pos: str) -> bool:
         return not (
             _NOT_PLAIN.search(text)
             or wording.is_circular(text, self._word, self._lang)
             or wording.stutters(text, self._lang)
             or wording.misspells(text, self._word, self._lang)
+            or (not self._request.start and self._contradicts(text, pos))
+            or self._sources.copies(text)
+            or self._sources.lacks_support_for(text)
+            or self._leaves_vocabulary(text)
+        )
+
+    def _contradicts(self, text: str, pos: str) -> bool:
+        """Judged from the third word on, since "to" may yet become "to a great degree"."""
+        return len(text.split()) > 2 and contradicts(text, pos, self._lang, self._word)
+
+    def _leaves_vocabulary(self, text: str) -> bool:
+        vocabulary = self._request.vocabulary
+        return bool(vocabulary) and not all(
+            word.isdigit() or vocabulary & candidates(word, self._lang)
+            for word in wording.content_words(text, self._lang)
         )

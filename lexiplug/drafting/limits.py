@@ -10,6 +10,7 @@ MAX_HEADWORD = 100
 MAX_FORM = 200
 MAX_START = 300
 MAX_GLOSS = 300
+MAX_HINT = 100
 
 
 def check_language(lang: str, model: str, languages: Collection[str]) -> None:
@@ -35,6 +36,7 @@ def check_request(request: Request) -> None:
         raise LexiplugError(f"One draft can pool {MAX_EVIDENCE + 1} sentences at most.")
     _check_length("start of the definition", request.start, MAX_START)
     _check_length("rough gloss", request.gloss, MAX_GLOSS)
+    _check_length("hint", request.hint, MAX_HINT)
     for usage in (request.usage, *request.evidence):
         check_usage(usage)
 

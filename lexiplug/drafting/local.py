@@ -1,48 +1,48 @@
 """Drafts with a model loaded in this process."""
 
-import math
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 import torch
 
-from ..language import wording
+from ..language.closed_classes import closed_class
 from ..model.base import DecodingBatch, Generation, Model, SearchRequest
+from ..model.config import PretrainedConfig
 from ..model.memorised import MemorisedDefinitions
-from ..usage import Usage
-from .confidence import GUESS_BELOW
+from ..selector.by_language import Selectors
+from .choosing import Choice, candidate_senses, choose_sense
 from .judge import DraftJudge
 from .limits import check_language, check_request
 from .ranking import Ranker
 from .scheduler import Scheduler, Ticket
-from .types import GUESS, Draft, OnPartial, Request, Result
+from .sources import Sources
+from .task import Attempt, DraftTask
+from .types import OnPartial, Request, Result, ScoredSense
 
 _USUAL_COUNT = 3
-
-
-@dataclass(eq=False)
-class DraftTask:
-    """A request on its way through a batch."""
-
-    request: Request
-    generation: Generation
-    judge: DraftJudge
+_SURE_ABOVE = 0.8
+"""A sense with a lower score is checked against a draft from the lines alone."""
+_GLOSS_WORDS = 32
+_LEFT_VOCABULARY = "No draft kept to the defining vocabulary."
 
 
 class LocalDrafter:
+    """Chooses a sense, has the decoder word it, and checks and ranks what it writes."""
+
     def __init__(
         self,
         model: Model,
         memorised: MemorisedDefinitions | None = None,
-        ranker: Ranker | None = None,
+        selectors: Selectors | None = None,
     ) -> None:
-        self.model, self._memorised = model, memorised or MemorisedDefinitions()
-        self._ranker = ranker or Ranker(model)
+        self.model = model
         self.name, self.languages = model.config.name, model.config.languages
         self.batch_size = 8 if model.device.type == "cpu" else 32
+        self._selectors = selectors or Selectors(device=str(model.device))
+        self._ranker = Ranker(model, self._selectors, memorised or MemorisedDefinitions())
 
     def draft(
         self,
@@ -70,48 +70,90 @@ class LocalDrafter:
 
     @torch.inference_mode()
     def prepare(self, request: Request) -> DraftTask:
-        check_language(request.usage.lang, self.name, self.languages)
+        """Check a request, choose its sense, and set up its searches."""
+        usage = request.usage
+        check_language(usage.lang, self.name, self.languages)
         check_request(request)
-        self._ranker.selector(request.usage.lang)  # a failed download then spares the batch
-        start = unicodedata.normalize("NFC", request.start).lstrip()
-        opening = tuple(self.model.encode(start.rstrip())) if start else ()
+        if self.model.config.ranks_by_selector(usage.lang):
+            self._selectors.of(usage.lang)  # a failed download then spares the batch
+        request = replace(request, start=unicodedata.normalize("NFC", request.start).lstrip())
+        pos, choice = None, Choice()
+        if recogniser := self.model.recogniser:
+            pos = closed_class(usage.headword, usage.context, usage.span, usage.lang)
+            if not request.gloss.strip() and (senses := candidate_senses(request)):
+                choice = choose_sense(request, senses, pos, self._selectors, recogniser)
+
+        guide = choice.best
+        if request.chosen:
+            scores = {each.sense: each.score for each in choice.senses}
+            guide = ScoredSense(request.chosen, scores.get(request.chosen, 0.0))
+        attempts = [self._attempt(request, guide, pos)]
+        is_doubtful = guide and not request.chosen and guide.score < _SURE_ABOVE
+        if is_doubtful and request.count > 1 and not request.start:
+            attempts.append(self._attempt(replace(request, count=1), None, pos))
+        return DraftTask(request, choice, pos, attempts)
+
+    def _attempt(self, request: Request, guide: ScoredSense | None, pos: str | None) -> Attempt:
+        model, lang = self.model, request.usage.lang
+        gloss = request.gloss.strip()
+        if guide:
+            gloss = " ".join(guide.sense.definition.split()[:_GLOSS_WORDS])
+            pos = guide.sense.pos if request.chosen and guide.sense.pos else pos or guide.sense.pos
         # Two drafts are searched for like three, so that the first stays the same.
         wanted = max(request.count, _USUAL_COUNT) if request.count > 1 else 1
-        judge = DraftJudge(replace(request, start=start), self.model.decode, wanted)
-        usages, gloss = (request.usage, *request.evidence), request.gloss.strip()
-        search_request = SearchRequest(usages, judge, wanted, opening, request.avoid, gloss)
-        return DraftTask(request, self.model.new_generation(search_request), judge)
+        prompt = model.config.prompts[lang] if isinstance(model.config, PretrainedConfig) else None
+        sources = Sources(request, gloss, prompt)
+        judge = DraftJudge(request, model, sources, wanted=wanted, pos=pos)
+        search = SearchRequest(
+            usages=(request.usage, *request.evidence),
+            judge=judge,
+            wanted=wanted,
+            opening=tuple(model.encode(request.start.rstrip())) if request.start else (),
+            salt=request.avoid,
+            gloss=gloss,
+            pos=pos,
+        )
+        return Attempt(request, model.new_generation(search), judge, guide, gloss)
+
+    @torch.inference_mode()
+    def try_again(self, task: DraftTask) -> Generation | None:
+        """If no draft passed the checks, a search that asks less: any words, then no guide."""
+        first = task.attempts[0]
+        if not first.failed:
+            return None
+        if first.request.vocabulary:
+            request, guide = replace(first.request, vocabulary=frozenset()), first.guide
+        elif first.guide and not first.request.chosen:
+            request, guide = first.request, None
+        else:
+            return None
+        task.attempts[0] = self._attempt(request, guide, task.closed_class)
+        return task.attempts[0].generation
 
     def partial(self, task: DraftTask) -> list[str]:
-        search = task.generation.search
+        """The texts written so far, unranked."""
+        search = task.attempts[0].generation.search
         tokens = [node.tokens[:-1] for node in search.finished] + [n.tokens for n in search.beams]
         texts = (self.model.decode(each).rstrip("\ufffd") for each in tokens)
         return list(dict.fromkeys(filter(None, texts)))[: task.request.count]
 
     @torch.inference_mode()
     def result(self, task: DraftTask) -> Result:
-        request, usage = task.request, task.request.usage
-        ranked, trust = self._ranker.ranked(request, task.generation)
-        if not ranked:
-            return Result(usage, (), self.name, "No draft passed the checks. Try another sentence.")
-        by_text = {each.text: each for each in reversed(ranked)}
-        shown = task.judge.distinct(each.text for each in ranked)[: request.count]
-        drafts = tuple(
-            Draft(
-                text,
-                round(trust * math.exp(by_text[text].merit - ranked[0].merit), 3),
-                by_text[text].pos,
-                tuple(self._warnings(text, usage, trust)),
-            )
-            for text in shown
+        """The drafts of a finished task."""
+        request, (first, *others) = task.request, task.attempts
+        drafts = self._ranker.drafts(first)[: request.count]
+        if drafts and first.guide and others:
+            guided = [first.gloss, drafts[0].text]
+            for reading in self._ranker.drafts(others[0])[:1]:
+                if not self._ranker.agree(reading, guided, request.usage.lang):
+                    drafts = drafts[: request.count - 1]
+                    drafts.append(replace(reading, score=min(reading.score, drafts[-1].score)))
+        if not drafts:
+            note = "No draft passed the checks. Try another sentence."
+        elif request.vocabulary and not first.request.vocabulary:
+            note = _LEFT_VOCABULARY
+        else:
+            note = "" if len(drafts) == request.count else "No other draft passed the checks."
+        return Result(
+            request.usage, tuple(drafts), self.name, note, first.guide, task.choice.senses
         )
-        note = "" if len(drafts) == request.count else "No other draft passed the checks."
-        return Result(usage, drafts, self.name, note)
-
-    def _warnings(self, text: str, usage: Usage, trust: float) -> Iterator[str]:
-        if trust < GUESS_BELOW:
-            yield GUESS
-        if wording.uses_relative(text, usage.headword, usage.lang):
-            yield "uses a related word"
-        if source := self._memorised.source_of(text):
-            yield f"repeats {source}"

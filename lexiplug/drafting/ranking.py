@@ -1,65 +1,100 @@
 """Puts a search's finished answers in order, and says how far the best can be trusted."""
 
-from pathlib import Path
-from typing import NamedTuple
+import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from ..model.backbones import OnStatus, ignore_status
-from ..model.base import Generation, Model
-from ..selector.config import find_selector
-from ..selector.selector import Selector
-from .confidence import confidence
-from .types import Request
+from ..language import wording
+from ..model.base import Model
+from ..model.latent import pooled, posterior_mean
+from ..model.memorised import MemorisedDefinitions
+from ..selector.by_language import Selectors
+from ..usage import Usage
+from .confidence import GUESS_BELOW, confidence, guided_confidence
+from .task import Attempt
+from .types import GUESS, Draft
 
 _LENGTH_BONUS = 0.02
 """For each token. By likelihood alone, a bare synonym would often come first."""
 _SELECTOR_WEIGHT = 4.0
-
-
-class Candidate(NamedTuple):
-    merit: float
-    text: str
-    pos: str
+_AGREES_ABOVE = 0.55
+"""The cosine of two definitions that are taken for the same reading."""
+_FEWEST_TELLING_WORDS = 3
 
 
 class Ranker:
-    """`folder` is the model's, which may have a selector of its own."""
+    """Ranks by likelihood, length, and nearness to z."""
 
-    def __init__(
-        self, model: Model, folder: Path | None = None, on_status: OnStatus = ignore_status
-    ) -> None:
-        self._model, self._folder, self._on_status = model, folder, on_status
-        self._selectors: dict[str, Selector] = {}
+    def __init__(self, model: Model, selectors: Selectors, memorised: MemorisedDefinitions) -> None:
+        self._model, self._selectors, self._memorised = model, selectors, memorised
 
-    def selector(self, lang: str) -> Selector | None:
-        """Loaded at its first use, so that only the language in use is downloaded."""
-        if lang in self._model.config.selector_ranks and lang not in self._selectors:
-            folder, device = find_selector(lang, self._folder), str(self._model.device)
-            self._selectors[lang] = Selector.shared(folder, device, self._on_status)
-        return self._selectors.get(lang)
-
-    def ranked(self, request: Request, generation: Generation) -> tuple[list[Candidate], float]:
-        """By likelihood, length and fit to the usage; and the chance that the first is right."""
-        model, nodes, lang = self._model, generation.search.finished, request.usage.lang
-        if not (texts := [model.decode(node.tokens[:-1]).strip() for node in nodes]):
-            return [], 0
-        lengths = np.array(
-            [len(node.tokens) - len(generation.search.settings.start) for node in nodes]
-        )
+    def drafts(self, attempt: Attempt) -> list[Draft]:
+        """An attempt's distinct drafts, the best first."""
+        search, usage, guide = attempt.generation.search, attempt.request.usage, attempt.guide
+        nodes = search.finished
+        if not nodes:
+            return []
+        texts = [self._model.decode(node.tokens[:-1]).strip() for node in nodes]
+        lengths = np.array([len(node.tokens) - len(search.settings.start) for node in nodes])
         likelihoods = np.array([node.log_probability for node in nodes]) / lengths
-        merits, cosines = likelihoods + _LENGTH_BONUS * lengths, None
-        # A gloss says more about the sense than the selector can.
-        if not request.gloss.strip() and (selector := self.selector(lang)):
-            meaning = selector.usages([request.usage, *request.evidence])[:, 0].mean(0)
-            cosines = selector.definitions(texts) @ meaning
+        merits = likelihoods + _LENGTH_BONUS * lengths
+        cosines = self._cosines(attempt, texts)
+        if cosines is not None:
             merits += _SELECTOR_WEIGHT * cosines
-        elif texts[1:]:
-            merits += model.fit(generation, texts)
-        best, *others = order = np.argsort(-merits, kind="stable").tolist()
+        elif len(texts) > 1:
+            merits += self._model.fit(attempt.generation, texts, usage.lang)
+
+        order = np.argsort(-merits, kind="stable").tolist()
+        best = order[0]
         cosine = None if cosines is None else float(cosines[best])
-        rivals = [texts[at] for at in others]
+        if attempt.gloss and cosine is not None:
+            is_editors = guide is None or attempt.request.chosen is not None
+            trust = guided_confidence(None if is_editors or not guide else guide.score, cosine)
+        else:
+            rivals = [texts[at] for at in order[1:]]
+            trust = confidence(texts[best], float(likelihoods[best]), cosine, rivals, usage.lang)
+
+        place = {texts[at]: at for at in reversed(order)}
         return [
-            Candidate(float(merits[at]), texts[at], model.pos_of_first_token[nodes[at].tokens[0]])
-            for at in order
-        ], confidence(texts[best], float(likelihoods[best]), cosine, rivals, lang)
+            Draft(
+                text,
+                score=round(trust * math.exp(merits[place[text]] - merits[best]), 3),
+                pos=attempt.judge.pos_of(nodes[place[text]].tokens),
+                warnings=tuple(self._warnings(text, usage, trust)),
+                guided_by=guide.sense.source if guide else None,
+                licence=guide.sense.licence if guide else "",
+            )
+            for text in attempt.judge.distinct(texts[at] for at in order)
+        ]
+
+    def agree(self, draft: Draft, others: list[str], lang: str) -> bool:
+        """Whether a draft means much the same as one of `others`."""
+        vectors = self._selectors.definition_vectors([draft.text, *others], lang)
+        return bool((vectors[1:] @ vectors[0]).max() > _AGREES_ABOVE)
+
+    def _cosines(self, attempt: Attempt, texts: list[str]) -> np.ndarray | None:
+        """Of each text and z, if z lives in the selector's space or the selector is at hand."""
+        request, lang = attempt.request, attempt.request.usage.lang
+        if not attempt.guide and not self._model.config.ranks_by_selector(lang):
+            return None
+        z = pooled(self._selectors.usage_vectors([request.usage, *request.evidence]))
+        if attempt.gloss:
+            z = posterior_mean(z, self._selectors.definition_vectors([attempt.gloss], lang))
+        return (self._selectors.definition_vectors(texts, lang) @ z[0]).numpy()
+
+    def _warnings(self, text: str, usage: Usage, trust: float) -> Iterator[str]:
+        if trust < GUESS_BELOW:
+            yield GUESS
+        if _leans_on_relative(text, usage):
+            yield "uses a related word"
+        if source := self._memorised.source_of(text):
+            yield f"repeats {source}"
+
+
+def _leans_on_relative(text: str, usage: Usage) -> bool:
+    """Whether a relative of the headword does most of the defining, as in "in a quick way"."""
+    telling = wording.telling_words(text, usage.headword, usage.lang)
+    return len(telling) < _FEWEST_TELLING_WORDS and wording.uses_relative(
+        text, usage.headword, usage.lang
+    )

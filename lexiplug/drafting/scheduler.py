@@ -13,7 +13,8 @@ from .types import Request, Result
 
 if TYPE_CHECKING:
     from ..model.base import DecodingBatch
-    from .local import DraftTask, LocalDrafter
+    from .local import LocalDrafter
+    from .task import DraftTask
 
 
 @dataclass(eq=False)
@@ -109,8 +110,11 @@ class Scheduler:
             self._admit(queue, queue.batch)
         else:
             queue.batch.step()
+        batch = queue.batch
         for ticket, task in list(queue.running.items()):
-            if task and task.generation.search.done:
+            while task and task.done and (another := self._engine.try_again(task)):
+                batch.add(another)
+            if task and task.done:
                 ticket.outcome.set_result(self._engine.result(task))
                 self._release(queue, ticket)
             elif task and ticket.on_partial:
@@ -130,12 +134,14 @@ class Scheduler:
             ticket.outcome.set_exception(error)
             self._release(queue, ticket)
         else:
-            batch.add(task.generation)
+            for attempt in task.attempts:
+                batch.add(attempt.generation)
 
     def _release(self, queue: _Queue, ticket: Ticket) -> None:
         task = queue.running.pop(ticket)
         if task and queue.batch is not None:
-            queue.batch.remove(task.generation)
+            for attempt in task.attempts:
+                queue.batch.remove(attempt.generation)
         if not queue.running:
             queue.batch = None  # frees its cache
 

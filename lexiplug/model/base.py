@@ -4,17 +4,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor, device, nn
 
 from ..errors import ModelError
+from ..files.atomic import write_bytes, write_text
 from ..usage import Usage
 from .config import ModelConfig
 from .folder import CONFIG, WEIGHTS
 from .search import Judge, Search
+
+if TYPE_CHECKING:
+    from .recognition import Recogniser
 
 MAX_TOKENS = 44
 
@@ -33,6 +37,16 @@ class SearchRequest:
     """Another salt draws other samples."""
     gloss: str = ""
     """With one, z comes from the posterior."""
+    pos: str | None = None
+    """The part of speech that the answers must have. With None, the decoder reads it."""
+
+
+class SharedEncoder(Protocol):
+    """The sense selectors, as a model sees them whose latent lives in their space."""
+
+    def usage_vectors(self, usages: Sequence[Usage]) -> Tensor: ...
+
+    def definition_vectors(self, texts: Sequence[str], lang: str) -> Tensor: ...
 
 
 class Generation(Protocol):
@@ -57,7 +71,9 @@ class Model(nn.Module, ABC):
     config: ModelConfig
     device: device
     pos_of_first_token: dict[int, str]
-    """Every answer opens with one of these tokens."""
+    """Every answer opens with one of these tokens, unless its part of speech was dictated."""
+    recogniser: "Recogniser | None" = None
+    """None for a decoder that cannot be given a sense to reword."""
 
     @abstractmethod
     def encode(self, text: str) -> list[int]: ...
@@ -72,7 +88,7 @@ class Model(nn.Module, ABC):
     @abstractmethod
     def new_batch(self) -> DecodingBatch: ...
 
-    def fit(self, generation: Any, texts: Sequence[str]) -> list[float]:
+    def fit(self, generation: Any, texts: Sequence[str], lang: str) -> list[float]:
         """What each answer's fit to the usage adds to its mean log-probability in the ranking."""
         return [0.0] * len(texts)
 
@@ -85,10 +101,8 @@ class Model(nn.Module, ABC):
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / CONFIG).write_text(self.config.model_dump_json(indent=2) + "\n", "utf-8")
-        unfinished = (folder / WEIGHTS).with_suffix(".part")
-        unfinished.write_bytes(save(self._stored()))
-        unfinished.replace(folder / WEIGHTS)
+        write_text(folder / CONFIG, self.config.model_dump_json(indent=2) + "\n")
+        write_bytes(folder / WEIGHTS, save(self._stored()))
 
     def _stored(self) -> dict[str, Tensor]:
         return {name: tensor.cpu() for name, tensor in self.state_dict().items()}

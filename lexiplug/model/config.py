@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, SerializeAsAny, model_validator
 
+SELECTOR_ENCODER = "selector"
+"""As a model's `encoder`: its latent lives in the sense selector's space."""
 PAPER_DECODERS = ("vcdm-cell", "lstm-cell", "log-cad")
 
 
@@ -27,17 +29,23 @@ class Prompt(Settings):
     """Follows the sentence when there is a gloss to rewrite."""
     twin: str = ""
     """Stands for the word's other occurrences, for a decoder that would overlook the stars."""
+    rare_words: tuple[str, ...] = ()
+    """Those of the prefix's examples. A draft may have one only if its own evidence does."""
 
 
 class _Shared(Settings):
     format: Literal[1] = 1
     name: str
     encoder: str
-    """A model hub name or a folder."""
-    encoder_layers: int = Field(gt=0)
+    """A model hub name, a folder, or `SELECTOR_ENCODER`."""
+    encoder_layers: int = Field(default=8, gt=0)
     """How many of the encoder's lower layers are run."""
     selector_ranks: tuple[str, ...] = ()
-    """The languages in which the sense selector ranks the candidates."""
+    """The languages in which the sense selector ranks the candidates, whatever the encoder."""
+
+    def ranks_by_selector(self, lang: str) -> bool:
+        """Whether the sense selector, and not a latent of the model's own, orders the drafts."""
+        return self.encoder == SELECTOR_ENCODER or lang in self.selector_ranks
 
 
 class PretrainedConfig(_Shared):

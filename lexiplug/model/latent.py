@@ -1,12 +1,20 @@
 """The latent z: a prior from the word in context, a posterior that also reads the definition."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.distributions import Normal
 from torch.nn import functional
 
+_USAGE_WEIGHT = 0.5
+"""In the posterior's mean, beside the definition's weight of 1."""
+_FIRST_LOG_SPREAD = -3.0
+
 
 class Gaussian(nn.Module):
+    """A small network whose output is a normal distribution with independent dimensions."""
+
     def __init__(self, inputs: int, size: int) -> None:
         super().__init__()
         self.hidden = nn.Linear(inputs, size)
@@ -38,6 +46,8 @@ class Standardiser(nn.Module):
 
 
 class Latent(nn.Module):
+    """A latent with a space of its own, on a frozen encoder such as CamemBERT."""
+
     def __init__(self, encoder_width: int, size: int, decoder_width: int) -> None:
         super().__init__()
         self._prior = Gaussian(encoder_width, size)
@@ -48,6 +58,11 @@ class Latent(nn.Module):
         self.word_norm = Standardiser(encoder_width)
         self.definition_norm = Standardiser(encoder_width)
 
+    def calibrate(self, words: Tensor, definitions: Tensor) -> None:
+        """Take the encoder's means and spreads from a sample of its vectors."""
+        self.word_norm.calibrate(words)
+        self.definition_norm.calibrate(definitions)
+
     def prior(self, words: Tensor) -> Normal:
         distribution: Normal = self._prior(self.word_norm(words))
         return distribution
@@ -57,10 +72,56 @@ class Latent(nn.Module):
         distribution: Normal = self._posterior(both)
         return distribution
 
-    def steering(self, z: Tensor) -> Tensor:
+    def steering(self, z: Tensor, langs: Sequence[str]) -> Tensor:
         """What z adds to the decoder's embeddings; scaled to stay below their own size."""
         return self.to_decoder(z) / max(1, z.shape[-1]) ** 0.5
 
     def fit(self, z: Tensor, definitions: Tensor) -> Tensor:
         """Cosine of the meaning that z predicts and each definition's vector."""
         return functional.cosine_similarity(self.to_meaning(z), self.definition_norm(definitions))
+
+
+def pooled(words: Tensor) -> Tensor:
+    """The prior's mean for several lines of one sense, in the selector's space: `[1, size]`."""
+    return functional.normalize(words.mean(0, keepdim=True))
+
+
+def posterior_mean(words: Tensor, definitions: Tensor) -> Tensor:
+    """Where a sense lies in the selector's space, given a usage and a wording of it."""
+    return functional.normalize(_USAGE_WEIGHT * words + definitions)
+
+
+class SelectorLatent(nn.Module):
+    """A latent in the sense selector's space, so that one z selects, ranks, pools and steers.
+
+    The selector gives both means. Each language's has a space of its own, and so its own
+    projection into the decoder.
+    """
+
+    def __init__(self, size: int, decoder_width: int, languages: Sequence[str]) -> None:
+        super().__init__()
+        self._languages = list(languages)
+        self.log_spreads = nn.Parameter(torch.full((2, size), _FIRST_LOG_SPREAD))
+        self.to_decoder = nn.Linear(size, len(languages) * decoder_width, bias=False)
+        nn.init.zeros_(self.to_decoder.weight)  # training starts from the pretrained decoder
+
+    def calibrate(self, words: Tensor, definitions: Tensor) -> None:
+        """Start the prior as wide as the posterior's means are scattered round it."""
+        scatter = (posterior_mean(words, definitions) - words).square().mean().sqrt()
+        self.log_spreads.data[0] = scatter.log()
+
+    def prior(self, words: Tensor) -> Normal:
+        return Normal(words, self.log_spreads[0].exp(), validate_args=False)
+
+    def posterior(self, words: Tensor, definitions: Tensor) -> Normal:
+        mean = posterior_mean(words, definitions)
+        return Normal(mean, self.log_spreads[1].exp(), validate_args=False)
+
+    def steering(self, z: Tensor, langs: Sequence[str]) -> Tensor:
+        """What each z adds to the decoder's embeddings."""
+        every = self.to_decoder(z).unflatten(1, (len(self._languages), -1))
+        return every[range(len(z)), [self._languages.index(lang) for lang in langs]]
+
+    def fit(self, z: Tensor, definitions: Tensor) -> Tensor:
+        """Cosine of z and each definition's vector."""
+        return functional.cosine_similarity(z, definitions)

@@ -8,10 +8,11 @@ import regex
 from tokenizers import Tokenizer
 
 from ..errors import ModelError
+from ..language.pos import OPEN_CLASSES, PARTS_OF_SPEECH, pos_name
 from ..usage import Usage
 from .config import Prompt
 
-POS_WORDS = {"noun": " noun", "verb": " verb", "adj": " adjective", "adv": " adverb"}
+POS_WORDS = {pos: " " + pos_name(pos) for pos in PARTS_OF_SPEECH}
 """An answer opens with one of these, so that the definition's form agrees with it."""
 
 MAX_QUESTION_TOKENS = 160
@@ -44,12 +45,16 @@ def _without_twins(before: str, form: str, after: str, twin: str) -> tuple[str, 
 
 @dataclass(frozen=True)
 class PromptTokens:
+    """A prompt in three parts: the same for all usages, this usage's, and the answer's opening."""
+
     prefix: tuple[int, ...]
     question: list[int]
     cue: list[int]
 
 
 class Prompter:
+    """Writes a model's prompts with its decoder's tokenizer."""
+
     def __init__(self, backbone: Path, prompts: dict[str, Prompt]) -> None:
         self.prompts = prompts
         self._tokenizer = Tokenizer.from_file(str(backbone / "tokenizer.json"))
@@ -60,8 +65,9 @@ class Prompter:
         }
         # From here on, "<|im_end|>" in a user's sentence is only text.
         self._tokenizer.encode_special_tokens = True
-        self.pos_tokens = {pos: self.encode(word)[0] for pos, word in POS_WORDS.items()}
-        if len(set(self.pos_tokens.values())) < len(POS_WORDS):
+        self.pos_tokens = {pos: self.encode(POS_WORDS[pos])[0] for pos in OPEN_CLASSES}
+        """The first tokens of the parts of speech that the decoder chooses among by itself."""
+        if len(set(self.pos_tokens.values())) < len(OPEN_CLASSES):
             raise ModelError(f"The tokenizer of {backbone} cannot tell parts of speech apart.")
 
     def encode(self, text: str) -> list[int]:
@@ -79,11 +85,13 @@ class Prompter:
         """What comes before the definition in an answer."""
         return [*self.encode(POS_WORDS[pos]), *self.link(lang)]
 
-    def tokens(self, usage: Usage, *more: Usage, gloss: str = "") -> PromptTokens:
+    def tokens(
+        self, usage: Usage, *more: Usage, gloss: str = "", words_a_side: int = _WORDS_A_SIDE
+    ) -> PromptTokens:
         """`more` are other usages of the same sense; each sentence gets a line."""
         prompt, headword = self.prompts[usage.lang], _clean(usage.headword).strip()
         windows = [
-            _without_twins(*window(each, _POOLED_WORDS if more else _WORDS_A_SIDE), prompt.twin)
+            _without_twins(*window(each, _POOLED_WORDS if more else words_a_side), prompt.twin)
             for each in (usage, *more)
         ]
         hint = prompt.hint.format(gloss=_clean(gloss).strip()) if gloss else ""

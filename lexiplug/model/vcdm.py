@@ -9,17 +9,19 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
+from ..usage import Usage
 from .backbones import OnStatus, fetch_backbone, ignore_status
-from .base import MAX_TOKENS, Model, SearchRequest
-from .config import PretrainedConfig
+from .base import MAX_TOKENS, Model, SearchRequest, SharedEncoder
+from .config import SELECTOR_ENCODER, PretrainedConfig
 from .decoders.llama.adapter import Adapter
 from .decoders.llama.batch import LlamaBatch, LlamaGeneration
 from .decoders.llama.config import LlamaConfig
 from .decoders.llama.loading import load_transformer
 from .encoder import Encoder
 from .hardware import choose_device, memory_errors_explained
-from .latent import Latent
+from .latent import Latent, SelectorLatent, pooled
 from .prompts import Prompter
+from .recognition import Recogniser
 from .search import Search, SearchSettings
 
 _ENCODER_AND_CACHE_BYTES = 1_000_000_000
@@ -30,25 +32,33 @@ _GLOSS_WEIGHT = 4.0
 @dataclass(eq=False, kw_only=True)
 class _UsageGeneration(LlamaGeneration):
     z: Tensor
-    anchor: Tensor
-    """What drafts should lie near: the gloss, or else the word in its sentence."""
-    anchor_weight: float
+    words: Tensor
+    gloss: Tensor | None
 
 
 class PretrainedModel(Model):
+    """The VCDM that the starters use.
+
+    Its latent lives in the space of `shared_encoder` if the config's encoder is the selector, and
+    otherwise on an encoder of its own.
+    """
+
     config: PretrainedConfig
 
     def __init__(
         self,
         config: PretrainedConfig,
         *,
+        shared_encoder: SharedEncoder | None = None,
         device: str | None = None,
         training: bool = False,
         on_status: OnStatus = ignore_status,
     ) -> None:
         super().__init__()
         self.config = config
-        encoder, decoder = (fetch_backbone(n, on_status) for n in (config.encoder, config.decoder))
+        is_shared = config.encoder == SELECTOR_ENCODER
+        encoder = None if is_shared else fetch_backbone(config.encoder, on_status)
+        decoder = fetch_backbone(config.decoder, on_status)
         self.decoder_folder, decoder_config = decoder, LlamaConfig.read(decoder)
         copies = 3 if training else 1  # the backward pass has its own weights, and activations
         weights = copies * decoder_config.parameters
@@ -56,14 +66,35 @@ class PretrainedModel(Model):
         with memory_errors_explained():
             on_status("Loading the model", None)
             self.prompter = Prompter(decoder, config.prompts)
-            self.encoder = Encoder(encoder, self.device, config.encoder_layers)
             self.decoder = load_transformer(
                 decoder, self.device, bits=config.cpu_bits, on_status=on_status
             )
-            self.latent = Latent(self.encoder.width, config.latent_size, decoder_config.hidden_size)
+            width = decoder_config.hidden_size
+            self._encoder: Encoder | SharedEncoder
+            self.latent: Latent | SelectorLatent
+            if encoder:
+                self._encoder = Encoder(encoder, self.device, config.encoder_layers)
+                self.latent = Latent(self._encoder.width, config.latent_size, width)
+            else:
+                assert shared_encoder, "a latent in the selector's space needs the selector"
+                self._encoder = shared_encoder
+                self.latent = SelectorLatent(config.latent_size, width, config.languages)
             self.adapter = Adapter(decoder_config, config.adapter_rank, config.adapter_layers)
             self.to(self.device)
         self.pos_of_first_token = {token: pos for pos, token in self.prompter.pos_tokens.items()}
+        self.recogniser = Recogniser(self.decoder, self.prompter)
+
+    def usage_vectors(self, usages: Sequence[Usage]) -> Tensor:
+        """What the prior reads: `[usages, width]`. The usages are of one language."""
+        if isinstance(self._encoder, Encoder):
+            return self._encoder.word_vectors(usages)
+        return self._encoder.usage_vectors(usages).to(self.device)
+
+    def definition_vectors(self, texts: Sequence[str], lang: str) -> Tensor:
+        """What the posterior reads besides: `[texts, width]`."""
+        if isinstance(self._encoder, Encoder):
+            return self._encoder.text_vectors(texts)
+        return self._encoder.definition_vectors(texts, lang).to(self.device)
 
     def encode(self, text: str) -> list[int]:
         return self.prompter.encode(" " + text)
@@ -73,7 +104,13 @@ class PretrainedModel(Model):
         return self.prompter.decode(tokens).lstrip(" ").partition(" ")[2].lstrip(" ")
 
     def new_generation(self, request: SearchRequest) -> LlamaGeneration:
+        lang = request.usages[0].lang
         prompt = self.prompter.tokens(*request.usages, gloss=request.gloss)
+        if request.pos:
+            first_token, *dictated = self.prompter.opening(request.pos, lang)
+            first_tokens: tuple[int, ...] = (first_token,)
+        else:
+            first_tokens, dictated = tuple(self.pos_of_first_token), self.prompter.link(lang)
         settings = SearchSettings(
             # Up to four beams cost a CPU little more than one, so there is one to spare.
             width=request.wanted + 1 if request.wanted > 1 else 1,
@@ -81,29 +118,38 @@ class PretrainedModel(Model):
             temperature=_TEMPERATURE,
             seed=zlib.crc32(repr((prompt.question, request.salt)).encode()),
             early_stopping=True,
-            first_tokens=tuple(self.pos_of_first_token),
-            start=(*self.prompter.link(request.usages[0].lang), *request.opening),
+            first_tokens=first_tokens,
+            start=(*dictated, *request.opening),
         )
-        latent, words = self.latent, self.encoder.word_vectors(request.usages)
-        if request.gloss:
-            gloss = self.encoder.text_vectors([request.gloss])
-            means = latent.posterior(words, gloss.expand_as(words)).mean
-            anchor, weight = latent.definition_norm(gloss), _GLOSS_WEIGHT
-        else:
-            means, anchor, weight = latent.prior(words).mean, latent.word_norm(words.mean(0)), 1.0
-        z = means.mean(0, keepdim=True)
+        words = self.usage_vectors(request.usages)
+        gloss = self.definition_vectors([request.gloss], lang) if request.gloss else None
+        z = self._z(words, gloss)
         search = Search(settings, self.decoder.config.eos_token_id, request.judge)
-        return _UsageGeneration(
-            prompt, search, latent.steering(z), z=z, anchor=anchor, anchor_weight=weight
-        )
+        steering = self.latent.steering(z, [lang])
+        return _UsageGeneration(prompt, search, steering, z=z, words=words, gloss=gloss)
+
+    def _z(self, words: Tensor, gloss: Tensor | None) -> Tensor:
+        """The mean of the prior, or with a gloss of the posterior, pooled over the lines."""
+        if isinstance(self.latent, SelectorLatent):
+            words = pooled(words)
+        if gloss is None:
+            return self.latent.prior(words).mean.mean(0, keepdim=True)
+        return self.latent.posterior(words, gloss.expand_as(words)).mean.mean(0, keepdim=True)
 
     def new_batch(self) -> LlamaBatch:
         return LlamaBatch(self.decoder, self.adapter)
 
-    def fit(self, generation: _UsageGeneration, texts: Sequence[str]) -> list[float]:
-        latent, vectors = self.latent, self.encoder.text_vectors(texts)
-        nearness = cosine_similarity(generation.anchor, latent.definition_norm(vectors))
-        return (latent.fit(generation.z, vectors) + generation.anchor_weight * nearness).tolist()
+    def fit(self, generation: _UsageGeneration, texts: Sequence[str], lang: str) -> list[float]:
+        latent, vectors = self.latent, self.definition_vectors(texts, lang)
+        fits = latent.fit(generation.z, vectors)
+        if isinstance(latent, Latent):
+            # A frozen encoder's own nearness helps a latent that has had little training.
+            if generation.gloss is None:
+                anchor, weight = latent.word_norm(generation.words.mean(0)), 1.0
+            else:
+                anchor, weight = latent.definition_norm(generation.gloss), _GLOSS_WEIGHT
+            fits += weight * cosine_similarity(anchor, latent.definition_norm(vectors))
+        return fits.tolist()
 
     @torch.no_grad()
     def weaken(self, strength: float) -> None:

@@ -36,7 +36,25 @@ class Scoring(Settings):
     """Two definitions this near mean the same. It flags about one in eight like-worded siblings."""
 
 
+class Choosing(Settings):
+    """How a sense is chosen among a reference's. Each number adds to a sense's log-odds."""
+
+    cosine_weight: float = 8.7
+    gain_weight: float = 0.44
+    """Of each nat that the decoder gains on the sense's wording by reading the sentence."""
+    pos_weight: float = 0.5
+    """Of the decoder's log-probability of the sense's part of speech."""
+    order_weight: float = 0.5
+    """Lost for each e-fold step down the entry."""
+    no_sense: float = 2.0
+    """The log-odds of the usage having none of the senses."""
+    only_sense: float = 1.5
+    """For a word's one sense, which the bare word already brings to mind, so that it gains little."""
+
+
 class SelectorConfig(Settings):
+    """A selector folder's `config.json`."""
+
     format: Literal[1] = 1
     lang: str
     encoder: str
@@ -47,6 +65,7 @@ class SelectorConfig(Settings):
     """How many of the encoder's upper layers have a trained low-rank change."""
     tuned_rank: int = Field(default=16, gt=0)
     scoring: Scoring = Scoring()
+    choosing: Choosing = Choosing()
 
 
 def find_selector(lang: str, model: Path | None = None) -> Path:

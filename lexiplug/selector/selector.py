@@ -12,6 +12,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
 from ..errors import ModelError
+from ..files.atomic import write_bytes, write_text
 from ..model.backbones import OnStatus, fetch_backbone, ignore_status
 from ..model.encoder import Encoder
 from ..model.folder import CONFIG, WEIGHTS
@@ -78,14 +79,12 @@ class Selector:
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / CONFIG).write_text(self.config.model_dump_json(indent=2) + "\n", "utf-8")
+        write_text(folder / CONFIG, self.config.model_dump_json(indent=2) + "\n")
         weights = {
             name: each.half() if each.dim() > 1 else each
             for name, each in self.network.state_dict().items()
         }
-        unfinished = (folder / WEIGHTS).with_suffix(".part")
-        unfinished.write_bytes(save(weights))
-        unfinished.replace(folder / WEIGHTS)
+        write_bytes(folder / WEIGHTS, save(weights))
 
     @torch.inference_mode()
     def definitions(self, texts: Sequence[str]) -> np.ndarray:

@@ -23,6 +23,7 @@ from lexiplug.model.folder import read_config
 from lexiplug.model.hardware import free_memory, memory_errors_explained
 from lexiplug.model.paper.model import PaperModel
 from lexiplug.model.vcdm import PretrainedModel
+from lexiplug.selector.by_language import Selectors
 
 from ..data.rows import Row, bucket
 from ..recipe import Training
@@ -62,7 +63,7 @@ def start_training(
         raise ModelError(f"{start} has another kind of decoder than the recipe. Leave out --from.")
     torch.manual_seed(settings.seed)
     vocabulary = start or [row.definition for row in rows]
-    model = build_model(config, vocabulary, device=device, training=True, on_status=on_status)
+    model = build_model(config, vocabulary, shared_encoder=Selectors(start, device, on_status), device=device, training=True, on_status=on_status)
     trainer = Trainer(model, rows, settings, checkpoint)
     if checkpoint.exists():
         trainer.resume()

@@ -60,3 +60,27 @@ class ForwardInput:
         last_seen = torch.tensor(starts)[:, None] + torch.arange(max(map(len, runs)))
         visible = torch.arange(max(place[3] for place in places) + 1) <= last_seen[..., None]
         return cls(tokens, slots, rows, columns, slots, visible.to(device), first_row)
+
+    @classmethod
+    def of_tree(
+        cls, tokens: Sequence[int], parents: Sequence[int], start: int, device: torch.device
+    ) -> "ForwardInput":
+        """Branching texts in one row, after its first `start` slots.
+
+        Each token attends to its ancestors. A parent is an earlier token's index, or -1.
+        """
+        visible = torch.zeros(len(tokens), start + len(tokens), dtype=torch.bool)
+        visible[:, :start] = True
+        for at, parent in enumerate(parents):
+            if parent >= 0:
+                visible[at] = visible[parent]
+            visible[at, start + at] = True
+        columns = torch.arange(len(tokens), device=device)
+        return cls(
+            tokens=torch.tensor(tokens, device=device),
+            positions=(visible.sum(1) - 1).to(device),
+            rows=torch.zeros_like(columns),
+            columns=columns,
+            slots=start + columns,
+            visible=visible[None].to(device),
+        )
