@@ -24,6 +24,9 @@ class Source(Settings):
     """Take only the rows whose `source` is this."""
     definitions_from: str = ""
     """A sense inventory: keep the sentences of its single-sense words, with its definitions."""
+    rewordings: str = ""
+    """Train on these rewordings of the senses in `file` and `definitions_from`, and on nothing else
+    of them. A file beside the built-in recipes, or a full path."""
     credit: str = ""
     """For the model card."""
 
@@ -53,6 +56,8 @@ class Training(Settings):
     """Of the loss that makes z predict the definition's vector, against the latent's collapse."""
     glossed_share: float = Field(default=0.0, ge=0, le=1)
     """Of rows that come with a rough gloss, made from their definition, to learn rewriting."""
+    unguided_share: float = Field(default=0.0, ge=0, le=1)
+    """Of rows with a gloss of their own that are learned without it."""
     blind_share: float = Field(default=0.0, ge=0, le=1)
     """Of rows whose sentence the decoder is not shown, so that it must read z."""
     adapter_strength: float = Field(default=1.0, gt=0, le=1)

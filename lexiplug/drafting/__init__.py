@@ -9,7 +9,16 @@ from .types import MAX_DRAFTS, Draft, Drafter, OnPartial, Request, Result, Score
 if TYPE_CHECKING:
     from .local import LocalDrafter
 
-__all__ = ["MAX_DRAFTS", "Draft", "Drafter", "OnPartial", "Request", "Result", "ScoredSense", "open_drafter"]
+__all__ = [
+    "MAX_DRAFTS",
+    "Draft",
+    "Drafter",
+    "OnPartial",
+    "Request",
+    "Result",
+    "ScoredSense",
+    "open_drafter",
+]
 
 
 def open_drafter(

@@ -77,6 +77,7 @@ class Result:
     senses: tuple[ScoredSense, ...] = ()
     """All the word's senses in the references, the best fit first."""
 
+
 OnPartial = Callable[[Request, list[str]], None]
 """Receives the unfinished, unranked texts of a request after each decoding step."""
 

@@ -23,7 +23,7 @@ _FRAMES = {
 
 def definition_in(usage: Usage) -> str | None:
     """What the sentence says its headword is, if it is worded as a definition."""
-    before = usage.context[: usage.span[0]].strip(" \"“‘«\u00a0")
+    before = usage.context[: usage.span[0]].strip(' "“‘«\u00a0')
     after = usage.context[usage.span[1] :]
     for opening, link in _FRAMES.get(usage.lang, ()):
         if regex.fullmatch(opening, before, regex.IGNORECASE) and (

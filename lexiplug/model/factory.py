@@ -22,7 +22,13 @@ def build_model(
 ) -> Model:
     """Untrained. A decoder with its own vocabulary takes it from a model folder, or learns it."""
     if not isinstance(config, PaperConfig):
-        return PretrainedModel(config, shared_encoder=shared_encoder, device=device, training=training, on_status=on_status)
+        return PretrainedModel(
+            config,
+            shared_encoder=shared_encoder,
+            device=device,
+            training=training,
+            on_status=on_status,
+        )
     pieces = (
         Vocabulary.read(vocabulary)
         if isinstance(vocabulary, Path)

@@ -100,10 +100,12 @@ class SelectorLatent(nn.Module):
 
     def __init__(self, size: int, decoder_width: int, languages: Sequence[str]) -> None:
         super().__init__()
-        self._languages = list(languages)
         self.log_spreads = nn.Parameter(torch.full((2, size), _FIRST_LOG_SPREAD))
-        self.to_decoder = nn.Linear(size, len(languages) * decoder_width, bias=False)
-        nn.init.zeros_(self.to_decoder.weight)  # training starts from the pretrained decoder
+        self.to_decoder = nn.ModuleDict(
+            {f"lang_{lang}": nn.Linear(size, decoder_width, bias=False) for lang in languages}
+        )
+        for weight in self.to_decoder.parameters():
+            nn.init.zeros_(weight)  # training starts from the pretrained decoder
 
     def calibrate(self, words: Tensor, definitions: Tensor) -> None:
         """Start the prior as wide as the posterior's means are scattered round it."""
@@ -119,8 +121,8 @@ class SelectorLatent(nn.Module):
 
     def steering(self, z: Tensor, langs: Sequence[str]) -> Tensor:
         """What each z adds to the decoder's embeddings."""
-        every = self.to_decoder(z).unflatten(1, (len(self._languages), -1))
-        return every[range(len(z)), [self._languages.index(lang) for lang in langs]]
+        rows = zip(z, langs, strict=True)
+        return torch.stack([self.to_decoder[f"lang_{lang}"](each) for each, lang in rows])
 
     def fit(self, z: Tensor, definitions: Tensor) -> Tensor:
         """Cosine of z and each definition's vector."""

@@ -155,7 +155,13 @@ class PretrainedModel(Model):
     def weaken(self, strength: float) -> None:
         """Move toward the untuned decoder, which knows more senses than a short run can keep."""
         self.adapter.scale(strength)
-        self.latent.to_decoder.weight.mul_(strength)
+        for weight in self.latent.to_decoder.parameters():
+            weight.mul_(strength)
+
+    def load_weights(self, folder: Path) -> None:
+        # A model that is retrained in one language leaves the others' projections behind.
+        own = self.state_dict()
+        self._load(folder, lambda name: name in own or not name.startswith("latent.to_decoder."))
 
     def load_decoder(self, folder: Path) -> None:
         self._load(folder, lambda name: name.startswith("adapter."))

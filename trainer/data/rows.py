@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,8 @@ class Row:
     definition: str
     pos: str = ""
     other_senses: tuple[str, ...] = ()
+    gloss: str = field(default="", repr=False)
+    """Another dictionary's wording, which the decoder is given and learns to reword."""
 
 
 def bucket(headword: str) -> int:
@@ -39,7 +41,7 @@ def read_rows(path: Path, lang: str | None, limit: int | None = None) -> list[Ro
     if not lang:
         sample = (record.get("context") for _, record in islice(records(path), _SAMPLE_ROWS))
         lang = detect_language(" ".join(map(str, sample)))
-    rows = [_row(path, line, record, lang) for line, record in islice(records(path), limit)]
+    rows = [row_of(path, line, record, lang) for line, record in islice(records(path), limit)]
     if not rows:
         raise InputError(path, "no rows with a headword, a context and a definition were found")
     return rows
@@ -53,7 +55,8 @@ def headwords_of(path: Path) -> set[str]:
     return words
 
 
-def _row(path: Path, line: int, record: dict[str, Any], lang: str) -> Row:
+def row_of(path: Path, line: int, record: dict[str, Any], lang: str) -> Row:
+    """The row in one record of a file. Raises `InputError`, naming the line."""
     definition, others = record.get("definition"), record.get("other_senses") or []
     if not isinstance(definition, str) or not definition.strip():
         raise InputError(path, "this row has no definition", line)
@@ -63,4 +66,6 @@ def _row(path: Path, line: int, record: dict[str, Any], lang: str) -> Row:
         raise InputError(path, "other_senses must be a list of definitions", line)
     source, pos = (str(record.get(name) or "").strip() for name in ("source", "pos"))
     usage = replace(usage_from_record(path, line, record, lang), source=source)
-    return Row(usage, definition.strip(), pos.lower(), tuple(filter(None, map(str.strip, others))))
+    other_senses = tuple(filter(None, map(str.strip, others)))
+    gloss = str(record.get("gloss") or "").strip()
+    return Row(usage, definition.strip(), pos.lower(), other_senses, gloss)

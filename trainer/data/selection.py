@@ -11,7 +11,8 @@ from lexiplug.errors import InputError
 from lexiplug.language.wording import telling_words
 from lexiplug.model.prompts import POS_WORDS
 
-from ..recipe import Source, Training
+from ..recipe import RECIPES, Source, Training
+from .rewordings import reworded_rows
 from .rows import Row, bucket, read_rows, records
 from .targets import target
 
@@ -27,6 +28,12 @@ def select_rows(
     taken: set[tuple[str, str]] = set()
     chosen = []
     for source in sources:
+        if source.rewordings:
+            files = [folder / name for name in (source.file, source.definitions_from) if name]
+            reworded = reworded_rows(RECIPES / source.rewordings, files, source.lang)
+            allowed = [row for row in reworded if bucket(row.usage.headword) >= reserved_buckets]
+            chosen.append(allowed[: source.rows])
+            continue
         rows = [
             row
             for row in read(source.file, source.lang)

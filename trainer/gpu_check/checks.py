@@ -154,7 +154,9 @@ def _training(config: PretrainedConfig, device: torch.device, checkpoint: Path) 
     trainer.train(lambda report: elapsed.append(trainer.position.seconds))
     losses = trainer.position.losses
     # These start at zero, so only a gradient can move them: weight decay cannot.
-    moved = all(each.any() for each in (*model.adapter.up.values(), model.latent.to_decoder.weight))
+    moved = all(
+        each.any() for each in (*model.adapter.up.values(), *model.latent.to_decoder.parameters())
+    )
     finite = all(map(math.isfinite, losses)) and all(w.isfinite().all() for w in model.parameters())
     result = f"loss {losses[-1]:.2f}, {elapsed[-1] - elapsed[-2]:.2f} s a step"
     return CheckResult(result, "weights move", _verdict(moved and finite))

@@ -71,7 +71,7 @@ def write_backbones(name: str, folder: Path, device: torch.device, tiny: bool) -
         decoder = decoder | backbones.TINY_DECODER | {"vocab_size": _TINY_VOCABULARY}
         encoder, changes["encoder_layers"] = backbones.TINY_ENCODER, 1
     # Each of these words becomes one token, so prompts are about as long as real ones.
-    text = [*config.prompts["en"].model_dump().values(), *POS_WORDS.values()]
+    text = [*config.prompts["en"].model_dump(exclude={"rare_words"}).values(), *POS_WORDS.values()]
     text += [part for row in ROWS for part in (row.usage.context, " " + row.definition)]
     tokenizer = backbones.learn_tokenizer(text, _TINY_VOCABULARY, ["<|im_start|>", "<|im_end|>"])
     tokenizer = backbones.filled(tokenizer, decoder["vocab_size"])
@@ -85,6 +85,6 @@ def write_backbones(name: str, folder: Path, device: torch.device, tiny: bool) -
 def random_model(config: PretrainedConfig, device: torch.device) -> PretrainedModel:
     model = PretrainedModel(config, device=str(device))
     # These start at zero, which would hide a fault in the adapter or the steering.
-    for weight in (*model.adapter.up.values(), model.latent.to_decoder.weight):
+    for weight in (*model.adapter.up.values(), *model.latent.to_decoder.parameters()):
         torch.nn.init.normal_(weight, std=0.05)
     return model

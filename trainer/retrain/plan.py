@@ -13,14 +13,15 @@ from lexiplug.drafting.limits import check_language
 from lexiplug.drafting.models import DictionaryModels
 from lexiplug.errors import ModelError
 from lexiplug.model.backbones import OnStatus, fetch_backbone
-from lexiplug.model.config import ModelConfig, PaperConfig
+from lexiplug.model.config import SELECTOR_ENCODER, ModelConfig, PaperConfig
 from lexiplug.model.decoders.llama.config import LlamaConfig
-from lexiplug.model.folder import DEFAULT_MODEL, find_model, read_config, starter_names
+from lexiplug.model.folder import find_model, read_config, starter_names
 
 from ..recipe import RECIPES, Recipe, Training, find_recipe, read_recipe
 from .rows import DictionaryRows, dictionary_rows
 
 LANGUAGE_ENCODERS = {"fr": "almanach/camembert-base"}
+_MULTILINGUAL_ENCODER = "google-bert/bert-base-multilingual-cased"
 _MINUTES = 30
 _FEW_ROWS = 2000
 _RATE_TIMES_WIDTH = 0.75
@@ -68,21 +69,20 @@ def make_plan(
         rows = dictionary_rows(dictionary, options.lang)
     config = recipe.model if recipe else read_config(start or baseline)
     if isinstance(config, PaperConfig) and not start and rows.lang not in config.languages:
-        multilingual = read_config(find_model(DEFAULT_MODEL)).encoder
         is_chosen = config.encoder not in _built_in_encoders()
-        encoder = config.encoder if is_chosen else multilingual
+        encoder = config.encoder if is_chosen else _MULTILINGUAL_ENCODER
         config = config.model_copy(update={"languages": (rows.lang,), "encoder": encoder})
     check_language(rows.lang, config.name, config.languages)
 
     encoder, note = _encoder(config, rows.lang, options, on_status)
     if note:
         say(note)
-    depth = json.loads((fetch_backbone(encoder, on_status) / "config.json").read_bytes())
-    changes: dict[str, Any] = {
-        "name": name,
-        "encoder": encoder,
-        "encoder_layers": min(config.encoder_layers, depth.get("num_hidden_layers", 1)),
-    }
+    changes: dict[str, Any] = {"name": name, "encoder": encoder}
+    if encoder != SELECTOR_ENCODER:
+        depth = json.loads((fetch_backbone(encoder, on_status) / "config.json").read_bytes())
+        changes["encoder_layers"] = min(config.encoder_layers, depth.get("num_hidden_layers", 1))
+        if config.encoder == SELECTOR_ENCODER:
+            changes["selector_ranks"] = (rows.lang,)  # it goes on choosing and ranking
     if isinstance(config, PaperConfig):
         changes["languages"] = (rows.lang,)
         usual = read_recipe(find_recipe("paper")).training
@@ -107,7 +107,8 @@ def make_plan(
 
 
 def _built_in_encoders() -> set[str]:
-    return {read_recipe(path).model.encoder for path in RECIPES.glob("*.toml")}
+    recipes = (read_recipe(path) for path in RECIPES.glob("*.toml"))
+    return {_MULTILINGUAL_ENCODER, *(recipe.model.encoder for recipe in recipes)}
 
 
 def _encoder(

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lexiplug.model.config import ModelConfig, PaperConfig
+from lexiplug.model.config import SELECTOR_ENCODER, ModelConfig, PaperConfig
 from lexiplug.model.folder import CARD
 from lexiplug.model.memorised import MEMORISED
 
@@ -17,7 +17,9 @@ from .objectives.base import Validation
 
 def _heading(model: ModelConfig) -> list[str]:
     parts = {
-        "Encoders": f"`{model.encoder}`, lower {model.encoder_layers} layers",
+        "Encoders": "The sense selector of each language"
+        if model.encoder == SELECTOR_ENCODER
+        else f"`{model.encoder}`, lower {model.encoder_layers} layers",
         "Latent": f"{model.latent_size} dimensions" if model.latent_size else "none",
         "Decoder": f"`{model.decoder}`",
     }

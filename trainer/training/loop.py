@@ -63,7 +63,14 @@ def start_training(
         raise ModelError(f"{start} has another kind of decoder than the recipe. Leave out --from.")
     torch.manual_seed(settings.seed)
     vocabulary = start or [row.definition for row in rows]
-    model = build_model(config, vocabulary, shared_encoder=Selectors(start, device, on_status), device=device, training=True, on_status=on_status)
+    model = build_model(
+        config,
+        vocabulary,
+        shared_encoder=Selectors(start, device, on_status),
+        device=device,
+        training=True,
+        on_status=on_status,
+    )
     trainer = Trainer(model, rows, settings, checkpoint)
     if checkpoint.exists():
         trainer.resume()

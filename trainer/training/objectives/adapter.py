@@ -71,8 +71,7 @@ class AdapterObjective:
             if on_share:
                 on_share(len(vectors) / len(first))
         words, definitions = map(torch.cat, zip(*vectors, strict=True))
-        latent.word_norm.calibrate(words)
-        latent.definition_norm.calibrate(definitions)
+        latent.calibrate(words, definitions)
         if on_share:
             optimiser = torch.optim.AdamW(latent.parameters(), self.settings.latent_rate)
             for words, definitions in vectors * _WARM_UP_PASSES:
@@ -97,7 +96,7 @@ class AdapterObjective:
     def validate(self, rows: Sequence[Row]) -> Validation:
         vectors = self.vectors(rows)
         both = [self.latent_terms(*vectors, 1, from_prior=each) for each in (True, False)]
-        prompts = [self.model.prompter.tokens(row.usage) for row in rows]
+        prompts = [self.model.prompter.tokens(row.usage, gloss=row.gloss) for row in rows]
         prior, posterior = (self.token_losses(rows, t.z, prompts).mean().item() for t in both)
         return Validation(prior, posterior, both[1].kl)
 
@@ -120,11 +119,15 @@ class AdapterObjective:
         return LatentTerms(z, loss, kl.sum(1).mean().item())
 
     def vectors(self, rows: Sequence[Row]) -> tuple[Tensor, Tensor]:
-        encoder = self.model.encoder
-        return (
-            encoder.word_vectors([row.usage for row in rows]),
-            encoder.text_vectors([row.definition for row in rows]),
-        )
+        """What the prior and the posterior read of each row."""
+        model, words, definitions, places = self.model, [], [], list[int]()
+        for lang in dict.fromkeys(row.usage.lang for row in rows):
+            own = [at for at, row in enumerate(rows) if row.usage.lang == lang]
+            words.append(model.usage_vectors([rows[at].usage for at in own]))
+            definitions.append(model.definition_vectors([rows[at].definition for at in own], lang))
+            places += own
+        order = torch.tensor(places).argsort()
+        return torch.cat(words)[order], torch.cat(definitions)[order]
 
     def _varied_prompt(self, row: Row) -> PromptTokens:
         usage, settings = row.usage, self.settings
@@ -132,8 +135,9 @@ class AdapterObjective:
         draw = rng.random()
         if draw < settings.blind_share:
             usage = replace(usage, context=usage.form, span=(0, len(usage.form)))
-        is_glossed = draw >= 1 - settings.glossed_share
-        gloss = rough_gloss(row.definition, usage.lang, rng) if is_glossed else ""
+        gloss = row.gloss if draw >= settings.unguided_share else ""
+        if draw >= 1 - settings.glossed_share:
+            gloss = rough_gloss(row.definition, usage.lang, rng)
         return self.model.prompter.tokens(usage, gloss=gloss)
 
     def token_losses(self, rows: Sequence[Row], z: Tensor, prompts: list[PromptTokens]) -> Tensor:
@@ -158,7 +162,7 @@ class AdapterObjective:
         ]
         runs = [prompt.cue + answer for prompt, answer in zip(prompts, answers, strict=True)]
         step = ForwardInput.of_runs(runs, starts, model.device)
-        hidden = decoder.run(step, cache, model.adapter, model.latent.steering(z)[step.rows])
+        hidden = decoder.run(step, cache, model.adapter, self._steering(rows, z)[step.rows])
         # Logits are costly, so only the places that predict the answer get them.
         cue_ends = torch.tensor([len(prompt.cue) - 1 for prompt in prompts], device=model.device)
         logits = decoder.logits(hidden[step.columns >= cue_ends[step.rows]])
@@ -166,6 +170,9 @@ class AdapterObjective:
         return functional.cross_entropy(
             logits, torch.tensor(labels, device=model.device), reduction="none"
         )
+
+    def _steering(self, rows: Sequence[Row], z: Tensor) -> Tensor:
+        return self.model.latent.steering(z, [row.usage.lang for row in rows])
 
     def _classes(
         self,
@@ -177,12 +184,14 @@ class AdapterObjective:
     ) -> list[str]:
         """Each row's part of speech; the model's own reading where the row has none."""
         model, tokens = self.model, self.model.prompter.pos_tokens
-        if all(row.pos in tokens for row in rows):
+        if all(row.pos in POS_WORDS for row in rows):
             return [row.pos for row in rows]
         step = ForwardInput.of_runs(cues, starts, model.device)
-        hidden = model.decoder.run(step, cache, model.adapter, model.latent.steering(z)[step.rows])
+        hidden = model.decoder.run(step, cache, model.adapter, self._steering(rows, z)[step.rows])
         ends = [end - 1 for end in accumulate(map(len, cues))]
         choices = list(tokens.values())
         best = model.decoder.logits(hidden[ends])[:, choices].argmax(1).tolist()
         read = [model.pos_of_first_token[choices[at]] for at in best]
-        return [row.pos if row.pos in tokens else pos for row, pos in zip(rows, read, strict=True)]
+        return [
+            row.pos if row.pos in POS_WORDS else pos for row, pos in zip(rows, read, strict=True)
+        ]

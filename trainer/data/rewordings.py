@@ -1,0 +1,25 @@
+"""Rows that teach the decoder to put a reference's sense in its own words."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from .rows import Row, records, row_of
+
+
+def reworded_rows(rewordings: Path, files: Sequence[Path], lang: str) -> Iterator[Row]:
+    """Each rewording as a row, with the definition that it rewords as the row's gloss.
+
+    A rewording names that definition by its `sense_id` in one of `files`, which also gives the
+    sentence unless the rewording has its own. One without an id must be a whole row itself.
+    """
+    senses = {}
+    for file in files:
+        for _, sense in records(file):
+            known = senses.get(sense.get("sense_id"))
+            if not known or 0 < len(sense.get("context") or "") < len(known.get("context") or ""):
+                senses[sense.get("sense_id")] = sense
+    for line, own in records(rewordings):
+        if "sense_id" not in own:
+            yield row_of(rewordings, line, own, lang)
+        elif sense := senses.get(own["sense_id"]):
+            yield row_of(rewordings, line, {**sense, "gloss": sense["definition"], **own}, lang)
