@@ -49,7 +49,7 @@ class Choosing(Settings):
     no_sense: float = 2.0
     """The log-odds of the usage having none of the senses."""
     only_sense: float = 1.5
-    """For a word's one sense, which the bare word already brings to mind, so that it gains little."""
+    """For a word's one sense, which gains little: the bare word already brings it to mind."""
 
 
 class SelectorConfig(Settings):
