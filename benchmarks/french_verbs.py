@@ -27,7 +27,8 @@ from lexiplug.corpus.locate import pos_of
 from lexiplug.corpus.readers.base import Sentence, Tag
 from lexiplug.corpus.readers.formats import open_corpus
 from lexiplug.language.folding import fold
-from lexiplug.language.lemmas import Reading, readings
+from lexiplug.language.languages.base import Analysis
+from lexiplug.language.lemmas import readings
 from lexiplug.language.pos import ADJECTIVE, NOUN, VERB
 from lexiplug.language.tokens import word_spans
 from lexiplug.usage import Usage
@@ -64,7 +65,7 @@ def single_senses(inventory: Path, buckets: Collection[int]) -> dict[Word, str]:
 
 
 @cache
-def readings_of(form: str) -> tuple[Reading, ...]:
+def readings_of(form: str) -> tuple[Analysis, ...]:
     return readings(fold(form), "fr")
 
 
@@ -113,7 +114,7 @@ def main() -> None:
         found = usages_in(corpus, definitions.keys() - chosen.keys())
         for word in rng.sample(sorted(found), len(found)):
             rng.shuffle(found[word])
-            chosen[word] = max(found[word], key=lambda usage: wholeness(usage.context))
+            chosen[word] = max(found[word], key=lambda usage: wholeness(usage.context, "fr"))
     groups = {pos: [word for word in chosen if word[1] == pos] for pos in POS.values()}
     print({pos: len(words) for pos, words in groups.items()}, file=sys.stderr)
     read = [options.senses, *options.corpora]

@@ -97,7 +97,7 @@ def remove_source(connection: Connection, source_id: int) -> None:
 
 def _with_headword_as_lemma(sentence: Sentence) -> Sentence:
     """A usage says which lemma its word belongs to, however irregular the form."""
-    if sentence.span and len(words_of(sentence.headword)) == 1:
+    if sentence.span and len(words_of(sentence.headword, "")) == 1:
         return replace(sentence, tags=[*sentence.tags, Tag(*sentence.span, sentence.headword, "")])
     return sentence
 

@@ -6,11 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from ..language.ambiguity import CERTAIN
+from ..language.folding import fold
 from ..language.frequencies import frequency_list, general_frequency
-from ..language.function_words import ROLES, Role
+from ..language.languages import language
+from ..language.languages.base import Role
 from ..language.lemmas import is_known, spelling
 from .index.hits import Hits
 from .index.query import Index
@@ -21,7 +24,7 @@ _SMOOTHING = 20e-6
 """Added to both sides of the keyness ratio; the larger, the more it favours common words."""
 _NAME_SHARE = 0.7
 """A word written with a capital more often than this is a name."""
-_CAPITALISES_NOUNS = ("de", "lb")
+_LETTERS = regex.compile(r"'?\p{L}[\p{L}\p{M}']*")
 _NOT_HEADWORDS = re.compile(
     r"[^aeiouyà-ÿĀ-\U0010ffff]+|c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})|etc|https?|www|ibid|ebook|gutenberg|.*(.)\1\1.*|.{40,}"
 )
@@ -71,7 +74,7 @@ def collocates(index: Index, word: str, window: int, limit: int) -> list[Colloca
     scored = sorted(
         (-math.log2(2 * count / (len(hits) + totals[key])), key, count)
         for key, count in pairs.items()
-        if count >= least and key[0] != word.lower()
+        if count >= least and key[0] != fold(word, key[1])
     )
     return [Collocate(spelling(*key), n, round(14 - loss, 2)) for loss, key, n in scored[:limit]]
 
@@ -105,7 +108,7 @@ def worklist(
             if not len(hits) or (by == "keyness" and not _is_prose(index, hits)):
                 continue
             if hits.capital.mean() > _NAME_SHARE:
-                if lang not in _CAPITALISES_NOUNS:
+                if not language(lang).capitalises_nouns:
                     continue
                 word = word.capitalize()
             elif lang == "fr" and len(index.find(f"se {lemma}")) > max(2, 0.85 * len(hits)):
@@ -133,12 +136,13 @@ def _content_terms(index: Index) -> list[tuple[int, str, str, str]]:
 
 
 def _could_be_headword(lemma: str, lang: str) -> bool:
-    if not lemma.replace("'", "").isalpha() and not is_known(lemma, lang):
+    if not _LETTERS.fullmatch(lemma) and not is_known(lemma, lang):
         return False
-    if lang not in ROLES:
+    function_words = language(lang).roles
+    if not function_words:
         return len(lemma) > 1
     is_long_enough = len(lemma) > (2 if is_known(lemma, lang) else 3)
-    return is_long_enough and lemma not in ROLES[lang] and not _NOT_HEADWORDS.fullmatch(lemma)
+    return is_long_enough and lemma not in function_words and not _NOT_HEADWORDS.fullmatch(lemma)
 
 
 def _is_prose(index: Index, hits: Hits) -> bool:

@@ -8,6 +8,8 @@ import numpy as np
 import regex
 
 from ..language.frequencies import frequency_list, general_frequency
+from ..language.languages import language
+from ..language.sentences import is_terminal
 from ..language.tokens import is_word
 from .index.hits import Ints
 
@@ -17,21 +19,15 @@ _LENGTHS = ([0, 4, 8, 12, 24, 35, 60, 150], [0.05, 0.15, 0.65, 1, 1, 0.6, 0.25, 
 _COST = np.array([0, 0.03, 0.12, 0.5])  # by `burden`
 _CAPITAL_COST = 0.08
 _RARE, _UNCOMMON = 3e-7, 5e-6
-_ANAPHORS = {
-    "en": {"he", "she", "it", "they", "him", "her", "them", "his", "their", "this", "these"},
-    "fr": {"il", "elle", "ils", "elles", "lui", "eux", "cela", "celui", "celle", "y"},
-}
-_LEANING = regex.compile(
-    r"(?:And|But|Or|So|Then|Yet|However|Thus|That|Such|Et|Mais|Ou|Donc|Puis|Alors|Car|Cependant)\b"
-)
-_OPENS = regex.compile(r"[\p{Lu}\p{Lo}¿¡]")
-_ENDS = (".", "!", "?", "。", "！", "？", "।", "؟")
+_OPENS = regex.compile(r"[\p{Lu}\p{Lo}¿¡]\w*")
 
 
 def burden(form: str, lang: str) -> int:
     """How much a folded token takes from an example: from 0, nothing, to 3, a web address."""
     if not is_word(form):
-        return 0 if form in (*_ENDS, "-") else 1 if form == "," else 2 if _is_plain(form) else 3
+        if form == "-" or (is_terminal(form) and form != "…"):
+            return 0
+        return 1 if form == "," else 2 if _is_plain(form) else 3
     if "@" in form or "." in form or "/" in form:
         return 3
     if any(map(str.isdigit, form)):
@@ -39,19 +35,20 @@ def burden(form: str, lang: str) -> int:
     if "'" in form or not frequency_list(lang):
         return 0
     share = general_frequency(form, lang)
-    return 2 if share < _RARE else int(share < _UNCOMMON or form in _ANAPHORS.get(lang, ()))
+    return 2 if share < _RARE else int(share < _UNCOMMON or form in language(lang).anaphors)
 
 
 def _is_plain(mark: str) -> bool:
     return mark in ";:()\"'“”‘«»–—…%"
 
 
-def wholeness(sentence: str) -> float:
+def wholeness(sentence: str, lang: str) -> float:
     """1 for a sentence that stands alone, less for a fragment or one that leans on the last."""
-    score = 1.0 if sentence.endswith(_ENDS) and not sentence.endswith("..") else 0.5
-    if not _OPENS.match(sentence):
+    score = 1.0 if is_terminal(sentence[-1:]) and not sentence.endswith(("..", "…")) else 0.5
+    first_word = _OPENS.match(sentence)
+    if not first_word:
         return score * 0.6
-    return score * 0.8 if _LEANING.match(sentence) else score
+    return score * 0.8 if first_word[0].lower() in language(lang).connectives else score
 
 
 def sentence_scores(starts: Ints, whole: list[float], burdens: Ints, capitals: Ints) -> Ints:

@@ -1,18 +1,17 @@
 """Finds a headword in one sentence, and the headword of a selection."""
 
-import re
-import unicodedata
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..errors import LexiplugError
-from ..language import function_words as closed
 from ..language.ambiguity import CERTAIN, in_compound, profile, surroundings
-from ..language.folding import fold
-from ..language.function_words import Role
+from ..language.folding import clean, fold
+from ..language.languages import english, language
+from ..language.languages.base import Role
 from ..language.lemmas import candidates, spelling
-from ..language.pos import OPEN_CLASSES, VERB
+from ..language.pos import NOUN, OPEN_CLASSES, VERB
+from ..language.tags import language_code
 from ..language.tokens import is_word, token_spans
 from ..usage import Usage
 from . import phrases
@@ -22,7 +21,8 @@ from .types import Span
 if TYPE_CHECKING:
     from ..dictionary import Example
 
-_PARTICLES = f"{closed.ADVERBIAL_PARTICLES} {closed.PREPOSITIONAL_PARTICLES}".split()
+_PARTICLES = f"{english.ADVERBIAL_PARTICLES} {english.PREPOSITIONAL_PARTICLES}".split()
+_NOUN = OPEN_CLASSES.index(NOUN) + 1
 _VERB = OPEN_CLASSES.index(VERB) + 1
 
 
@@ -30,21 +30,22 @@ class _Sentence:
     """A sentence, indexed as a corpus would be."""
 
     def __init__(self, text: str, lang: str) -> None:
-        self.spans = token_spans(text)
+        self.spans = token_spans(text, lang)
         if len(self.spans) > SEGMENT_SIZE:
             raise LexiplugError(
                 f"The sentence has over {SEGMENT_SIZE:,} words. Give a shorter one."
             )
-        self.forms = [fold(text[start:end]) for start, end in self.spans]
+        self.forms = [fold(text[start:end], lang) for start, end in self.spans]
         self.profiles = [profile(form, lang) for form in self.forms]
         roles = np.array([word.role for word in self.profiles], np.int64)
-        self.cues, room = surroundings(roles, lang)
+        capitals = np.array([text[start].isupper() for start, _ in self.spans], np.int64)
+        self.cues, room = surroundings(roles, capitals, lang)
         self._postings = pack_postings(1 - in_compound(roles), room, self.cues, 0 * room)
 
     def lookup(self, words: tuple[str, ...]) -> Hits:
         parts: list[Ints] = []
         for place, word in enumerate(self.profiles):
-            if verdict := next(filter(None, map(word.verdicts.get, words)), None):
+            if verdict := next(filter(None, map(word.searchable.get, words)), None):
                 posting = self._postings[place : place + 1]
                 parts.append(judge_postings(posting, verdict.likelihood, verdict.pos))
         return merged(parts)
@@ -56,13 +57,9 @@ class _Sentence:
 
 def find_spans(headword: str, sentence: str, lang: str) -> list[Span]:
     """Where `headword` occurs in any of its forms: likeliest first, then left to right."""
+    lang = language_code(lang)
     indexed = _Sentence(sentence, lang)
     hits = phrases.find(headword, lang, indexed.lookup)
-    if not len(hits) and lang == "fr":  # a participle as headword: "happé" for "happées"
-        participle = re.compile(re.escape(fold(headword)) + "(?<=[éiu])e?s?")
-        return [
-            s for s, f in zip(indexed.spans, indexed.forms, strict=True) if participle.fullmatch(f)
-        ]
     rank = (hits.likelihood > CERTAIN // 2) * 4 + hits.quality
     hits = hits[np.argsort(-rank, kind="stable")]
     ends = zip(hits.first, hits.last, strict=True)
@@ -71,20 +68,23 @@ def find_spans(headword: str, sentence: str, lang: str) -> list[Span]:
 
 def pos_of(usage: Usage) -> str:
     """The likeliest of `OPEN_CLASSES`, from the words round it; empty if there is no telling."""
-    indexed = _Sentence(usage.context, usage.lang)
-    hits = phrases.find(usage.headword, usage.lang, indexed.lookup)
+    lang = language_code(usage.lang)
+    indexed = _Sentence(usage.context, lang)
+    hits = phrases.find(usage.headword, lang, indexed.lookup)
     starts = (indexed.spans[first][0] for first in hits.first)
     found = [pos for start, pos in zip(starts, hits.pos, strict=True) if start == usage.span[0]]
     return dict(enumerate(OPEN_CLASSES, 1)).get(int(found[0]), "") if found else ""
 
 
 def example_spans(headword: str, example: "Example", lang: str) -> list[Span]:
+    """Where an example has its headword: as marked, or else as `find_spans` has it."""
     return [example.span] if example.span else find_spans(headword, example.text, lang)
 
 
 def usage_of(headword: str, sentence: str, lang: str, span: Span | None = None) -> Usage:
     """The usage at `span`, or else at the headword's likeliest occurrence."""
-    headword = unicodedata.normalize("NFC", " ".join(headword.split()))
+    headword = clean(headword)
+    lang = language_code(lang)
     if not headword:
         raise LexiplugError("The headword is empty.")
     if span is None:
@@ -106,14 +106,16 @@ def usage_of(headword: str, sentence: str, lang: str, span: Span | None = None) 
 
 def _on_the_word(headword: str, sentence: str, lang: str, span: Span) -> Span:
     """Mend a span that is a little off, as when it counts from 1 or its end is inclusive."""
-    starts, ends = zip(*token_spans(sentence), strict=True)
+    spans = token_spans(sentence, lang)
     marked = sentence[span[0] : span[1]]
-    is_whole = span[0] in starts and span[1] in ends
+    is_whole = any(start == span[0] for start, _ in spans) and any(
+        end == span[1] for _, end in spans
+    )
     if is_whole or not (found := find_spans(headword, sentence, lang)):
         return span
     if overlapping := [(start, end) for start, end in found if start < span[1] and end > span[0]]:
         return overlapping[0]
-    if fold(headword) in candidates(marked, lang):  # inside a compound
+    if fold(headword, lang) in candidates(marked, lang):  # inside a compound
         return span
     raise LexiplugError(
         f"The span {span[0]}-{span[1]} marks “{marked}”, but “{headword}” is at "
@@ -123,7 +125,8 @@ def _on_the_word(headword: str, sentence: str, lang: str, span: Span) -> Span:
 
 def headwords_at(sentence: str, span: Span, lang: str) -> list[str]:
     """The headwords under which the selected text might be filed, likeliest first."""
-    selected = unicodedata.normalize("NFC", " ".join(sentence[span[0] : span[1]].split()))
+    selected = clean(sentence[span[0] : span[1]])
+    lang = language_code(lang)
     indexed = _Sentence(sentence, lang)
     places = [
         n for n, (start, end) in enumerate(indexed.spans) if start < span[1] and end > span[0]
@@ -133,14 +136,17 @@ def headwords_at(sentence: str, span: Span, lang: str) -> list[str]:
         return [selected]
     first, last = words[0], words[-1]
     start, end = indexed.spans[first][0], indexed.spans[last][1]
-    literal = unicodedata.normalize("NFC", " ".join(sentence[start:end].split()))
+    literal = clean(sentence[start:end])
     if first == last:
         found = [spelling(lemma, lang) for lemma in indexed.lemmas_at(first)]
     else:
         found = _phrase_headwords(indexed, first, last, literal.lower(), lang)
+    if language(lang).capitalises_nouns and first == last:
+        verdicts, cue = indexed.profiles[first].verdicts, indexed.cues[first]
+        found = [word.capitalize() if verdicts[word].pos[cue] == _NOUN else word for word in found]
     opens_sentence = not any(map(is_word, indexed.forms[:first]))
-    if not literal.islower() and not opens_sentence:  # a name, or a German noun
-        found = [literal if fold(word) == fold(literal) else word for word in found]
+    if not literal.islower() and not opens_sentence:  # a name
+        found = [literal if fold(word, lang) == fold(literal, lang) else word for word in found]
     return list(dict.fromkeys([*found, literal]))
 
 

@@ -10,27 +10,23 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..language import function_words as closed
 from ..language.ambiguity import MAX_GAP, Cue
 from ..language.folding import fold
+from ..language.languages import english, french, language
 from ..language.tokens import tokenize
 from .index.hits import NOTHING, Hits, Ints
 
 Lookup = Callable[[tuple[str, ...]], Hits]
 """The hits of any of these folded lemmas or forms."""
 
-_ADVERBIAL = closed.ADVERBIAL_PARTICLES.split()
-_PREPOSITIONAL = closed.PREPOSITIONAL_PARTICLES.split()
-_OBJECTS = {"someone", "somebody", "something", "sb", "sth", "quelqu'un", "qqn", "qqch"}
-_ANY_OF = {
-    "en": {"one's": f"{closed.POSSESSIVES} one", "oneself": closed.REFLEXIVES, "a": "a an"},
-    "fr": {"de": "de d' du des", "à": "à au aux", "que": "que qu'"},
-}
-_REFLEXIVE_WITH = {"je": "me m'", "tu": "te t'", "nous": "nous", "vous": "vous"}
+_ADVERBIAL = english.ADVERBIAL_PARTICLES.split()
+_PREPOSITIONAL = english.PREPOSITIONAL_PARTICLES.split()
 
 
 @dataclass(frozen=True, slots=True)
 class Slot:
+    """One place in a phrase, and how it joins the one before."""
+
     words: str
     """Alternatives, between spaces."""
     gap: bool = False
@@ -48,8 +44,9 @@ def find(headword: str, lang: str, lookup: Lookup) -> Hits:
     return Hits.union([_match(slots, lookup) for slots in _patterns(headword, lang)])
 
 
-def words_of(headword: str) -> list[str]:
-    return [fold(token) for token in tokenize(headword)]
+def words_of(headword: str, lang: str) -> list[str]:
+    """The folded tokens of a headword."""
+    return [fold(token, lang) for token in tokenize(headword, lang)]
 
 
 def pronominal(verb: str) -> str:
@@ -62,25 +59,36 @@ def _patterns(headword: str, lang: str) -> list[list[Slot]]:
     if lang == "fr":  # as dictionaries file it: "souvenir (se)"
         headword = re.sub(r"(?i)^(.+?) ?\((se|s['’])\)$", r"\2 \1", headword.strip())
         headword = re.sub(r"(?i)^s['’] ?(?=\w)(?!ils?\b)", "se ", headword)
-    words = words_of(headword)
+    words = words_of(headword, lang)
     if len(words) < 2:
         return [[Slot(word)] for word in words]
     if lang == "fr" and words[0] == "se":
         return _pronominal(words[1:])
-    return [slots] if (slots := _slots(words, lang)) else []
+    if lang == "fr" and words[0] in french.IMPERSONAL_SUBJECTS:
+        return _impersonal(words)
+    slots = _slots(words, lang)
+    return [slots] if slots else []
 
 
 def _slots(words: list[str], lang: str) -> list[Slot]:
     text = re.sub(r"\b(?:some)?one 's\b|\b(?:somebody|sb) 's\b", "one's", " ".join(words))
     words = text.split() if lang == "en" else words
-    is_open = len([word for word in words if word not in _OBJECTS]) > 1
+    facts = language(lang)
+    is_open = len([word for word in words if word not in facts.placeholders]) > 1
     slots: list[Slot] = []
     after_object = False
     for word in words:
-        if word in _OBJECTS and (is_open or slots):
+        if word in facts.placeholders and (is_open or slots):
             after_object = True
             continue
-        slot = Slot(_ANY_OF.get(lang, {}).get(word, word))
+        alternatives = facts.alternatives.get(word, word)
+        if (
+            lang == "fr"
+            and word in french.POSSESSIVES
+            and words[0].endswith(french.INFINITIVE_ENDINGS)
+        ):
+            alternatives = french.POSSESSIVES[word]
+        slot = Slot(alternatives)
         if slots and after_object:
             slot = replace(slot, gap=lang == "en", reach=0 if lang == "en" else MAX_GAP)
         elif len(slots) == 1 and _is_separable(words, lang):
@@ -92,20 +100,35 @@ def _slots(words: list[str], lang: str) -> list[Slot]:
 
 def _is_separable(words: list[str], lang: str) -> bool:
     if lang == "fr":
-        return words[0].endswith(("er", "ir", "re")) and words[1] != "-"
-    if words[0] in closed.ROLES["en"]:
+        return words[0].endswith(french.INFINITIVE_ENDINGS) and words[1] != "-"
+    if words[0] in language(lang).roles:
         return False
     takes_object = len(words) > 2 and words[1] in ("into", "for", "to", "at", "under")
     return lang == "en" and (words[1] in _ADVERBIAL + _PREPOSITIONAL or takes_object)
+
+
+def _impersonal(words: list[str]) -> list[list[Slot]]:
+    """Il y a: il y avait, il n'y aura, y a-t-il. The verb is the first that is listed."""
+    slots = _slots(words, "fr")
+    at = next((n for n, slot in enumerate(slots) if slot.words in french.IMPERSONAL_VERBS), None)
+    if at is None:
+        return [slots]
+    verb = Slot(f"{slots[at].words} {french.IMPERSONAL_VERBS[slots[at].words]}", gap=True)
+    subject = Slot("ce c'" if words[0] in ("ce", "c'") else words[0])
+    clitics = [replace(slot, gap=True) for slot in slots[1:at]]
+    rest = [replace(slot, gap=n == 0) for n, slot in enumerate(slots[at + 1 :])]
+    inverted = [*clitics, verb, Slot("-"), replace(subject, reach=2), *rest]
+    return [[subject, *clitics, verb, *rest], inverted]
 
 
 def _pronominal(words: list[str]) -> list[list[Slot]]:
     """Se souvenir: il s'est souvenu, je me souviens, te souviens-tu, souviens-toi."""
     clitics = [Slot(words[0])] if words[0] in ("en", "y") and len(words) > 1 else []
     verb, *rest = _slots(words[len(clitics) :], "fr")
-    body = [*clitics, replace(verb, gap=True), *rest]
+    forms = french.ONLY_PRONOMINAL_FORMS.get(verb.words, verb.words)
+    body = [*clitics, Slot(forms, gap=True), *rest]
     patterns = [[Slot("se s'"), *body]]
-    for subject, pronouns in _REFLEXIVE_WITH.items():
+    for subject, pronouns in french.REFLEXIVE_WITH.items():
         subjects = Slot("je j'" if subject == "je" else subject, is_context=True)
         patterns.append([subjects, Slot(pronouns, reach=3), *body])
         if not rest:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..language.folding import fold
-from ..language.function_words import Role
+from ..language.languages.base import Role
 from ..language.lemmas import readings, spelling
 from ..language.pos import OPEN_CLASSES
 from .counting import is_likely
@@ -30,7 +30,7 @@ def words_in_same_places(index: Index, word: str, lang: str, limit: int) -> list
 
     places = _sampled_places(index, lang)
     terms = index.terms_beside(places, [0]).ravel()
-    numbers = {fold(word): 0}
+    numbers = {fold(word, lang): 0}
     number_of_term = np.zeros(terms.max() + 1, np.int64)
     for term, lemma, role in index.describe(terms, "lemma, role"):
         if role > Role.LINK:

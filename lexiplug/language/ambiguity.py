@@ -4,18 +4,18 @@ The word before is reduced to one of eight cues. A form's verdict under every cu
 once, so the index settles "a saw" against "I saw" without running a tagger over the corpus.
 """
 
-import re
 from collections import defaultdict
 from enum import IntEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .frequencies import general_frequency
-from .function_words import MODALS, ROLES, Role
-from .lemmas import Reading, listed_lemma, readings
+from .languages import language
+from .languages.base import Analysis, Role
+from .lemmas import listed_lemma, participle_headword, readings, standard_spelling
 from .pos import ADJECTIVE, ADVERB, NOUN, OPEN_CLASSES, OTHER, VERB
 from .tokens import is_word
 
@@ -24,6 +24,8 @@ MAX_GAP = 4
 
 
 class Cue(IntEnum):
+    """The kind of word that comes before a token. The index stores these numbers."""
+
     NONE = 0
     DETERMINER = 1
     SUBJECT = 2
@@ -54,16 +56,7 @@ _FIT = {  # in the order of Cue
     VERB:        (1, 0.002, 1,     0.1,  0.01, 0.05, 1,   1),
     _PARTICIPLE: (1, 0.03,  1,     2,    0.1,  0.3,  1,   0.3),
 }  # fmt: skip
-_FRENCH_NOUN_FIT = (*_FIT[NOUN][: Cue.NOUN], 0.05, 0.2)  # French does not stack nouns
-_PARTICIPLE_ENDING = {
-    "en": re.compile("(ed|ing|[^s]t|[ew]n|d|[ou]ng|ade)$"),
-    "fr": re.compile("((é|u|i|[ia]s|[^a]it|fait|int|rt)e?s?|ant)$"),
-}
-# What may stand inside a separated verb: an English object, or French auxiliaries and adverbs.
-_PASSABLE = {
-    "en": [Role.DETERMINER, Role.DETERMINER_OR_PRONOUN, Role.OBJECT, Role.ADJECTIVE, Role.NOUN],
-    "fr": [Role.CLITIC, Role.AUXILIARY, Role.ADVERB, Role.DEGREE],
-}
+_UNSTACKED_NOUN_FIT = (*_FIT[NOUN][: Cue.NOUN], 0.05, 0.2)
 _CUES = len(Cue)
 _UNHEARD = 1e-9
 _FUNCTION_WORD_SHARE = 1e-3
@@ -85,54 +78,77 @@ _SURE = [
 
 
 class Profile(NamedTuple):
+    """All that the index knows of a form."""
+
     role: Role
     lemma: str
     """The likeliest one, out of context."""
     verdicts: dict[str, Verdict]
-    """By every word under which a search finds the form: its lemmas and itself."""
+    """By each headword under which the form might be filed: its lemmas, a participle, itself."""
+    searchable: dict[str, Verdict]
+    """By each word for which a search finds the form: those, and their variant spellings."""
 
 
 @lru_cache(maxsize=5_000)
 def profile(form: str, lang: str, lemma: str = "", pos: str = "") -> Profile:
-    """All that the index knows of a folded form; `lemma` and `pos` are a tagged corpus's own."""
-    role = ROLES.get(lang, {}).get(form)
+    """The profile of a folded form; `lemma` and `pos` are those that a tagged corpus gives it."""
+    facts = language(lang)
+    standard = form if form in facts.roles else standard_spelling(form, lang)
+    role = facts.roles.get(standard)
     if not is_word(form):
-        role, lemma, pos = Role.HYPHEN if form == "-" else Role.BREAK, form, OTHER
-    elif lang not in ROLES and general_frequency(form, lang) > _FUNCTION_WORD_SHARE:
+        role = Role.HYPHEN if form == "-" else Role.BREAK
+        lemma, pos = form, OTHER
+    elif not facts.roles and general_frequency(form, lang) > _FUNCTION_WORD_SHARE:
         role = Role.LINK
-    if lemma and pos:
-        priors = {(lemma, pos): 1.0}
-    else:
-        priors = _priors(form, lang, role)
-        if lemma:
-            priors = {r: p for r, p in priors.items() if r[0] == lemma} or {(lemma, ""): 1.0}
-        if pos:
-            priors = {r: p for r, p in priors.items() if r[1] == pos} or {(form, pos): 1.0}
-    verdicts = _verdicts(form, lang, priors)
+    priors = _given_priors(standard, lang, role, lemma, pos)
+    verdicts = _verdicts(standard, lang, priors)
     likeliest = max(verdicts, key=lambda key: verdicts[key].likelihood[Cue.NONE])
-    if form not in verdicts:
-        verdicts[form] = Verdict(bytes(_CUES), verdicts[likeliest].pos)
-    return Profile(_open_role(priors) if role is None else role, likeliest, verdicts)
+    if role is None:
+        role = _open_role(priors)
+        verdicts |= _participles(standard, lang, priors, verdicts)
+    as_it_stands = Verdict(bytes(_CUES), verdicts[likeliest].pos)
+    verdicts.setdefault(standard, as_it_stands)
+
+    searchable = dict(verdicts)
+    for word, verdict in verdicts.items():
+        for variant in facts.variant_spellings(word):
+            searchable.setdefault(variant, verdict)
+    if standard != form:  # "boite" is "boîte" as a rule, but may be a form of "boiter"
+        searchable.setdefault(form, verdicts[standard])
+        for own, _ in readings(form, lang):
+            searchable.setdefault(own, as_it_stands)
+    return Profile(role, likeliest, verdicts, searchable)
 
 
-def surroundings(roles: NDArray[np.int64], lang: str) -> tuple[NDArray[np.int64], ...]:
-    """For each token, its `Cue`, and how many tokens after it a phrase may skip."""
+def surroundings(
+    roles: NDArray[np.int64], capitals: NDArray[np.int64], lang: str
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For each token, its `Cue`, and how many tokens after it a phrase may skip.
+
+    `capitals` is 1 for each token that begins with one.
+    """
+    facts = language(lang)
     roles = roles.copy()
-    if lang == "fr":  # "la porte", but "il la porte"
+    if facts.articles_are_pronouns:  # "la porte", but "il la porte"
         is_pronoun = np.isin(_shifted(roles, 1), [Role.SUBJECT, Role.CLITIC])
         either = roles == Role.DETERMINER_OR_PRONOUN
         roles[either] = np.where(is_pronoun[either], Role.CLITIC, Role.DETERMINER)
     before = _shifted(roles, 1)
     for distance in (2, 3):
         before = np.where(before == Role.ADVERB, _shifted(roles, distance), before)
-    # Whatever follows an English determiner belongs to the object, even "gave the saw up".
-    in_object = (before == Role.DETERMINER) & (roles == Role.VERB) & (lang == "en")
-    passable = np.isin(roles, _PASSABLE.get(lang, [])) | in_object
-    room, is_open = np.zeros_like(roles), np.ones(len(roles), bool)
+    passable = np.isin(roles, facts.inside_verbs)
+    if Role.NOUN in facts.inside_verbs:  # what follows a determiner is one: "gave the saw up"
+        passable |= (before == Role.DETERMINER) & (roles == Role.VERB)
+    room = np.zeros_like(roles)
+    is_open = np.ones(len(roles), bool)
     for distance in range(1, MAX_GAP + 1):
         is_open &= _shifted(passable, -distance)
         room += is_open
-    return _CUE_AFTER[before], room
+    cues = _CUE_AFTER[before]
+    if facts.capitalises_nouns:  # the capital says as much as an article would
+        with_capital = np.where(before == Role.BREAK, Cue.MODIFIER, Cue.DETERMINER)
+        cues = np.where(capitals, with_capital, Cue.SUBJECT)
+    return cues, room
 
 
 def in_compound(roles: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -148,22 +164,53 @@ def _shifted(values: NDArray, distance: int) -> NDArray:
     return result
 
 
-def _open_role(priors: dict[Reading, float]) -> Role:
+def _given_priors(
+    form: str, lang: str, role: Role | None, lemma: str, pos: str
+) -> dict[Analysis, float]:
+    """The weights of the readings that agree with a tagged corpus's lemma and tag, if any."""
+    if lemma and pos:
+        return {(lemma, pos): 1.0}
+    priors = _priors(form, lang, role)
+    if lemma:
+        return {key: prior for key, prior in priors.items() if key[0] == lemma} or {(lemma, ""): 1}
+    if pos:
+        return {key: prior for key, prior in priors.items() if key[1] == pos} or {(form, pos): 1}
+    return priors
+
+
+def _participles(
+    form: str, lang: str, priors: dict[Analysis, float], verdicts: dict[str, Verdict]
+) -> dict[str, Verdict]:
+    """A participle is found as an adjective too, wherever its verb is, except after a subject."""
+    found = {}
+    for verb in (lemma for lemma, pos in priors if pos == VERB):
+        participle = participle_headword(form, verb, lang)
+        if participle and participle not in verdicts:
+            likelihood = bytearray(verdicts[verb].likelihood)
+            likelihood[Cue.SUBJECT] = 0
+            found[participle] = Verdict(bytes(likelihood), _SURE[_pos_code(ADJECTIVE)].pos)
+    return found
+
+
+def _open_role(priors: dict[Analysis, float]) -> Role:
     _, pos = best = max(priors, key=priors.__getitem__)
     if pos == VERB and priors[best] > 0.8 * sum(priors.values()):
         return Role.VERB
     return Role.ADJECTIVE if pos == ADJECTIVE else Role.NOUN
 
 
-def _verdicts(form: str, lang: str, priors: dict[Reading, float]) -> dict[str, Verdict]:
+def _verdicts(form: str, lang: str, priors: dict[Analysis, float]) -> dict[str, Verdict]:
     if len(priors) == 1:
         [(lemma, pos)] = priors
         return {lemma: _SURE[_pos_code(pos)]}
-    is_participle = lang in _PARTICIPLE_ENDING and _PARTICIPLE_ENDING[lang].search(form)
+    facts = language(lang)
+    is_participle = facts.looks_like_participle(form)
     weights: dict[str, dict[int, list[float]]] = defaultdict(dict)
     for (lemma, pos), prior in priors.items():
         kind = _PARTICIPLE if pos == VERB and is_participle and lemma != form else pos
-        fits = _FRENCH_NOUN_FIT if kind == NOUN and lang == "fr" else _FIT.get(kind, [0.3] * _CUES)
+        fits = _FIT.get(kind, [0.3] * _CUES)
+        if kind == NOUN and not facts.stacks_nouns:
+            fits = _UNSTACKED_NOUN_FIT
         weights[lemma][_pos_code(pos)] = [prior * fit for fit in fits]
     columns = {lemma: list(zip(*by_pos.values(), strict=True)) for lemma, by_pos in weights.items()}
     totals = {lemma: list(map(sum, by_cue)) for lemma, by_cue in columns.items()}
@@ -182,18 +229,23 @@ def _pos_code(pos: str) -> int:
     return OPEN_CLASSES.index(pos) + 1 if pos in OPEN_CLASSES else 0
 
 
-def _priors(form: str, lang: str, role: Role | None) -> dict[Reading, float]:
+def _priors(form: str, lang: str, role: Role | None) -> dict[Analysis, float]:
     """Share out the form's frequency: to each lemma what its other forms suggest, then itself."""
+    if language(lang).capitalises_nouns:  # only the capital tells, and frequency lists have none
+        return dict.fromkeys(readings(form, lang), 1.0)
     if role is not None:
         return _function_word_priors(form, lang, role, listed_lemma(form, lang) or form)
-    if len(found := readings(form, lang)) == 1:
+    found = readings(form, lang)
+    if len(found) == 1:
         return {found[0]: 1.0}
     listed = listed_lemma(form, lang)
     total = general_frequency(form, lang) or _UNHEARD
     priors = {}
     for lemma, pos in found:
         if pos == VERB:
-            priors[lemma, pos] = min(total, _verb_form_frequency(form, lemma, lang) + total / 200)
+            share = partial(general_frequency, lang=lang)
+            expected = language(lang).verb_form_share(form, lemma, share)
+            priors[lemma, pos] = min(total, expected + total / 200)
         elif lemma != form:
             priors[lemma, pos] = min(total, general_frequency(lemma, lang) / 3 + total / 200)
     rest = max(total - sum(priors.values()), total / 12)
@@ -204,13 +256,12 @@ def _priors(form: str, lang: str, role: Role | None) -> dict[Reading, float]:
     }
 
 
-def _function_word_priors(form: str, lang: str, role: Role, listed: str) -> dict[Reading, float]:
+def _function_word_priors(form: str, lang: str, role: Role, listed: str) -> dict[Analysis, float]:
     """Only in theory is "lui" a form of "luire", but "can" is a real noun."""
     pos = {Role.AUXILIARY: VERB, Role.ADVERB: ADVERB, Role.DEGREE: ADVERB}.get(role, OTHER)
-    if lang == "en" and form in MODALS.split():
+    if form in language(lang).modals:
         pos = VERB
-    if lang == "fr" and role in (Role.SUBJECT, Role.OBJECT, Role.CLITIC):
-        listed = form.replace("'", "e")  # simplemma files "tu" and "te" under "toi"
+    listed = language(lang).function_word_lemma(form, listed)
     floor = general_frequency(form, lang) / 100
     priors = {
         (lemma, other): 0.05
@@ -220,28 +271,14 @@ def _function_word_priors(form: str, lang: str, role: Role, listed: str) -> dict
     return priors | {(listed, pos): 30.0 if role == Role.AUXILIARY else 1.0}
 
 
-def _verb_form_frequency(form: str, lemma: str, lang: str) -> float:
-    """How often a verb should take this form, judging by forms that are seldom anything else."""
-    if lang != "en":
-        is_common = form[-1] in "eéutir"
-        return general_frequency(lemma, lang) * (1 if form == lemma else 0.5 if is_common else 0.1)
-    stems = (lemma, lemma.removesuffix("e"), lemma + lemma[-1], lemma[:-1] + "i")
-    ing, past, third = (
-        max(general_frequency(stem + ending, lang) for stem in among)
-        for ending, among in (("ing", stems), ("ed", stems), ("s", (lemma, lemma + "e")))
-    )
-    usual = min(ing, 2 * max(past, third))
-    if form == lemma:  # "know" has few -ing forms, but also too few plurals to be a noun
-        return usual * (10 if third < general_frequency(form, lang) / 8 else 2)
-    return usual * (0.4 if form.endswith("s") else 2)
-
-
 def _plausibility(lemma: str, pos: str, lang: str) -> float:
     """The word lists call "good" a noun and "stone" an adjective; plurals and adverbs tell."""
     if pos not in (NOUN, ADJECTIVE):
         return 1 if pos == VERB else 0.2 if pos == ADVERB else 0.5
-    if lang == "fr" and lemma[-1] == "é" and (lemma[:-1] + "er", VERB) in readings(lemma, lang):
+    facts = language(lang)
+    verb = facts.verb_of_participle(lemma)
+    if verb and (verb, VERB) in readings(lemma, lang):
         return 0.1  # a participle, which belongs under its verb
-    telling = ("s",) if pos == NOUN else ("ly", "est") if lang == "en" else ("e", "ment")
+    telling = ("s",) if pos == NOUN else facts.adjective_endings
     share = sum(general_frequency(lemma + ending, lang) for ending in telling)
     return min(1, 0.3 + 10 * share / (general_frequency(lemma, lang) or _UNHEARD))

@@ -8,8 +8,14 @@ Folded words are stored in indexes, so a change here needs a migration that rebu
 import re
 import unicodedata
 
+from .languages import language
+
 # Soft hyphen, zero-width space, marks of writing direction, word joiner and byte-order mark.
-_STRAY = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\u061c]")
+_STRAYS = "\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\u061c"
+_STRAY = re.compile(f"[{_STRAYS}]")
+INVISIBLE = f"{_STRAYS}\u200c\u200d"
+"""Ranges, for a pattern, of the characters that neither show nor part one word from the next."""
+
 # Ligatures, digraphs, the long s and presentation forms. Full NFKC would also turn the ʰ and ³ of
 # an orthography into h and 3.
 _TYPESET = re.compile("[\u0132\u0133\u017f\u01c4-\u01cc\ufb00-\ufdf9\ufe70-\ufefc]+")
@@ -29,16 +35,6 @@ _VOWEL_POINTS = re.compile(
     "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7"  # Hebrew
     "\u0610-\u061a\u064b-\u0652\u0670\u06d6-\u06dc\u0730-\u074a]"  # Arabic and Syriac
 )
-_SPELT_WITH_POINTS = ("yi", "ks")
-_WITH_DOTLESS_I = ("tr", "az", "crh", "gag")
-_STRESS_MARKS = str.maketrans("", "", "\u0300\u0301")
-_SAME_IN_LANGUAGE = {
-    **dict.fromkeys(("ru", "uk", "be", "bg"), _STRESS_MARKS),
-    **dict.fromkeys(("fa", "ur"), str.maketrans("يك", "یک")),
-    "ar": str.maketrans("ٱ", "ا"),
-    "ro": str.maketrans("şţ", "șț"),
-    "la": str.maketrans("āēīōūȳăĕĭŏŭ", "aeiouyaeiou"),
-}
 
 # Only marks that readers take as accents: Indic vowel signs and kana voicing are letters.
 _ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u0653-\u065f]")
@@ -66,16 +62,17 @@ def fold(text: str, lang: str = "") -> str:
     It is `clean` and in lower case, with one apostrophe, one hyphen and no optional vowel marks.
     Accents stay. `lang`, a bare code, adds that language's own rules, such as Turkish I and ı.
     """
+    facts = language(lang)
     text = clean(text)
-    if lang in _WITH_DOTLESS_I:
+    if facts.has_dotless_i:
         text = text.replace("I", "ı")
     if text.isascii():
         return text.lower().replace("`", "'")
     text = _WIDTH_VARIANTS.sub(_decomposed, text).replace("İ", "i")
     text = text.lower().translate(_SAME_CHARACTER)
-    if lang not in _SPELT_WITH_POINTS:
+    if not facts.keeps_vowel_points:
         text = _VOWEL_POINTS.sub("", text)
-    return nfc(text.translate(_SAME_IN_LANGUAGE.get(lang, {})))
+    return nfc(text.translate(facts.same_letters) if facts.same_letters else text)
 
 
 def search_key(text: str) -> str:

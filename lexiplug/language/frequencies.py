@@ -2,7 +2,7 @@
 
 from functools import cache
 
-_LIST_NAMES = {"no": "nb", "hr": "sh", "sr": "sh", "bs": "sh", "tl": "fil"}
+from .languages import language
 
 
 @cache
@@ -10,7 +10,7 @@ def frequency_list(lang: str, size: str = "best") -> dict[str, float]:
     """Each form's share of running text; empty for a language that has no list."""
     import wordfreq
 
-    name = _LIST_NAMES.get(lang, lang)
+    name = language(lang).wordfreq_code or lang
     if name not in wordfreq.available_languages(size):
         return {}
     return wordfreq.get_frequency_dict(name, size)

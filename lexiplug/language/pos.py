@@ -1,8 +1,7 @@
 """The parts of speech: one vocabulary for the whole project, and how others spell it."""
 
 import re
-
-from .folding import search_key
+import unicodedata
 
 NOUN = "noun"
 VERB = "verb"
@@ -29,11 +28,11 @@ _ABBREVIATIONS = {
     VERB: "v vb vt vi vtr vintr",
     ADJECTIVE: "a",
     ADVERB: "r",
-    PREPOSITION: "prep adp",
+    PREPOSITION: "prep prép adp",
     CONJUNCTION: "conj cconj sconj",
     INTERJECTION: "interj intj excl exclam exclamation",
     PRONOUN: "pron pro",
-    DETERMINER: "det art article",
+    DETERMINER: "det dét determinant art article",
     PHRASE: "phr idiom loc expr expression",
 }
 _NAMES = {
@@ -54,7 +53,7 @@ _POS_BY_SPELLING = {
     spelling: pos
     for pos in PARTS_OF_SPEECH
     for written in (pos, _ABBREVIATIONS[pos], *(pos_name(pos, lang) for lang in _NAMES))
-    for spelling in search_key(written).split()
+    for spelling in written.split()
 }
 
 
@@ -63,6 +62,6 @@ def plain_pos(label: str) -> str:
 
     An open class comes first, so that "loc. adv." is an adverb and "pron. v." a verb.
     """
-    words = re.findall(r"[^\W_]+", search_key(label))
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", label).lower())
     found = [_POS_BY_SPELLING[word] for word in words if word in _POS_BY_SPELLING]
     return min(found, key=lambda pos: (pos not in OPEN_CLASSES, pos == PHRASE), default=label)

@@ -6,9 +6,8 @@ from itertools import pairwise
 
 import regex
 
-from .endings import regular_readings
 from .folding import fold
-from .lemmas import candidates, is_known
+from .lemmas import candidates, is_known, regular_readings
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _REFLEXIVE = regex.compile(r"^(?:se |s')")

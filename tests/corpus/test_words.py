@@ -1,12 +1,14 @@
+import re
 import unicodedata
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lexiplug.corpus.locate import find_spans, headwords_at, usage_of
 from lexiplug.errors import LexiplugError
 from lexiplug.language.detection import detect_language
+from lexiplug.language.folding import INVISIBLE
 from lexiplug.language.lemmas import candidates
 from lexiplug.language.tokens import token_spans, tokenize, word_spans
 
@@ -45,9 +47,15 @@ def test_tokens_stay_as_stored_indexes_expect():
     assert word_spans("Oh, l'eau!") == [(0, 2), (4, 6), (6, 9)]
 
 
-@given(st.text() | st.text("nts'’ -.l\u0301\x1c\xa0"))
-def test_tokens_cover_all_but_white_space(text):
-    assert "".join(text[a:b] for a, b in token_spans(text)) == "".join(text.split())
+@settings(derandomize=True)
+@given(
+    st.text() | st.text("nts'’ʼ -.l\u0301\x1c\xa0\u200b"), st.sampled_from(["", "fr", "tzh", "haw"])
+)
+def test_tokens_cover_all_that_shows(text, lang):
+    def shown(text):
+        return re.sub(rf"[\s{INVISIBLE}]", "", text)
+
+    assert shown("".join(text[a:b] for a, b in token_spans(text, lang))) == shown(text)
 
 
 @pytest.mark.parametrize(
@@ -77,6 +85,34 @@ def test_tokens_cover_all_but_white_space(text):
         ("fr", "s'en aller", "Elle s'en est allée.", ["s'en est allée"]),
         ("fr", "avoir besoin de", "Il n'a pas besoin du pain.", ["a pas besoin du"]),
         ("fr", "happé", "Elles sont happées.", ["happées"]),
+        ("fr", "perdu", "Les clés sont perdues, il perd tout.", ["perdues"]),
+        ("fr", "assis", "Elle reste assise.", ["assise"]),
+        ("fr", "écrit", "Les épreuves écrites.", ["écrites"]),
+        ("fr", "se taire", "Il s’est tu, et tu parles.", ["s’est tu"]),
+        ("fr", "taire", "Tu parles.", []),
+        ("fr", "État", "Le rôle de l’Etat.", ["Etat"]),
+        ("fr", "écouter", "Ecoutez le maitre.", ["Ecoutez"]),
+        ("fr", "être", "Etait-ce lui ?", ["Etait"]),
+        ("fr", "maître", "Les maitres.", ["maitres"]),
+        ("fr", "connaitre", "Il connaît la suite.", ["connaît"]),
+        ("fr", "mûr", "Un mur.", []),
+        ("fr", "gagner sa vie", "Je gagne bien ma vie.", ["gagne bien ma vie"]),
+        ("fr", "il y a", "Il y avait du pain, il n'y en a plus.", ["Il y avait", "il n'y en a"]),
+        ("fr", "il y a", "Y a-t-il du pain ?", ["Y a-t-il"]),
+        ("fr", "il s'agit de", "Il ne s'agissait pas du pain.", ["Il ne s'agissait pas du"]),
+        ("fra", "aller", "J’y vais.", ["vais"]),
+        ("en-GB", "run", "She ran.", ["ran"]),
+        ("en", "office", "Two of\ufb01\u00adces\u2060.", ["of\ufb01\u00adces"]),
+        ("de", "Schule", "Wir besuchen die Schulen dort.", ["Schulen"]),
+        ("tr", "ışık", "IŞIK yandı.", ["IŞIK"]),
+        ("tr", "İzmir", "İzmir'de kaldık.", ["İzmir"]),
+        ("ar", "الشعب", "خرج الشَّعْبُ.", ["الشَّعْبُ"]),
+        ("tzh", "ja", "Ay te jaʼ, ay te ja'.", []),
+        ("tzh", "ja'", "Ay te jaʼ, ay te ja’.", ["jaʼ", "ja’"]),
+        ("tzh", "ja", "Ay te ‘ja’.", ["ja"]),
+        ("tzh", "an", "Lek te t’an.", []),
+        ("haw", "ʻōlelo", "Ka ‘ōlelo.", ["‘ōlelo"]),
+        ("it", "acqua", "Un po' dell'acqua.", ["acqua"]),
         ("zh", "词典", "这是一本词典。", ["词典"]),
         ("en", "", "Nothing.", []),
     ],
@@ -93,6 +129,7 @@ def test_find_spans(lang, headword, sentence, found, form):
     [
         ("en", "With a saw I saw it.", "saw", "see"),
         ("fr", "La porte qu'il porte.", "porte", "porter"),
+        ("de", "Auf solche Fragen hin fragen wir.", "Frage", "fragen"),
     ],
 )
 def test_context_settles_an_ambiguous_form(lang, sentence, first, second):

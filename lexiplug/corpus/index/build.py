@@ -41,7 +41,7 @@ class _Vocabulary:
         self._execute, self._lang = connection.execute, lang
         self._terms = _Memo(self._term)
         self._tagged = _Memo(lambda key: self._code(*key))
-        self._stretches = _Memo(lambda text: tuple(map(self._code, cut(text))))
+        self._stretches = _Memo(lambda text: tuple(map(self._code, cut(text, lang))))
 
     def encode(self, sentence: Sentence) -> list[int]:
         text = sentence.text
@@ -51,14 +51,13 @@ class _Vocabulary:
         tags = {tag[:2]: tag[2:] for tag in sentence.tags}
         return [
             self._tagged[(text[span[0] : span[1]], *tags.get(span, ("", "")))]
-            for span in token_spans(text)
+            for span in token_spans(text, self._lang)
         ]
 
     def _code(self, token: str, lemma: str = "", pos: str = "") -> int:
-        return (
-            self._terms[(fold(token), fold(lemma), pos) if lemma or pos else fold(token)]
-            | token[0].isupper()
-        )
+        form = fold(token, self._lang)
+        key = (form, fold(lemma, self._lang), pos) if lemma or pos else form
+        return self._terms[key] | token[0].isupper()
 
     def _term(self, key: str | tuple[str, str, str]) -> int:
         form, lemma, pos = (key, "", "") if isinstance(key, str) else key
@@ -76,7 +75,7 @@ class _Vocabulary:
             "INSERT INTO corpus_term VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             (self._lang, form, lemma, pos, word.lemma, int(word.role), burden),
         ).lastrowid
-        for key, verdict in word.verdicts.items():
+        for key, verdict in word.searchable.items():
             self._execute(
                 "INSERT INTO corpus_reading VALUES (?, ?, ?, ?, ?)",
                 (key, self._lang, term, verdict.likelihood, verdict.pos),
@@ -102,10 +101,10 @@ class _Segment:
         )
 
         starts = np.array([row[0] for row in self.sentences])
-        whole = [gdex.wholeness(row[3]) for row in self.sentences]
+        whole = [gdex.wholeness(row[3], lang) for row in self.sentences]
         scores = gdex.sentence_scores(starts, whole, codes >> 1 & 3, capitals)
         quality = np.repeat(scores, np.diff(starts, append=len(codes))) >> in_compound(roles)
-        cues, room = surroundings(roles, lang)
+        cues, room = surroundings(roles, capitals, lang)
         keyed = np.sort(terms << 32 | pack_postings(quality, room, cues, capitals))
         keyed = keyed[len(starts) :]  # the boundaries sort first
         blob = keyed.astype(STORED).tobytes()

@@ -128,7 +128,7 @@ class Index:
             " JOIN corpus_source f ON f.id = source_id",
             (first,),
         ).fetchone()
-        spans = token_spans(text)
+        spans = token_spans(text, lang)
         span = (spans[first - start][0], spans[last - start][1])
         return Line(start, text, span, lang, reference or f"{name}:{line}", *about)
 

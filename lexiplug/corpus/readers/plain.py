@@ -2,31 +2,23 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice, pairwise
 from pathlib import Path
-
-import regex
 
 from lexiplug.files.text import open_text
 from lexiplug.language.folding import fold
 from lexiplug.language.frequencies import general_frequency
 from lexiplug.language.lemmas import is_known
+from lexiplug.language.sentences import LONGEST, abbreviation_test, is_ended, sentence_spans
 
-from ..pipelines import abbreviation_test
 from .base import Document, Sentence
 
-_LONGEST = 2_000
-"""Text that runs on for this many characters without ending a sentence is cut at a space."""
 _PIECE = 1 << 16
 _SAMPLE_LINES = 600
 _IN_USE = 2e-7
 
-_STOP = re.compile(r"[.!?…।؟。！？](?:[\"'”’)\]_」』]| ?»(?= )){0,6}+(?: |(?<=[。！？」』]))")
-_STARTER = regex.compile(r"[\"'“‘«(\[_¿¡–—\- ]{0,4}[\p{Lu}\p{Lo}\p{N}]")
-_WHOLE_WORD = re.compile(r"(?!(?:approx|incl|excl|dept|resp)\.)(?:[^\W\d_]{4,})?\.")
-_ENDED = re.compile(r"[.!?…:।؟。！？][\"'”’»)\]_ ]*$")
 _ITEM = re.compile(r"[–—•*#-]+ ")
 _BROKEN_WORD = re.compile(r"(?<!\w)([^\W\d]+)[-\u00ad]$")
 # Project Gutenberg fences a book with these; its licence outside them is no part of the corpus.
@@ -79,11 +71,11 @@ def _until(pieces: Iterator[tuple[int, str]], characters: int) -> Iterator[tuple
 def _wrap_width(lines: list[str]) -> int:
     """The width to which the lines were wrapped, or 0 if a line break ends a sentence."""
     pairs = [(above, below) for above, below in pairwise(lines) if above and below]
-    if not pairs or sum(bool(_ENDED.search(line)) for line in lines) < len(pairs) / 50:
+    if not pairs or sum(bool(is_ended(line)) for line in lines) < len(pairs) / 50:
         return 0
     width = sorted(len(above) for above, _ in pairs)[len(pairs) * 9 // 10]
     running_on = sum(
-        (not _ENDED.search(above) and (not below[0].isupper() or len(above) > max(50, width * 0.8)))
+        (not is_ended(above) and (not below[0].isupper() or len(above) > max(50, width * 0.8)))
         for above, below in pairs
     )
     return width if running_on >= len(pairs) / 4 else 0
@@ -111,7 +103,7 @@ class _Paragraph:
         self._lines.append(line)
         self._text += text
         self._last = text
-        if len(self._text) > 4 * _LONGEST:
+        if len(self._text) > 4 * LONGEST:
             *done, unfinished = self._sentences()
             yield from done
             self._text, self._offsets, self._lines = unfinished.text, [0], [unfinished.line]
@@ -127,7 +119,7 @@ class _Paragraph:
         last = self._last
         if self._width and text[0].islower():
             return True
-        if text[0] in "–—•*#-" and _ITEM.match(text) and (_ENDED.search(last) or _ITEM.match(last)):
+        if text[0] in "–—•*#-" and _ITEM.match(text) and (is_ended(last) or _ITEM.match(last)):
             return False
         is_heading = len(self._lines) == 1 and len(last) < self._width / 2 and last[-1] != ","
         if self._width and not is_heading:
@@ -150,29 +142,6 @@ class _Paragraph:
         text, document = self._text, self._document
         return [
             Sentence(sentence, self._lines[bisect_right(self._offsets, start) - 1], document)
-            for start, end in split_sentences(text, self._is_abbreviation)
+            for start, end in sentence_spans(text, self._lang)
             if (sentence := text[start:end].strip())
         ]
-
-
-def split_sentences(text: str, is_abbreviation: Callable[[str], bool]) -> Iterator[tuple[int, int]]:
-    """The spans of a paragraph's sentences. Its words are parted by single spaces."""
-    start = 0
-    for end in chain(_sentence_ends(text, is_abbreviation), [len(text)]):
-        while end - start > _LONGEST:
-            cut = text.rfind(" ", start + 1, start + _LONGEST) + 1 or start + _LONGEST
-            yield start, cut
-            start = cut
-        yield start, end
-        start = end
-
-
-def _sentence_ends(text: str, is_abbreviation: Callable[[str], bool]) -> Iterator[int]:
-    for stop in _STOP.finditer(text):
-        mark, end = stop.span()
-        word = text[text.rfind(" ", 0, mark) + 1 : mark + 1] if stop[0] == ". " else ""
-        if text[end - 1] != " " or _STARTER.match(text, end):
-            if not (word and is_abbreviation(word)):
-                yield end
-        elif _WHOLE_WORD.fullmatch(word) and not is_abbreviation(word):
-            yield end  # text typed without capitals
