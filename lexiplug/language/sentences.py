@@ -45,7 +45,8 @@ def sentence_spans(text: str, lang: str) -> Iterator[Span]:
             cut = text.rfind(" ", start + 1, start + LONGEST) + 1 or start + LONGEST
             yield start, cut
             start = cut
-        yield start, end
+        if end > start:
+            yield start, end
         start = end
 
 
