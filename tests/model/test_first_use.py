@@ -7,8 +7,12 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
+
+import lexiplug
+from lexiplug.model.revisions import repository_and_revision
 
 FILES = {
     "config.json": b"{}",
@@ -69,6 +73,41 @@ def test_a_backbone_downloads_once_with_its_size_and_progress(hub, tmp_path):
     hub.requests.clear()
     assert python(hub, tmp_path, "-c", FETCH).stdout.splitlines() == [folder]
     assert hub.requests == []
+
+
+PIN = f"from lexiplug.model.revisions import PINNED; PINNED['house/tiny'] = '{COMMIT}';"
+
+
+@pytest.mark.parametrize("fetch", [PIN + FETCH, FETCH.replace("tiny", f"tiny@{COMMIT}")])
+def test_a_pinned_backbone_is_fetched_at_its_commit_wherever_main_moves(hub, tmp_path, fetch):
+    folder = python(hub, tmp_path, "-c", fetch).stdout.splitlines()[-1]
+    paths = [path for path in hub.requests if "tiny" in path]
+    assert paths and all(COMMIT in path for path in paths)
+
+    refs = tmp_path / "hub" / "models--house--tiny" / "refs"
+    refs.mkdir(exist_ok=True)
+    (refs / "main").write_text("2" * 40)
+    hub.requests.clear()
+    assert python(hub, tmp_path, "-c", fetch).stdout.splitlines() == [folder]
+    assert hub.requests == []
+
+
+def test_a_copy_from_before_the_pin_still_serves_offline_and_is_named(hub, tmp_path):
+    folder = python(hub, tmp_path, "-c", FETCH).stdout.splitlines()[-1]
+    hub.shutdown()
+    hub.server_close()
+    result = python(hub, tmp_path, "-c", PIN.replace("1", "2") + FETCH)
+    assert result.stdout.splitlines() == [folder]
+    assert "commit 2222222 of house/tiny, so the copy of commit 1111111 is used" in result.stderr
+
+
+def test_every_shipped_backbone_is_pinned():
+    configs = list(Path(lexiplug.__file__).parent.glob("*/starters/*/config.json"))
+    values = (json.loads(config.read_bytes()) for config in configs)
+    names = {config.get(part, "") for config in values for part in ("encoder", "decoder")}
+    revisions = {name: repository_and_revision(name)[1] for name in names if "/" in name}
+    assert revisions
+    assert [name for name, revision in revisions.items() if len(revision) != 40] == []
 
 
 def test_no_network_on_first_use_is_one_message(hub, tmp_path):
