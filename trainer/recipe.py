@@ -135,7 +135,9 @@ def find_recipe(name: str) -> Path:
 
 def read_recipe(path: Path) -> Recipe:
     if isinstance(recipe := read_any_recipe(path), SelectorRecipe):
-        raise InputError(path, "this recipe is for a sense selector. Train it with --data.")
+        raise InputError(path, "this recipe is for a sense selector. Train it on row files.").see(
+            "data"
+        )
     return recipe
 
 

@@ -25,7 +25,7 @@ def check_language(lang: str, model: str, languages: Collection[str]) -> None:
         raise ModelError(
             f"The text is in '{lang}', and the model '{model}' drafts only in "
             f"{' and '.join(map(repr, languages))}. {advice}"
-        )
+        ).see("model" if lang == "fr" else "lang")
 
 
 def check_request(request: Request) -> None:

@@ -27,7 +27,8 @@ class Footprint:
 
     config: PretrainedConfig
     decoder_parameters: int
-    encoder_folder: Path
+    encoder_folder: Path | None
+    """None if the model has no encoder of its own."""
 
     def drafting(self, device: torch.device) -> int:
         """Bytes to draft on `device`, with the selectors that rank the drafts."""
@@ -46,4 +47,5 @@ class Footprint:
         return weight_bytes(device, self.decoder_parameters, self.config.cpu_bits)
 
     def _encoder(self) -> int:
-        return sum(file.stat().st_size for file in weight_files(self.encoder_folder))
+        files = weight_files(self.encoder_folder) if self.encoder_folder else []
+        return sum(file.stat().st_size for file in files)

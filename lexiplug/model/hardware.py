@@ -128,7 +128,7 @@ def device_with_room(name: str | None, bytes_needed: Callable[[torch.device], in
             f"The model needs about {needed / 1e9:.1f} GB of memory, "
             f"and {free / 1e9:.1f} GB is free."
         )
-    raise NotEnoughMemoryError(f"{shortage} {_advice(on_gpu=device.type != 'cpu')}")
+    raise _advised(shortage, on_gpu=device.type != "cpu")
 
 
 @contextmanager
@@ -142,10 +142,11 @@ def memory_errors_explained() -> Iterator[None]:
         if not has_class and not any(words in message for words in _ALLOCATION_FAILURES):
             raise
         on_gpu = any(backend in message for backend in ("CUDA", "CUBLAS", "CUDNN", "MPS"))
-        advice = _advice(on_gpu=on_gpu)
-        raise NotEnoughMemoryError(f"The model ran out of memory. {advice}") from error
+        raise _advised("The model ran out of memory.", on_gpu=on_gpu) from error
 
 
-def _advice(*, on_gpu: bool) -> str:
-    advice = "Close other programs, or choose the smaller English model, 'compact'"
-    return f"{advice}, or the device 'cpu'." if on_gpu else f"{advice}."
+def _advised(cause: str, *, on_gpu: bool) -> NotEnoughMemoryError:
+    advice = f"{cause} Close other programs, or choose the smaller English model, 'compact'"
+    if on_gpu:
+        return NotEnoughMemoryError(f"{advice}, or the device 'cpu'.").see("model", "device")
+    return NotEnoughMemoryError(f"{advice}.").see("model")

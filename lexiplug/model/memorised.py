@@ -12,6 +12,7 @@ from zipfile import BadZipFile, ZipFile
 import numpy as np
 
 from ..errors import ModelError
+from ..files.atomic import atomic_write
 
 MEMORISED = "recitations.npz"
 FEWEST_WORDS = 4
@@ -51,6 +52,7 @@ class MemorisedDefinitions:
         return ""
 
     def add(self, title: str, definitions: Iterable[str]) -> None:
+        """Record definitions under their source's title, unless an earlier source has them."""
         new = np.fromiter(filter(None, map(_hash, definitions)), _HASH)
         for known in self._hashes.values():
             new = np.setdiff1d(new, known)
@@ -59,7 +61,7 @@ class MemorisedDefinitions:
 
     @classmethod
     def read(cls, folder: Path | None) -> "MemorisedDefinitions":
-        """A folder without the file gives one that recognises nothing."""
+        """Those stored in a model's folder; none if it has no such file."""
         found = cls()
         if folder is None or not (folder / MEMORISED).exists():
             return found
@@ -76,15 +78,14 @@ class MemorisedDefinitions:
         return found
 
     def write(self, folder: Path) -> None:
+        """Store the hashes in a model's folder, if there are any."""
         if not self._hashes:
             return
         # Gaps are shorter than hashes, and their zero bytes compress once they lie together.
         gaps = (np.diff(hashes, prepend=np.uint64(0)) for hashes in self._hashes.values())
         planes = [each.view(np.uint8).reshape(-1, _HASH.itemsize).T.copy() for each in gaps]
-        unfinished = (folder / MEMORISED).with_suffix(".part")
-        with unfinished.open("wb") as file:
+        with atomic_write(folder / MEMORISED) as file:
             np.savez_compressed(file, *planes, titles=list(self._hashes))
-        unfinished.replace(folder / MEMORISED)
 
 
 def _array(archive: ZipFile, name: str) -> np.ndarray:

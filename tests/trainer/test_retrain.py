@@ -127,7 +127,7 @@ def test_a_stopped_run_resumes_though_the_dictionary_has_changed(cli, db, start,
     assert "house-1" not in models(cli, db)
     with Dictionary.open(db) as dictionary:
         dictionary.save(Entry("later", "noun", (Sense("Word added since."),)))
-    assert "Add --resume" in cli("train", "--db", db).stderr
+    assert "--resume" in cli("train", "--db", db).stderr
     assert "step 11," in cli("train", "--db", db, "--resume").stderr
     resumed, unbroken = (
         load_file(tmp_path / f"{name}.db.models" / f"{name}-1" / "weights.safetensors")
@@ -203,23 +203,24 @@ def test_refusals_leave_nothing_behind(cli, db, start, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("change", "reason_to_reject"),
+    ("change", "reason"),
     [
         ({}, ""),
-        ({"rouge_l": [20.0]}, "wording"),
-        ({"similarity": [0.4]}, "meaning"),
-        ({"circular": [100.0]}, "circular"),
+        ({"rouge_l": [20.0] * 10}, "no closer"),
+        ({"rouge_l": [31.0, 10.0] * 5}, "may be chance"),
+        ({"similarity": [0.4] * 10}, "meaning"),
+        ({"circular": [100.0] + [0.0] * 9}, ""),
+        ({"circular": [100.0, 0.0] * 5}, "circular"),
     ],
 )
-def test_a_model_must_be_better_and_no_more_circular(change, reason_to_reject):
-    values = {"rouge_l": [20.0], "similarity": [0.5], "circular": [0.0], "no_draft": [0.0]}
+def test_a_model_must_be_clearly_better_and_not_clearly_more_circular(change, reason):
+    means = {"rouge_l": 20.0, "similarity": 0.5, "circular": 0.0, "no_draft": 0.0}
+    values = {measure: [mean] * 10 for measure, mean in means.items()}
     row = Row(Usage("<b>", "a <b> & c", (2, 5), "en"), "<script>")
-    after = JudgedModel("new", ["<i>"], values | {"rouge_l": [30.0]} | change)
-    comparison = Comparison([row], JudgedModel("old", ["x"], values), after)
-    assert (
-        bool(comparison.reason_to_reject) == bool(reason_to_reject)
-        and reason_to_reject in comparison.reason_to_reject
-    )
+    after = JudgedModel("new", ["<i>"] * 10, values | {"rouge_l": [30.0] * 10} | change)
+    comparison = Comparison([row] * 10, JudgedModel("old", ["x"] * 10, values), after)
+    assert bool(comparison.reason_to_reject) == bool(reason)
+    assert reason in comparison.reason_to_reject
     page = comparison_page(comparison, [], [2.0])
     assert "&lt;script&gt;" in page and not any(tag in page for tag in ("<b>", "<i>", "<script"))
 

@@ -54,7 +54,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(cli, tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         run_recipe(read_recipe(recipe), tmp_path, tmp_path / "parts", on_status=print, on_step=stop)
-    assert "Add --resume" in cli(*train, tmp_path / "parts").stderr
+    assert "--resume" in cli(*train, tmp_path / "parts").stderr
     resumed = cli(*train, tmp_path / "parts", "--resume")
     assert "step 5," in resumed.stderr
     whole, parts = (load_file(tmp_path / run / "weights.safetensors") for run in ("whole", "parts"))

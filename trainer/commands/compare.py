@@ -63,7 +63,8 @@ def compare(
         message = f"there is no '{min(unknown)}'. Choose from {', '.join(VARIANTS)}."
         raise click.BadParameter(message, param_hint="--system")
     learned = read_rows(train, lang)
-    rows = read_rows(test, lang := learned[0].usage.lang, limit)
+    lang = learned[0].usage.lang
+    rows = read_rows(test, lang, limit)
     config = recipe.model.model_copy(update={"languages": (lang,)})
     # Equal budgets are equal rows: a limit of time would favour the cheaper systems.
     settings = recipe.training.model_copy(update={"minutes": None})
@@ -81,7 +82,10 @@ def compare(
         variant = VARIANTS[name]
         with TemporaryDirectory() as folder:
             trainer = start_training(
-                *(variant.of(config, name), learned, settings, Path(folder, "checkpoint")),
+                variant.of(config, name),
+                learned,
+                settings,
+                Path(folder, "checkpoint"),
                 device=device,
                 on_status=status,
             )

@@ -67,7 +67,7 @@ def evaluate(
     lexiplug eval test.jsonl --limit 300 --against chat --sheet blind.xlsx
     lexiplug eval blind.xlsx --rated
     """
-    from lexiplug.cli.output import open_rows
+    from lexiplug.cli.output import check_output, open_rows
     from lexiplug.cli.progress import StatusLine
     from lexiplug.drafting.models import DictionaryModels
     from lexiplug.model.folder import find_model, read_config
@@ -79,7 +79,8 @@ def evaluate(
         return _report_ratings(file, output_format, output)
     if sheet and sheet.suffix.lower() not in (".xlsx", ".csv", ".jsonl"):
         raise click.BadParameter("name an XLSX, CSV or JSONL file.", param_hint="--sheet")
-    rows, trained_on = read_rows(file, lang, limit), headwords_of(seen) if seen else None
+    rows = read_rows(file, lang, limit)
+    trained_on = headwords_of(seen) if seen else None
     baselines = [name for name in dict.fromkeys(against) if name in _BASELINES]
     names = [model, *(name for name in dict.fromkeys(against) if name not in _BASELINES)]
     folders = [find_model(DictionaryModels(db).resolve(name) if db else name) for name in names]
@@ -100,8 +101,11 @@ def evaluate(
                 [] if at else baselines,
             )
 
+    read = [file, db, seen]
+    if sheet:
+        check_output(ratings.key_beside(sheet), read)  # another sheet may still need that key
     with ExitStack() as stack:
-        status, read = stack.enter_context(StatusLine()), [file, db, seen]
+        status = stack.enter_context(StatusLine())
         columns = (*report.columns(report.MEASURES), "confidence")
         out = stack.enter_context(open_rows(output_format, output, columns=columns, protect=read))
         side_by_side = drafts_file and stack.enter_context(
@@ -127,7 +131,7 @@ def evaluate(
             for number in range(len(rows)):
                 side_by_side.write({head: cells[head][number] for head in heads})
         if sheet and blind:
-            ratings.write_sheet(blind, sheet, rows, drafts)
+            ratings.write_sheet(blind.write, sheet, rows, drafts)
             status.say(f"Rate each draft in {sheet}: {ratings.SCALE}.")
             status.say(f"Keep {ratings.key_beside(sheet)} from whoever rates.")
 

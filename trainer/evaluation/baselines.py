@@ -86,7 +86,9 @@ def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
     """The system to beat: the same decoder, untuned, with an instruction and two examples."""
     model = drafter.model
     if not isinstance(model, PretrainedModel):
-        raise ModelError(f"'{drafter.name}' has no chat model inside. Leave out --against chat.")
+        raise ModelError(f"'{drafter.name}' has no chat model inside to compare with.").see(
+            "against"
+        )
     thinks = model.decoder.config.model_type == "smollm3"
     turn = CHAT_TURN if thinks else CHAT_TURN.partition("<think>")[0]
     prompts = {lang: chat_prompt(lang, turn) for lang in drafter.languages if lang in _INSTRUCTIONS}

@@ -1,15 +1,15 @@
 """A blind rating sheet: drafts in random order, and a separate key that names their systems."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import regex
 from pydantic import BaseModel, ValidationError
 
-from lexiplug.cli.output import Rows
 from lexiplug.errors import InputError
+from lexiplug.files.atomic import write_text
 from lexiplug.files.records import read_records
 
 from ..data.rows import Row
@@ -31,24 +31,30 @@ class _Key(BaseModel):
 
 
 def key_beside(sheet: Path) -> Path:
-    """The same for a sheet that came back in another format."""
+    """Where a sheet's key is. It is the same for a sheet that came back in another format."""
     return sheet.with_suffix(".key.json")
 
 
 def write_sheet(
-    out: Rows, sheet: Path, rows: Sequence[Row], drafts: Mapping[str, Sequence[str]]
+    write_line: Callable[[dict[str, Any]], None],
+    sheet: Path,
+    rows: Sequence[Row],
+    drafts: Mapping[str, Sequence[str]],
 ) -> None:
-    """A draft that several systems share is rated once."""
-    key, rng = _Key(ids={system: [] for system in drafts}), random.Random()
+    """Give each line of a sheet to `write_line`, and write its key. Equal drafts share a line."""
+    key = _Key(ids={system: [] for system in drafts})
+    written = 0
     for number, row in enumerate(rows):
         texts = list({each[number] for each in drafts.values()} - {""})
-        ids = {text: at for at, text in enumerate(rng.sample(texts, len(texts)), out.count + 1)}
+        random.SystemRandom().shuffle(texts)
+        ids = {text: at for at, text in enumerate(texts, written + 1)}
+        written += len(texts)
         for text, at in ids.items():
             cells = [at, row.usage.headword, row.usage.context, row.definition, text, ""]
-            out.write(dict(zip(COLUMNS, cells, strict=True)))
+            write_line(dict(zip(COLUMNS, cells, strict=True)))
         for system, each in drafts.items():
             key.ids[system].append(ids.get(each[number]))
-    key_beside(sheet).write_text(key.model_dump_json(), "utf-8")
+    write_text(key_beside(sheet), key.model_dump_json())
 
 
 def read_ratings(sheet: Path) -> Iterator[dict[str, Any]]:

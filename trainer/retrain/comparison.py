@@ -27,6 +27,8 @@ _SIMILARITY_NOISE = 0.01
 
 @dataclass(frozen=True)
 class JudgedModel:
+    """One model's first draft of each held-out row, and their measures."""
+
     name: str
     drafts: list[str]
     values: MeasureValues
@@ -34,15 +36,18 @@ class JudgedModel:
 
 @dataclass(frozen=True)
 class MeasureChange:
+    """The mean of one measure, before and after retraining."""
+
     measure: str
     before: float
     after: float
-    change: tuple[float, float]
+    interval: tuple[float, float]
     """The 95% interval of the paired difference."""
 
     def cells(self) -> list[str]:
+        """Its row in the report's table."""
         digits = 3 if self.measure == "similarity" else 1
-        low, high = (f"{end:+.{digits}f}" for end in self.change)
+        low, high = (f"{end:+.{digits}f}" for end in self.interval)
         return [
             MEASURES[self.measure],
             f"{self.before:.{digits}f}",
@@ -53,38 +58,48 @@ class MeasureChange:
 
 @dataclass(frozen=True)
 class Comparison:
+    """A baseline and a retrained model on the same rows, and the verdict that follows."""
+
     rows: Sequence[Row]
     before: JudgedModel
     after: JudgedModel
 
     def scores(self, measure: str) -> list[tuple[float, float]]:
+        """Each row's value of one measure, before and after."""
         pairs = zip(self.before.values[measure], self.after.values[measure], strict=True)
         return [(old or 0.0, new or 0.0) for old, new in pairs]
 
-    def figure(self, measure: str) -> MeasureChange:
-        before, after = zip(*(pairs := self.scores(measure)), strict=True)
+    def change_in(self, measure: str) -> MeasureChange:
+        """Both models' means of one measure, with the interval of their difference."""
+        pairs = self.scores(measure)
+        before, after = zip(*pairs, strict=True)
         change = interval([new - old for old, new in pairs])
         return MeasureChange(measure, fmean(before), fmean(after), change)
 
     @cached_property
     def table(self) -> list[list[str]]:
+        """The report's table as text: a head, then a row for each measure."""
         head = [f"{len(self.rows)} held-out rows", self.before.name, self.after.name, "Change"]
-        return [head, *(self.figure(measure).cells() for measure in MEASURES)]
+        return [head, *(self.change_in(measure).cells() for measure in MEASURES)]
 
     @property
     def reason_to_reject(self) -> str:
         """Why the new model should not be the default; empty if it should."""
-        gain = {m: fmean(new - old for old, new in self.scores(m)) for m in MEASURES}
-        if gain["rouge_l"] <= 0:
+        wording = self.change_in("rouge_l")
+        if wording.after <= wording.before:
             return "its wording is no closer to the dictionary's"
-        if gain["similarity"] < -_SIMILARITY_NOISE:
+        if wording.interval[0] <= 0:
+            return "its gain in wording is so small that it may be chance"
+        meaning = self.change_in("similarity")
+        if meaning.after < meaning.before - _SIMILARITY_NOISE:
             return "its drafts are further from the right meaning"
-        return (
-            "it is circular more often" if gain["circular"] > 0 and any(self.before.drafts) else ""
-        )
+        if any(self.before.drafts) and self.change_in("circular").interval[0] > 0:
+            return "it is circular more often"
+        return ""
 
     @property
     def verdict(self) -> str:
+        """One sentence on whether the new model became the default."""
         if self.reason_to_reject:
             return f"{self.after.name} did not become the default: {self.reason_to_reject}."
         return f"{self.after.name} is now the dictionary's default model."
@@ -93,22 +108,26 @@ class Comparison:
 def compare(
     before: Path | None,
     after: Path,
-    rows: Sequence[Row],
+    *,
     scorer: Scorer,
-    style: Conventions,
+    conventions: Conventions,
     device: str | None,
     on_status: OnStatus,
 ) -> Comparison:
-    """Both draft as an editor would see them: from their files, and in the dictionary's style."""
+    """Judge two model folders on the scorer's rows, with drafts as an editor would see them."""
 
-    def side(folder: Path | None) -> JudgedModel:
+    rows = scorer.rows
+
+    def judged(folder: Path | None) -> JudgedModel:
         if folder is None:
             return JudgedModel("no model", [""] * len(rows), scorer.values([""] * len(rows)))
         gc.collect()  # one decoder in memory at a time
         drafter = open_drafter(str(folder), device=device, on_status=on_status)
-        usages, drafts, raw = [row.usage for row in rows], list[str](), list[str]()
+        usages = [row.usage for row in rows]
+        drafts: list[str] = []
+        raw: list[str] = []
         message = f"Judging {drafter.name}"
-        for result in map(style.applied, drafter.draft(map(Request, usages))):
+        for result in map(conventions.applied, drafter.draft(map(Request, usages))):
             drafts.append(result.drafts[0].text if result.drafts else "")
             on_status(message, 0.7 * len(drafts) / len(rows))
         # The checks let no circular draft through, so that fault shows only without them.
@@ -118,4 +137,4 @@ def compare(
         values = scorer.values(drafts) | {"circular": scorer.values(raw)["circular"]}
         return JudgedModel(drafter.name, drafts, values)
 
-    return Comparison(rows, side(before), side(after))
+    return Comparison(rows, judged(before), judged(after))

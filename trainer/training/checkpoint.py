@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from lexiplug.errors import InputError
+from lexiplug.files.atomic import write_bytes
 
 CHECKPOINT = "checkpoint.safetensors"
 
@@ -31,16 +32,16 @@ class Position:
 
 
 def save_checkpoint(path: Path, model: nn.Module, optimiser: Optimizer, at: Position) -> None:
+    """Store all that a run needs in order to go on exactly as it would have."""
     tensors = {f"model/{name}": tensor for name, tensor in model.state_dict().items()}
     for index, state in optimiser.state_dict()["state"].items():
         tensors |= {f"{index}/{name}": tensor for name, tensor in state.items()}
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_suffix(".part")
-    save_file(tensors, unfinished, {"position": json.dumps(asdict(at))})
-    unfinished.replace(path)
+    write_bytes(path, save(tensors, {"position": json.dumps(asdict(at))}))
 
 
 def read_position(path: Path) -> Position:
+    """How far the checkpoint's run had come, without loading its tensors."""
     try:
         with safe_open(path, "pt") as file:
             return Position(**json.loads(file.metadata()["position"]))
@@ -49,11 +50,12 @@ def read_position(path: Path) -> Position:
 
 
 def load_checkpoint(path: Path, model: nn.Module, optimiser: Optimizer, run: str) -> Position:
+    """Restore the model and the optimiser. A checkpoint of another `run` is refused."""
     at = read_position(path)
     if at.run != run:
         raise InputError(
-            path, "it is from another recipe or other rows. Use those, or a new --out."
-        )
+            path, "it is from another recipe or other rows. Use those, or another folder."
+        ).see("out")
     groups: dict[str, dict[str, Tensor]] = defaultdict(dict)
     for key, tensor in load_file(path).items():
         group, name = key.split("/")

@@ -60,7 +60,7 @@ def start_training(
 ) -> "Trainer":
     """A trainer that goes on from the checkpoint, else from the model in `start`, else anew."""
     if start and isinstance(read_config(start), PaperConfig) != isinstance(config, PaperConfig):
-        raise ModelError(f"{start} has another kind of decoder than the recipe. Leave out --from.")
+        raise ModelError(f"{start} has another kind of decoder than the recipe.").see("from")
     torch.manual_seed(settings.seed)
     vocabulary = start or [row.definition for row in rows]
     model = build_model(

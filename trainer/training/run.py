@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lexiplug.errors import InputError, LexiplugError
+from lexiplug.files.atomic import write_text
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, WEIGHTS
 from lexiplug.model.memorised import MEMORISED
@@ -28,20 +29,21 @@ def run_recipe(
     on_status: OnStatus,
     on_step: Callable[[StepReport], None],
 ) -> None:
-    checkpoint, settings = out / CHECKPOINT, recipe.training
+    """Train the recipe's model on the files in `data`, and write it with its card to `out`."""
+    checkpoint = out / CHECKPOINT
+    settings = recipe.training
     if not recipe.train:
         raise LexiplugError(
-            f"The recipe '{recipe.model.name}' has no [[train]] table. Add one, or use --db."
-        )
+            f"The recipe '{recipe.model.name}' has no [[train]] table. "
+            "Add one, or train on a dictionary."
+        ).see("db")
     if (out / WEIGHTS).exists():
-        raise InputError(out, "it already holds a model. Choose another --out.")
-    if resume != checkpoint.exists():
-        raise InputError(
-            out,
-            "there is no run to resume here. Leave out --resume to start one."
-            if resume
-            else "it holds an unfinished run. Add --resume, or choose another --out.",
-        )
+        raise InputError(out, "it already holds a model. Choose another folder.").see("out")
+    if resume and not checkpoint.exists():
+        raise InputError(out, "there is no run to resume here. Start a new one.").see("resume")
+    if checkpoint.exists() and not resume:
+        cause = "it holds an unfinished run. Resume it, or choose another folder."
+        raise InputError(out, cause).see("resume", "out")
     on_status("Choosing rows", None)
     train = select_rows(recipe.train, data, settings, reserved_buckets=settings.reserved_buckets)
     valid = select_rows(recipe.valid, data, settings, reserved_buckets=0)
@@ -69,4 +71,4 @@ def run_recipe(
     checkpoint.unlink(missing_ok=True)
     on_status("Validating", None)
     figures = [trainer.validate(rows) for rows in valid]
-    (out / CARD).write_text(model_card(recipe, trainer, train, valid, figures, start_from), "utf-8")
+    write_text(out / CARD, model_card(recipe, trainer, train, valid, figures, start_from))

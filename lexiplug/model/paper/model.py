@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.distributions import Normal
 
 from ...errors import LexiplugError
+from ...files.atomic import write_bytes
 from ...usage import Usage
 from ..backbones import OnStatus, fetch_backbone, ignore_status, weight_files
 from ..base import MAX_TOKENS, Model, SearchRequest
@@ -132,5 +133,5 @@ class PaperModel(Model):
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / VOCABULARY).write_bytes(self.vocabulary.stored)
+        write_bytes(folder / VOCABULARY, self.vocabulary.stored)
         super().save(folder)

@@ -1,7 +1,6 @@
 """A decoder's quantised weights: converted at first use, then mapped from the cache folder."""
 
 import hashlib
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -9,12 +8,11 @@ from pathlib import Path
 import torch
 from platformdirs import user_cache_path
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from lexiplug.errors import ModelError
-
+from ....files.atomic import write_bytes
 from ...backbones import OnStatus, weight_files
 from ...cpu.linear import LAYOUT, QuantisedLinear, QuantisedMatrix, quantised
 from .cache import ForwardInput
@@ -80,15 +78,9 @@ class WeightStore:
         if stored := self._read(name):
             return stored
         self._folder.mkdir(parents=True, exist_ok=True)
-        unfinished = self._folder / f"{name}.{os.getpid()}"
-        try:
-            save_file(compute(), unfinished)
-        except SafetensorError as error:
-            unfinished.unlink(missing_ok=True)
-            raise ModelError(
-                f"Cannot write to {self._folder} ({error}). Free some disk space and try again."
-            ) from error
-        return load_file(unfinished.replace(self._folder / f"{name}.safetensors"))
+        path = self._folder / f"{name}.safetensors"
+        write_bytes(path, save(compute()))
+        return load_file(path)
 
 
 def _digest(*parts: object) -> str:
