@@ -152,7 +152,7 @@ class Trainer:
             with memory_errors_explained():
                 loss, kl = self._find_gradients(rows)
             norms = [clip_grad_norm_(weights, 1.0) for weights, _ in self._groups]
-            if not all(map(math.isfinite, [loss, *norms])):
+            if not math.isfinite(loss + float(sum(norms))):
                 raise ModelError(
                     f"Training overflowed at step {at.step + 1}, and stopped before that could "
                     "spoil the weights. Train on another device, or with lower rates."

@@ -86,8 +86,8 @@ class LogCadCell(Cell):
         self.proposal = nn.Linear(features + width, width)
 
     def start(self, memory: Memory) -> Tensor:
-        padded = memory.condition[:, : self.width]
-        return self.advance(padded, padded.new_zeros(len(padded), 4 * self.width), memory)
+        static = memory.condition[:, : self.width]
+        return self.advance(static, static.new_zeros(len(static), 4 * self.width), memory)
 
     def advance(self, inputs: Tensor, state: Tensor, memory: Memory) -> Tensor:
         lower, lower_cell, cell, hidden = state.chunk(4, 1)

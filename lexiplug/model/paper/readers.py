@@ -80,7 +80,7 @@ class LogCadReader(_BiLstm):
     def __init__(self, vocabulary: Vocabulary, size: int, encoder: Encoder) -> None:
         super().__init__(vocabulary, size)
         self._encoder, self.word_width = encoder, size + sum(_CHARACTER_FILTERS.values())
-        self.padded = nn.Sequential(nn.LayerNorm(encoder.width), nn.Linear(encoder.width, size))
+        self.static = nn.Sequential(nn.LayerNorm(encoder.width), nn.Linear(encoder.width, size))
         self.letters = nn.Embedding(256, _CHARACTER_SIZE, padding_idx=PAD)
         self.filters = nn.ModuleList(
             nn.Conv1d(_CHARACTER_SIZE, count, width, padding=width - 1)
@@ -98,8 +98,8 @@ class LogCadReader(_BiLstm):
         # One word at a time, as padding would enter the pooling.
         spelt = (padded([word.encode(errors="replace")], states.device) for word in words)
         spellings = torch.cat([self._spelling(self.letters(each).mT) for each in spelt])
-        padded = self.padded(self._encoder.static_vectors(words))
-        return ContextEncoding(states, visible, torch.cat([padded, spellings], 1))
+        static = self.static(self._encoder.static_vectors(words))
+        return ContextEncoding(states, visible, torch.cat([static, spellings], 1))
 
     def _spelling(self, letters: Tensor) -> Tensor:
         return torch.cat([each(letters).amax(2) for each in self.filters], 1).tanh()
