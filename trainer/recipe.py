@@ -15,6 +15,8 @@ RECIPES = Path(__file__).parent / "recipes"
 
 
 class Source(Settings):
+    """A `[[train]]` or `[[valid]]` table: one file of rows, and how many to take from it."""
+
     file: str
     """JSON Lines of usages with definitions, relative to the data folder."""
     lang: str
@@ -32,6 +34,8 @@ class Source(Settings):
 
 
 class Training(Settings):
+    """The `[training]` table. `rows_a_step` is the batch size, and a rate a learning rate."""
+
     seed: int = 0
     epochs: int = Field(default=1, gt=0)
     minutes: float | None = Field(default=None, gt=0)
@@ -73,10 +77,13 @@ class Training(Settings):
     """The fewest content words in a definition, not counting those built on the headword."""
 
     def lasting(self, minutes: float | None) -> "Training":
+        """These settings with another time limit, if one is given."""
         return self.model_copy(update={"minutes": minutes}) if minutes else self
 
 
 class Recipe(Settings):
+    """A drafting model to train, how to train it, and on what."""
+
     licence: str = ""
     model: ModelConfig
     training: Training = Training()
@@ -85,6 +92,8 @@ class Recipe(Settings):
 
 
 class Fitting(Settings):
+    """The `[fitting]` table: how a sense selector is trained."""
+
     seed: int = 0
     epochs: int = Field(default=3, gt=0)
     rows_a_step: int = Field(default=256, gt=1)
@@ -99,6 +108,8 @@ class Fitting(Settings):
 
 
 class SelectorSource(Settings):
+    """A file of sense-tagged rows that a selector learns from."""
+
     file: str
     rows: int = Field(gt=0)
     sources: list[str] = Field(default_factory=list)
@@ -111,6 +122,8 @@ class SelectorSource(Settings):
 
 
 class SelectorRecipe(Settings):
+    """A sense selector to train, how to train it, and on what."""
+
     licence: str = ""
     reserved_buckets: int = Field(default=0, ge=0, le=100)
     selector: SelectorConfig
@@ -126,6 +139,7 @@ class SelectorRecipe(Settings):
 
 
 def find_recipe(name: str) -> Path:
+    """The file of a built-in recipe, or `name` itself as a path."""
     built_in = {path.stem: path for path in RECIPES.rglob("*.toml")}
     if name not in built_in and not Path(name).is_file():
         choices = ", ".join(sorted(built_in))
@@ -134,6 +148,7 @@ def find_recipe(name: str) -> Path:
 
 
 def read_recipe(path: Path) -> Recipe:
+    """The recipe of a drafting model. A selector's is refused with `InputError`."""
     if isinstance(recipe := read_any_recipe(path), SelectorRecipe):
         raise InputError(path, "this recipe is for a sense selector. Train it on row files.").see(
             "data"
@@ -142,6 +157,7 @@ def read_recipe(path: Path) -> Recipe:
 
 
 def read_any_recipe(path: Path) -> Recipe | SelectorRecipe:
+    """A recipe of either kind. Raises `InputError`, naming the setting at fault."""
     try:
         tables = tomllib.loads(path.read_text("utf-8-sig"))
         if "selector" in tables:

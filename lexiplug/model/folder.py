@@ -9,11 +9,14 @@ from .config import ModelConfig
 
 DEFAULT_MODEL = "standard"
 STARTERS = Path(__file__).parent / "starters"
-CONFIG, WEIGHTS, CARD = "config.json", "weights.safetensors", "README.md"
+CONFIG = "config.json"
+WEIGHTS = "weights.safetensors"
+CARD = "README.md"
 VOCABULARY = "vocabulary.model"
 
 
 def starter_names() -> list[str]:
+    """The names of the models that come with lexiplug."""
     return sorted(config.parent.name for config in STARTERS.glob(f"*/{CONFIG}"))
 
 
@@ -36,6 +39,7 @@ def find_model(name: str | None) -> Path:
 
 
 def read_config(folder: Path) -> ModelConfig:
+    """A model folder's checked configuration. Raises `ModelError` if it cannot be used."""
     try:
         return TypeAdapter(ModelConfig).validate_json((folder / CONFIG).read_bytes())
     except ValidationError as error:
@@ -47,6 +51,7 @@ def read_config(folder: Path) -> ModelConfig:
 
 
 def first_fault(error: ValidationError) -> str:
+    """The first complaint of a validation, as "place: message"."""
     fault = error.errors()[0]
     place = ".".join(map(str, fault["loc"]))
     return f"{place}: {fault['msg']}" if place else fault["msg"]

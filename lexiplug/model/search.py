@@ -131,7 +131,8 @@ class Search:
             frontier += self._children(
                 node, options, (*node.slots, *islice(taken, len(node.unread)))
             )
-        self.beams, self._left_behind = [], []
+        self.beams = []
+        self._left_behind = []
         for node in nlargest(8 * self.settings.width, frontier, key=attrgetter("key")):
             ends = node.tokens[-1] == self._end
             if len(self.beams) >= self._open_beams():

@@ -138,7 +138,8 @@ def evaluate(
 
 def _labels(systems: list[str], baselines_at: range) -> tuple[list[str], list[str]]:
     """A distinct label for each system, and the columns of the drafts' file."""
-    labels, heads = [], ["headword", "context", "definition"]
+    labels = []
+    heads = ["headword", "context", "definition"]
     for at, name in enumerate(systems):
         labels.append(f"{name} ({at + 1})" if {name, _score_column(name)} & {*heads} else name)
         heads += [labels[-1]] if at in baselines_at else [labels[-1], _score_column(labels[-1])]
@@ -154,7 +155,8 @@ def _report_ratings(sheet: Path, output_format: str | None, output: Path | None)
 
     from ..evaluation import ratings, report
 
-    columns, read = report.columns(report.RATINGS), [sheet, ratings.key_beside(sheet)]
+    columns = report.columns(report.RATINGS)
+    read = [sheet, ratings.key_beside(sheet)]
     with open_rows(output_format, output, columns=columns, protect=read) as out:
         for summary in ratings.read_ratings(sheet):
             _write(out, summary)

@@ -92,7 +92,8 @@ def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
     thinks = model.decoder.config.model_type == "smollm3"
     turn = CHAT_TURN if thinks else CHAT_TURN.partition("<think>")[0]
     prompts = {lang: chat_prompt(lang, turn) for lang in drafter.languages if lang in _INSTRUCTIONS}
-    prompter, end = Prompter(model.decoder_folder, prompts), model.decoder.config.eos_token_id
+    prompter = Prompter(model.decoder_folder, prompts)
+    end = model.decoder.config.eos_token_id
 
     def generation(usage: Usage, judge: _AcceptAll) -> LlamaGeneration:
         check_language(usage.lang, "chat", prompts)

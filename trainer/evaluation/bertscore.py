@@ -15,6 +15,8 @@ _TEXTS_AT_ONCE = 64
 
 
 class BertScore:
+    """Scores drafts against references from 0 to 100, embedding each text only once."""
+
     def __init__(self, lang: str, on_status: OnStatus) -> None:
         name, layers = _ENGLISH if lang == "en" else _MULTILINGUAL
         folder = fetch_backbone(name, on_status)
@@ -30,7 +32,8 @@ class BertScore:
         if min(likeness.shape) <= 2:
             return 0.0
         # The marks at both ends can be matched, but are not scored themselves.
-        precision, recall = likeness.amax(1)[1:-1].mean(), likeness.amax(0)[1:-1].mean()
+        precision = likeness.amax(1)[1:-1].mean()
+        recall = likeness.amax(0)[1:-1].mean()
         return float(200 * precision * recall / (precision + recall))
 
     def _embed(self, texts: set[str]) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 import torch
-from lexiplug.rules.wording import faults
 from sacrebleu.metrics import BLEU
 from torch.nn.functional import normalize
 
@@ -17,6 +16,7 @@ from lexiplug.model.backbones import OnStatus, fetch_backbone, ignore_status
 from lexiplug.model.encoder import Encoder
 from lexiplug.model.memorised import FEWEST_WORDS, normalised_words
 from lexiplug.model.prompts import POS_WORDS
+from lexiplug.rules.wording import faults
 
 from ..data.rows import Row
 from ..data.targets import target
@@ -33,7 +33,8 @@ MeasureValues = dict[str, list[float | None]]
 
 def rouge_l(draft: str, reference: str) -> float:
     """F1 of the longest common subsequence of lower-cased words, accented letters kept."""
-    ours, theirs = wording.words(draft), wording.words(reference)
+    ours = wording.words(draft)
+    theirs = wording.words(reference)
     lengths = [0] * (len(theirs) + 1)
     for word in ours:
         above = lengths.copy()
@@ -62,7 +63,9 @@ def form(draft: str, row: Row) -> float | None:
 
 def recited(draft: str, row: Row) -> float:
     """Whether the draft is the reference, whole or as training may have cut it down."""
-    word, lang, length = row.usage.headword, row.usage.lang, (FEWEST_WORDS, len(row.definition))
+    word = row.usage.headword
+    lang = row.usage.lang
+    length = (FEWEST_WORDS, len(row.definition))
     cuts = (row.definition, row.definition.partition(";")[0])
     targets = filter(None, (target(cut, word, row.pos, lang, length) for cut in cuts))
     return 100 * (
@@ -71,10 +74,13 @@ def recited(draft: str, row: Row) -> float:
 
 
 def judge_name(lang: str) -> str:
+    """The sentence encoder that scores `similarity` and `sense` in a language."""
     return _ENGLISH_JUDGE if lang == "en" else _MULTILINGUAL_JUDGE
 
 
 class Scorer:
+    """Measures any system's drafts against the references of one set of rows."""
+
     def __init__(
         self, rows: Sequence[Row], on_status: OnStatus = ignore_status, *, bertscore: bool = False
     ) -> None:

@@ -87,7 +87,8 @@ def _ratings(sheet: Path, known: set[int | None]) -> dict[int | None, int]:
         typed = record.get("rating")
         if typed is None or not str(typed).strip():
             continue
-        at, rating = _number(record.get("id")), _number(typed)
+        at = _number(record.get("id"))
+        rating = _number(typed)
         if at is None or at not in known:
             raise InputError(sheet, f"the id '{record.get('id')}' is not in the sheet's key", line)
         if rating is None or not 1 <= rating <= 5:

@@ -9,14 +9,23 @@ from rich.text import Text
 from lexiplug.files.terminal import printable
 
 MEASURES = (
-    *("rouge_l", "bleu", "sacrebleu", "bertscore"),
-    *("similarity", "sense", "circular", "no_draft", "form", "recited"),
+    "rouge_l",
+    "bleu",
+    "sacrebleu",
+    "bertscore",
+    "similarity",
+    "sense",
+    "circular",
+    "no_draft",
+    "form",
+    "recited",
 )
 RATINGS = ("rating", "rated_1_or_2")
 _CURVE = ("score", "sense", "similarity")
 
 
 def columns(measures: tuple[str, ...]) -> tuple[str, ...]:
+    """The columns of a CSV or XLSX report that has these measures."""
     return ("system", "source", "rows", *measures, "intervals", "against_first")
 
 
@@ -31,6 +40,7 @@ def flat_rows(summary: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def table(summary: dict[str, Any]) -> Group:
+    """One system's summary, laid out for a terminal."""
     confidence = summary.get("confidence")
     return Group(_measures(summary), *([_curve(confidence)] if confidence else []))
 
@@ -48,7 +58,8 @@ def _curve(confidence: dict[str, Any]) -> Table:
 
 
 def _measures(summary: dict[str, Any]) -> Table:
-    parts, against = flat_rows(summary), summary["against_first"]
+    parts = flat_rows(summary)
+    against = summary["against_first"]
     grid = Table(box=None, pad_edge=False)
     grid.add_column(Text(printable(summary["system"])), no_wrap=True)
     for part in parts:
@@ -63,6 +74,7 @@ def _measures(summary: dict[str, Any]) -> Table:
 
 
 def comparison_table(cells: list[list[str]]) -> Table:
+    """A retraining report's table, laid out for a terminal."""
     head, *rows = ([Text(printable(cell)) for cell in row] for row in cells)
     grid = Table(box=None, pad_edge=False)
     for place, name in enumerate(head):

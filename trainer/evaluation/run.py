@@ -23,6 +23,8 @@ Systems = Iterable[tuple[str, Iterable[Draft | str]]]
 
 @dataclass(frozen=True)
 class Evaluation:
+    """One system's first draft of each row, their scores, and the summary of its measures."""
+
     system: str
     drafts: list[str]
     summary: dict[str, Any]
@@ -40,8 +42,10 @@ def evaluate(
     systems: Systems, scorer: Scorer, seen: Collection[str] | None, on_status: OnStatus
 ) -> Iterator[Evaluation]:
     """Each later system is tested against the first. `seen` has the headwords trained on."""
-    rows, first = scorer.rows, None
-    sources, by_headword = defaultdict(list), defaultdict(list)
+    rows = scorer.rows
+    first = None
+    sources = defaultdict(list)
+    by_headword = defaultdict(list)
     for number, row in enumerate(rows):
         sources[row.usage.source].append(number)
         if seen is not None:
@@ -75,6 +79,7 @@ def _confidence(values: MeasureValues, drafts: Sequence[Draft | None]) -> dict[s
 
 
 def summarise(values: MeasureValues, chosen: Sequence[int]) -> dict[str, Any]:
+    """Each measure's mean and 95% interval over the chosen rows."""
     summary: dict[str, Any] = {"rows": len(chosen)}
     intervals = {}
     for name, column in values.items():
@@ -86,6 +91,7 @@ def summarise(values: MeasureValues, chosen: Sequence[int]) -> dict[str, Any]:
 
 
 def differences(values: MeasureValues, first: MeasureValues) -> dict[str, dict[str, Any]]:
+    """For each measure, the paired difference from the first system, with its tests."""
     found = {}
     for name, column in values.items():
         both = zip(column, first[name], strict=True)

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr
 
-_RESAMPLES, _AT_ONCE = 10_000, 100
+_RESAMPLES = 10_000
+_AT_ONCE = 100
 
 
 def _resampled_means(values: Sequence[float]) -> np.ndarray:
-    rng, size = np.random.default_rng(0), (_AT_ONCE, len(values))
+    rng = np.random.default_rng(0)
+    size = (_AT_ONCE, len(values))
     known = np.asarray(values, dtype=float)
     return np.concatenate([rng.choice(known, size).mean(1) for _ in range(_RESAMPLES // _AT_ONCE)])
 
@@ -27,6 +29,8 @@ def _middle(means: np.ndarray) -> tuple[float, float]:
 
 @dataclass(frozen=True)
 class Difference:
+    """A mean paired difference, its 95% interval, and two p-values."""
+
     mean: float
     interval: tuple[float, float]
     p_t_test: float
@@ -35,8 +39,10 @@ class Difference:
 
 
 def paired_difference(ours: Sequence[float], theirs: Sequence[float]) -> Difference:
+    """Test `ours` minus `theirs`, which are two systems' values on the same rows."""
     gaps = [one - other for one, other in zip(ours, theirs, strict=True)]
-    mean, means = float(np.mean(gaps)), _resampled_means(gaps)
+    mean = float(np.mean(gaps))
+    means = _resampled_means(gaps)
     if len(gaps) < 2 or not any(gaps):
         return Difference(mean, _middle(means), 1.0, 1.0)
     error = np.std(gaps, ddof=1) / len(gaps) ** 0.5

@@ -8,6 +8,8 @@ from lexiplug.model.config import PaperConfig
 
 @dataclass(frozen=True)
 class Variant:
+    """One system of the paper: its changes to the VCDM's settings, and its published BLEU."""
+
     changes: dict[str, Any]
     oxford: float | None = None
     """From table 2 of the paper."""
@@ -15,6 +17,7 @@ class Variant:
     """From its tables 2 and 4; the ablations were run on Cambridge alone."""
 
     def of(self, config: PaperConfig, name: str) -> PaperConfig:
+        """`config` with this variant's changes, under another name."""
         return PaperConfig.model_validate(config.model_dump() | self.changes | {"name": name})
 
 

@@ -101,7 +101,8 @@ def _agreement(measure: Callable[[PretrainedModel], float], model: PretrainedMod
 
 def _memory(model: PretrainedModel, taken_before: int) -> CheckResult:
     """The peak while one usage is drafted, against the estimate that chooses the device."""
-    config, device = model.config, model.device
+    config = model.config
+    device = model.device
     torch.cuda.reset_peak_memory_stats(device)
     _streamed_texts(LocalDrafter(model))
     peak = torch.cuda.max_memory_reserved(device) - taken_before

@@ -61,15 +61,18 @@ ROWS = [
 
 
 def write_backbones(name: str, folder: Path, device: torch.device, tiny: bool) -> PretrainedConfig:
-    """Returns the starter's own config, with these backbones in place of the pretrained ones."""
-    config, decoder, encoder = read_config(STARTERS / name), _DECODERS[name], _ENCODERS[name]
+    """Write random backbones of a starter's sizes, and return its config pointing at them."""
+    config = read_config(STARTERS / name)
+    decoder = _DECODERS[name]
+    encoder = _ENCODERS[name]
     assert isinstance(config, PretrainedConfig)
     changes: Sizes = {part: str(folder / part) for part in ("decoder", "encoder")}
     changes["selector_ranks"] = ()  # it would need a download
     changes["cpu_bits"] = 8  # on a CPU, 4 bits would be too far from float32 to show a fault
     if tiny:
         decoder = decoder | backbones.TINY_DECODER | {"vocab_size": _TINY_VOCABULARY}
-        encoder, changes["encoder_layers"] = backbones.TINY_ENCODER, 1
+        encoder = backbones.TINY_ENCODER
+        changes["encoder_layers"] = 1
     # Each of these words becomes one token, so prompts are about as long as real ones.
     text = [*config.prompts["en"].model_dump(exclude={"rare_words"}).values(), *POS_WORDS.values()]
     text += [part for row in ROWS for part in (row.usage.context, " " + row.definition)]
@@ -83,6 +86,7 @@ def write_backbones(name: str, folder: Path, device: torch.device, tiny: bool) -
 
 
 def random_model(config: PretrainedConfig, device: torch.device) -> PretrainedModel:
+    """The model on `device`, with a random adapter and latent."""
     model = PretrainedModel(config, device=str(device))
     # These start at zero, which would hide a fault in the adapter or the steering.
     for weight in (*model.adapter.up.values(), *model.latent.to_decoder.parameters()):

@@ -29,6 +29,7 @@ TINY_ENCODER: Sizes = {
 
 
 def learn_tokenizer(text: Iterable[str], most_tokens: int, start_and_end: list[str]) -> Tokenizer:
+    """A byte-level BPE tokenizer learned from `text`."""
     tokenizer = Tokenizer(models.BPE())
     tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     tokenizer.decoder = decoders.ByteLevel()
@@ -43,7 +44,7 @@ def learn_tokenizer(text: Iterable[str], most_tokens: int, start_and_end: list[s
 
 
 def filled(tokenizer: Tokenizer, size: int) -> Tokenizer:
-    """With invented words up to `size` tokens, so that whatever the decoder writes is text."""
+    """The tokenizer, filled to `size` tokens with invented words, so any output is text."""
     stored = json.loads(tokenizer.to_str())
     vocabulary = stored["model"]["vocab"]
     words = ("Ġ" + "".join(each) for each in product(*["bdfgklmnprstvz", "aeiou"] * 3))
@@ -55,6 +56,7 @@ def filled(tokenizer: Tokenizer, size: int) -> Tokenizer:
 def write_decoder(
     folder: Path, tokenizer: Tokenizer, sizes: Sizes, dtype: torch.dtype = torch.float32
 ) -> torch.nn.Module:
+    """Write a random causal language model and its tokenizer, and return the network."""
     sizes = {**sizes, "vocab_size": tokenizer.get_vocab_size()}
     config = transformers.AutoConfig.for_model(
         **sizes, bos_token_id=0, eos_token_id=1, pad_token_id=1
@@ -67,6 +69,7 @@ def write_decoder(
 
 
 def write_encoder(folder: Path, sizes: Sizes) -> None:
+    """Write a random BERT, with a tokenizer that knows only letters."""
     letters = "abcdefghijklmnopqrstuvwxyz."
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
     sizes = {"vocab_size": len(pieces), **sizes}

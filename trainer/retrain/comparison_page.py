@@ -8,7 +8,9 @@ from lexiplug.files.html import page_head
 from ..training.curve import averaged
 from .comparison import Comparison
 
-_WIDTH, _HEIGHT, _MARGIN = 380, 240, 40
+_WIDTH = 380
+_HEIGHT = 240
+_MARGIN = 40
 _STYLE = """\
 body { font: 1rem/1.45 system-ui, sans-serif; max-width: 75rem; margin: 2rem auto; padding: 1rem }
 table { border-collapse: collapse; margin: 1.5rem 0 }
@@ -33,7 +35,9 @@ _BODY = """<p><strong>{verdict}</strong></p>
 
 
 def comparison_page(comparison: Comparison, summary: list[str], losses: Sequence[float]) -> str:
-    before, after = comparison.before, comparison.after
+    """The report's HTML: the verdict, the figures, two plots and every held-out draft."""
+    before = comparison.before
+    after = comparison.after
     drafts = (
         [row.usage.headword, row.usage.context, row.definition, old, new]
         for row, old, new in zip(comparison.rows, before.drafts, after.drafts, strict=True)
@@ -85,7 +89,9 @@ def _plot(caption: str, marks: str, x_ends: Sequence[str], y_ends: Sequence[str]
 
 def _loss_plot(losses: Sequence[float]) -> str:
     points = averaged(losses, 40)
-    low, high, last = min(points), max(points), max(len(points) - 1, 1)
+    low = min(points)
+    high = max(points)
+    last = max(len(points) - 1, 1)
     curve = ((at / last, (loss - low) / (high - low or 1)) for at, loss in enumerate(points))
     return _plot(
         "Training loss by step. Lower is better.",

@@ -40,6 +40,8 @@ class RetrainOptions:
 
 
 class RetrainPlan(BaseModel):
+    """The rows, the model and the settings of one run, as decided when it began."""
+
     rows: DictionaryRows
     config: ModelConfig
     training: Training

@@ -18,7 +18,8 @@ from lexiplug.usage import Usage
 from ..data.rows import Row, bucket
 from ..data.targets import first_sentence
 
-FEWEST_TRAINING, FEWEST_HELD_OUT = 50, 10
+FEWEST_TRAINING = 50
+FEWEST_HELD_OUT = 10
 MOST_SENSES = 50_000
 _MOST_HELD_OUT = 100
 _MOST_WORDS = 30
@@ -26,12 +27,14 @@ _MOST_CHARACTERS = 2000
 _SENTENCES_A_SENSE = 2
 _ENOUGH_ALONE = 2000
 
-EXAMPLE, CORPUS_LINE, ALONE = "with an example", "with a corpus line", "with the headword alone"
+EXAMPLE = "with an example"
+CORPUS_LINE = "with a corpus line"
+ALONE = "with the headword alone"
 
 
 @dataclass
 class DictionaryRows:
-    """A row's `usage.source` says where its sentence came from."""
+    """The rows to train on and to judge on, and a count of the senses left out."""
 
     lang: str
     train: list[Row] = field(default_factory=list)
@@ -40,6 +43,7 @@ class DictionaryRows:
     """Senses, by the reason."""
 
     def summary(self) -> list[str]:
+        """Sentences for the user on what is used and what is skipped."""
         used = Counter(row.usage.source for row in self.train)
         return [
             f"Learning from {len(self.train):,} rows: {_listed(used)}.",
@@ -49,6 +53,7 @@ class DictionaryRows:
 
 
 def is_held_out(headword: str) -> bool:
+    """Whether a headword is the one in ten that is kept for judging, in every run."""
     # Not the starters' split: a dictionary that was cut by that one would have nothing to judge on.
     return bucket(f"house {headword}") < 10
 
@@ -58,6 +63,7 @@ def _listed(counts: dict[str, int]) -> str:
 
 
 def dictionary_rows(dictionary: Dictionary, lang: str | None) -> DictionaryRows:
+    """Split a dictionary's reviewed senses into rows. Raises `InputError` if too few."""
     pairs = [(entry, sense) for entry in dictionary.entries() for sense in entry.all_senses()]
     meanings = Counter(entry.headword for entry, _ in pairs)
     sample = " ".join(sense.definition for _, sense in pairs[:200])

@@ -42,7 +42,7 @@ def _heading(model: ModelConfig) -> list[str]:
 
 
 def retrained_model_card(plan: RetrainPlan, at: Position, comparison: Comparison) -> str:
-    """It quotes no entry, so that it can be shown to people who may not see the dictionary."""
+    """A retrained model's card. It quotes no entry, so anyone may be shown it."""
     head, *figures = (f"| {' | '.join(cells)} |" for cells in comparison.table)
     lines = [
         *_heading(plan.config),
@@ -56,7 +56,9 @@ def retrained_model_card(plan: RetrainPlan, at: Position, comparison: Comparison
         *plan.rows.summary(),
         f"It saw {at.rows_seen:,} rows in {at.step} steps and {at.seconds / 60:.0f} minutes.",
         "",
-        *(head, "|---|--:|--:|--:|", *figures),
+        head,
+        "|---|--:|--:|--:|",
+        *figures,
     ]
     if plan.start:
         card = plan.start / CARD
@@ -82,7 +84,9 @@ def model_card(
     figures: list[Validation],
     start_from: Path | None,
 ) -> str:
-    model, at = recipe.model, trainer.position
+    """The card of a model trained by a recipe: its parts, data, settings and losses."""
+    model = recipe.model
+    at = trainer.position
     lines = [
         *_heading(model),
         *(

@@ -7,6 +7,7 @@ _BARS = "▁▂▃▄▅▆▇█"
 
 
 def averaged(values: Sequence[float], most: int) -> list[float]:
+    """At most `most` points, each the mean of a run of consecutive values."""
     parts = min(most, len(values))
     return [
         fmean(values[part * len(values) // parts : (part + 1) * len(values) // parts])
@@ -15,6 +16,8 @@ def averaged(values: Sequence[float], most: int) -> list[float]:
 
 
 def sparkline(values: Sequence[float], width: int = 12) -> str:
+    """The values as a row of block characters."""
     points = averaged(values, width)
-    low, span = min(points), max(points) - min(points) or 1
+    low = min(points)
+    span = max(points) - min(points) or 1
     return "".join(_BARS[round((point - low) / span * (len(_BARS) - 1))] for point in points)

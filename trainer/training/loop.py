@@ -217,7 +217,8 @@ class Trainer:
 
     def _set_rates(self) -> None:
         """A linear rise; then a linear fall to zero, or a halving at each plateau."""
-        settings, at = self.settings, self.position
+        settings = self.settings
+        at = self.position
         epochs = at.step * settings.epochs / len(self.batches)
         rise = max(self.progress / settings.warm_up, epochs) + 0.05
         fall = 0.5**at.halvings if settings.schedule == "plateau" else 1 - self.progress
@@ -230,7 +231,8 @@ def _batched(rows: list[Row], size: int) -> Iterator[list[Row]]:
 
 
 def _epoch(rows: list[Row], settings: Training, rng: random.Random) -> Iterator[list[Row]]:
-    size, pooled = settings.rows_a_step, settings.sorted_steps
+    size = settings.rows_a_step
+    pooled = settings.sorted_steps
     for pool in _batched(rng.sample(rows, len(rows)), size * pooled):
         if pooled > 1:
             batches = list(_batched(sorted(pool, key=lambda row: len(row.usage.context)), size))

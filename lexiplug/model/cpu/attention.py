@@ -19,13 +19,12 @@ class Attention:
     """What the layers of one pass share. `cos` and `sin` have a row of angles for each token."""
 
     def __init__(self, config: LlamaConfig, step: ForwardInput, cos: Tensor, sin: Tensor) -> None:
-        keys, queries, size = (
-            config.num_key_value_heads,
-            config.num_attention_heads,
-            config.head_size,
-        )
+        keys = config.num_key_value_heads
+        queries = config.num_attention_heads
+        size = config.head_size
         self._store, self._attend = _kernels(keys, queries // keys, size)
-        self._keys, self._tokens = keys, len(step.tokens)
+        self._keys = keys
+        self._tokens = len(step.tokens)
         self._places = torch.stack([step.rows + step.first_row, step.slots], 1)
         rows, _, slots = step.visible.shape
         self._extent = step.first_row + rows, slots
@@ -35,11 +34,14 @@ class Attention:
         self._width = queries * size
 
     def __call__(self, heads: Tensor, stored: Tensor, rotate: bool) -> Tensor:
-        """`heads` is overwritten."""
-        (rows, slots), tokens, room = self._extent, self._tokens, stored.shape[2]
+        """Cache the tokens' keys and values in `stored`, and attend. `heads` is overwritten."""
+        (rows, slots) = self._extent
+        tokens = self._tokens
+        room = stored.shape[2]
         assert rows <= len(stored) and slots <= room
         assert heads.is_contiguous() and stored.is_contiguous()
-        shared, mixed = (room, self._places, heads, stored), heads.new_empty((tokens, self._width))
+        shared = (room, self._places, heads, stored)
+        mixed = heads.new_empty((tokens, self._width))
         self._store(tokens, *shared, *self._angles[rotate], grain=FEW_ROWS)
         self._attend(
             self._keys * tokens, *shared, tokens, slots, self._visible, self._scores, mixed
@@ -96,9 +98,12 @@ def _attend(
     mixed: Array,
 ) -> None:
     """An item is one token's queries of one key head, which share each load of a key."""
-    head, lanes, zero = item / tokens, math.gcd(size, _LANES), code.constant(F32, 0)
+    head = item / tokens
+    lanes = math.gcd(size, _LANES)
+    zero = code.constant(F32, 0)
     token = item - head * tokens
-    row, count = (places + token * 2).load(), (places + token * 2 + 1).load() + 1
+    row = (places + token * 2).load()
+    count = (places + token * 2 + 1).load() + 1
     visible += token * slots
     stored += (row * 2 * keys + head) * room * size
     queries = heads + (token * (keys * (group + 2)) + head * group) * size

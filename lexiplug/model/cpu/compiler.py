@@ -28,6 +28,8 @@ _COMPILING = threading.Lock()
 
 
 class Processor(NamedTuple):
+    """The machine that kernels are compiled for, in LLVM's terms."""
+
     triple: str
     name: str
     features: frozenset[str]
@@ -37,7 +39,9 @@ class Processor(NamedTuple):
 
 @cache
 def processor() -> Processor:
-    triple, name = binding.get_process_triple(), binding.get_host_cpu_name()
+    """This machine's processor, with the instruction sets that it really has."""
+    triple = binding.get_process_triple()
+    name = binding.get_host_cpu_name()
     if name.startswith("apple-m"):  # LLVM may not list their features
         return Processor(triple, name, frozenset({"dotprod"}))
     known = binding.get_host_cpu_features()
@@ -66,7 +70,8 @@ class Kernel:
     """
 
     def __init__(self, write: Callable[..., None]) -> None:
-        self._write, self._address = write, 0
+        self._write = write
+        self._address = 0
 
     def __call__(self, items: int, *arguments: Tensor | int, grain: int = 1) -> None:
         """Up to `grain` items are not worth sharing among threads."""
@@ -77,6 +82,7 @@ class Kernel:
         _parallel_for()(0, items, grain, self._address, struct.pack(f"{len(numbers)}q", *numbers))
 
     def module(self, arguments: tuple[Tensor | int, ...]) -> ir.Module:
+        """The kernel's LLVM code, for arguments of these types."""
         signature = ir.FunctionType(ir.VoidType(), [I64, I64, ir.PointerType()])
         function = ir.Function(ir.Module(), signature, "kernel")
         code = Code(function.append_basic_block())
@@ -97,12 +103,14 @@ class Kernel:
 
 
 def optimised(module: ir.Module) -> tuple[binding.ModuleRef, binding.TargetMachine]:
+    """A module after the few passes that help, and the machine that it is compiled for."""
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
     triple, name, features, lacking = processor()
     flags = ",".join([*(f"+{each}" for each in features), *(f"-{each}" for each in lacking)])
     machine = binding.Target.from_triple(triple).create_target_machine(name, flags, opt=3, jit=True)
-    module.triple, module.data_layout = triple, str(machine.target_data)
+    module.triple = triple
+    module.data_layout = str(machine.target_data)
     parsed = binding.parse_assembly(str(module))
     parsed.verify()
     # The full pipeline unrolls the product's loop, which then no longer fits the registers.

@@ -12,7 +12,7 @@ from .simd import I16, I32, Value, vector
 
 @dataclass(frozen=True)
 class Dots:
-    """For any processor: plain arithmetic, which LLVM turns into what instructions it can."""
+    """Writes integer dot products in plain arithmetic. Subclasses use a processor's own."""
 
     bits: int
     lanes: int = 4
@@ -23,14 +23,17 @@ class Dots:
         return total.like(0)
 
     def begin(self, offset: Value) -> Value:
+        """The running sums of one group, before any product is added."""
         return offset.spread(self.lanes)
 
     def add(self, sums: Value, weights: Value, activations: Value) -> Value:
+        """The running sums, each with four more products of a weight and an activation."""
         products = self._signed(weights).to(I16) * activations.to(I16)
         pairs = _evens(products) + _odds(products)
         return sums + (_evens(pairs).to(I32) + _odds(pairs).to(I32))
 
     def end(self, sums: Value) -> Value:
+        """A group's finished sums, as 32-bit integers."""
         return sums
 
     def _signed(self, weights: Value) -> Value:
@@ -39,7 +42,8 @@ class Dots:
 
 class _ArmDots(Dots):
     def add(self, sums: Value, weights: Value, activations: Value) -> Value:
-        name, signed = "aarch64.neon.sdot.v4i32.v16i8", self._signed(weights)
+        name = "aarch64.neon.sdot.v4i32.v16i8"
+        signed = self._signed(weights)
         return sums.code.intrinsic(name, sums.ir.type, sums, signed, activations)
 
 
@@ -48,7 +52,8 @@ class _VnniDots(Dots):
         return total * -(1 << self.bits - 1)
 
     def add(self, sums: Value, weights: Value, activations: Value) -> Value:
-        name, factors = f"x86.avx512.vpdpbusd.{32 * self.lanes}", (weights, activations)
+        name = f"x86.avx512.vpdpbusd.{32 * self.lanes}"
+        factors = (weights, activations)
         return sums.code.intrinsic(name, sums.ir.type, sums, *(f.bits_as(I32) for f in factors))
 
 
@@ -80,6 +85,7 @@ class _NarrowAvx2Dots(_Avx2Dots):
 
 
 def dots_for(bits: int) -> Dots:
+    """The fastest dot products that this processor has, for weights of `bits`."""
     features = compiler.processor().features
     if "avx512vnni" in features:
         return _VnniDots(bits, 16)

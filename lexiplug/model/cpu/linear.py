@@ -23,12 +23,15 @@ _QUIET_SHARE = 0.1
 
 @torch.no_grad()
 def quantised(weight: Tensor, bits: int, sample: Tensor | None = None) -> QuantisedMatrix:
-    """With a `sample` of inputs, the channels that they use most keep the most precision."""
+    """A weight matrix at `bits`. Channels that a `sample` of inputs uses most stay most exact."""
     outputs, inputs = weight.shape
-    width, height = inputs + -inputs % GROUP, outputs + -outputs % PANEL
-    means, stretch = torch.zeros(inputs), torch.ones(inputs)
+    width = inputs + -inputs % GROUP
+    height = outputs + -outputs % PANEL
+    means = torch.zeros(inputs)
+    stretch = torch.ones(inputs)
     if sample is not None:
-        means, variances = sample.mean(0), sample.var(0, correction=0)
+        means = sample.mean(0)
+        variances = sample.var(0, correction=0)
         sizes = sum(part.float().square().sum(0) for part in weight.split(_ROWS_AT_ONCE))
         stretch = (_floored(variances) / _floored(sizes)) ** 0.25
     weights = torch.empty(height // PANEL, width * bits // 32, PANEL, dtype=torch.int32)
@@ -42,7 +45,8 @@ def quantised(weight: Tensor, bits: int, sample: Tensor | None = None) -> Quanti
         sizes = torch.empty(len(rows), width // GROUP)
         quantise_weights[bits](sizes.numel(), rows, codes, sizes)
         panels = slice(start // PANEL, (start + len(rows)) // PANEL)
-        weights[panels], scales[panels] = pack(codes, bits), sizes.unflatten(0, (-1, PANEL)).mT
+        weights[panels] = pack(codes, bits)
+        scales[panels] = sizes.unflatten(0, (-1, PANEL)).mT
     return {
         "size": torch.tensor([outputs, inputs, bits]),
         "weights": weights,
@@ -66,21 +70,26 @@ class QuantisedLinear(nn.Module):
     ) -> None:
         super().__init__()
         self._outputs, self._inputs, self._bits = stored["size"].tolist()
-        self._height, self._width = len(stored["biases"]), len(stored["means"])
+        self._height = len(stored["biases"])
+        self._width = len(stored["means"])
         self._centring = stored["means"], stored["factors"]
         self._matrix = stored["weights"], stored["scales"], stored["biases"]
         self._transposed = transposed
 
     def forward(self, inputs: Tensor) -> Tensor:
+        """Multiply float32 rows by the matrix. The rows are quantised on the way."""
         if inputs.requires_grad and torch.is_grad_enabled():
             output: Tensor = _ThroughFrozen.apply(inputs, self)
             return output
         *leading, given = inputs.shape
         if given != self._inputs or inputs.dtype != torch.float32 or not inputs.is_cpu:
             raise ValueError(f"the layer takes rows of {self._inputs} 32-bit floats on the CPU")
-        width, height, rows = self._width, self._height, inputs.numel() // given
+        width = self._width
+        height = self._height
+        rows = inputs.numel() // given
         inputs = (inputs if given == width else pad(inputs, (0, width - given))).contiguous()
-        groups, outputs = width // GROUP, inputs.new_empty((*leading, height))
+        groups = width // GROUP
+        outputs = inputs.new_empty((*leading, height))
         records = inputs.new_empty((rows + TILE - 1) * groups * RECORD, dtype=torch.int32)
         quantise_activations[self._bits](rows, width, inputs, *self._centring, records, grain=TILE)
         multiply[self._bits](height // PANEL, rows, groups, height, records, *self._matrix, outputs)
@@ -88,12 +97,13 @@ class QuantisedLinear(nn.Module):
 
     @cached_property
     def transposed(self) -> "QuantisedLinear":
+        """The layer that carries gradients backward. It is made at its first use."""
         assert self._transposed, "the layer was not loaded for training"
         return QuantisedLinear(self._transposed())
 
 
 def quantise_linear_layers(network: nn.Module, *, trainable_input: bool = False) -> None:
-    """To 8 bits, in place."""
+    """Replace each `nn.Linear` in a network with an 8-bit `QuantisedLinear`."""
     for name, child in network.named_children():
         if isinstance(child, nn.Linear):
             setattr(network, name, _from_layer(child, trainable_input))

@@ -11,7 +11,8 @@ from .simd import F32, Array, Code, Value, Variable
 
 def add_low_rank(outputs: Tensor, inputs: Tensor, down: Tensor, up: Tensor, first: int) -> None:
     """`outputs[first:] += inputs[first:] @ down.T @ up`."""
-    (rows, width), (rank, height) = inputs.shape, up.shape
+    (rows, width) = inputs.shape
+    (rank, height) = up.shape
     assert outputs.shape == (rows, height) and down.shape == (rank, width)
     assert outputs.is_contiguous() and down.is_cpu and down.dtype == inputs.dtype
     kernel = _kernel(rank, math.gcd(width, height, 8))
@@ -36,7 +37,8 @@ def _add(
     up: Array,
     outputs: Array,
 ) -> None:
-    inputs, outputs = inputs + (first + item) * width, outputs + (first + item) * height
+    inputs = inputs + (first + item) * width
+    outputs = outputs + (first + item) * height
     sums = [Variable(code.constant(F32, 0).spread(lanes)) for _ in range(rank)]
     with code.loop(width, step=lanes) as at:
         part = (inputs + at).load(lanes)

@@ -15,7 +15,7 @@ PANEL = 16
 
 
 def pack(codes: Tensor, bits: int) -> Tensor:
-    """From a byte a weight to `[panels, steps, PANEL]` words, in the order that they are read."""
+    """Pack weights of a byte each into `[panels, steps, PANEL]` words, in reading order."""
     words = codes.view(torch.int32)
     if bits == 4:
         words = words[:, 0::2] | words[:, 1::2] << 4
@@ -36,11 +36,13 @@ def _multiply(
     outputs: Array,
 ) -> None:
     dots = dots_for(bits)
-    steps, pieces = GROUP * bits // 32, range(0, PANEL, dots.lanes)
+    steps = GROUP * bits // 32
+    pieces = range(0, PANEL, dots.lanes)
     weights += panel * groups * (steps * PANEL)
     tiles = ((rows + (TILE - 1)) / TILE).max(1)
     # While this panel is in use the next is fetched, each tile of rows asking for its share.
-    ahead, stride = Variable(groups * (steps * PANEL)), (tiles - 1 + PANEL) / tiles
+    ahead = Variable(groups * (steps * PANEL))
+    stride = (tiles - 1 + PANEL) / tiles
 
     def group_sums(records: list[Array], group: Value) -> list[list[Value]]:
         starts = [dots.begin((record + OFFSET).load()) for record in records]

@@ -55,9 +55,11 @@ def _quantise_activations(
 def _quantise_weights(
     bits: int, code: Code, at: Value, weights: Array, codes: Array, scales: Array
 ) -> None:
-    offset, group = 1 << bits - 1, _rotated((weights + at * GROUP).load(GROUP))
+    offset = 1 << bits - 1
+    group = _rotated((weights + at * GROUP).load(GROUP))
     # The largest weight goes to the negative side, which has one more level.
-    top, bottom = group.fold(Value.max).max(_TINY), group.fold(Value.min)
+    top = group.fold(Value.max).max(_TINY)
+    bottom = group.fold(Value.min)
     peak = (top + bottom > 0).choose(top, bottom)
 
     def quantised(level: Value) -> Value:
@@ -69,7 +71,9 @@ def _quantise_weights(
         overlap = (levels * group).fold()
         fitted = overlap / (levels * levels).fold().max(1)
         with code.when(overlap * fitted > explained.value):
-            explained.value, best.value, scale.value = overlap * fitted, level, fitted
+            explained.value = overlap * fitted
+            best.value = level
+            scale.value = fitted
     (codes + at * GROUP).store((quantised(best.value).to(I32) + offset).to(I8))
     (scales + at).store(scale.value)
 

@@ -10,6 +10,7 @@ from .simd import F32, Array, Code, Value, Variable
 
 
 def rms_norm(hidden: Tensor, weight: Tensor, epsilon: float) -> Tensor:
+    """Divide each row by its root mean square, and multiply it by `weight`."""
     rows, width = hidden.shape
     assert len(weight) == width
     normed = hidden.new_empty((rows, width))
@@ -19,7 +20,8 @@ def rms_norm(hidden: Tensor, weight: Tensor, epsilon: float) -> Tensor:
 
 def gated(both: Tensor) -> Tensor:
     """SiLU of each row's first half, times its second."""
-    rows, width = len(both), both.shape[1] // 2
+    rows = len(both)
+    width = both.shape[1] // 2
     outputs = both.new_empty((rows, width))
     _gate_kernel(width)(rows, both.contiguous(), outputs)
     return outputs
@@ -38,7 +40,9 @@ def _gate_kernel(width: int) -> Kernel:
 def _norm(
     width: int, epsilon: float, code: Code, row: Value, hidden: Array, weight: Array, normed: Array
 ) -> None:
-    hidden, normed, lanes = hidden + row * width, normed + row * width, math.gcd(width, 32)
+    hidden = hidden + row * width
+    normed = normed + row * width
+    lanes = math.gcd(width, 32)
     squares = Variable(code.constant(F32, 0).spread(lanes))
     with code.loop(width, step=lanes) as at:
         part = (hidden + at).load(lanes)

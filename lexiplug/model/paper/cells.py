@@ -11,6 +11,8 @@ from .readers import DROPOUT
 
 @dataclass
 class Memory:
+    """What a recurrent decoder is told about each usage: its encoded tokens, and z."""
+
     states: Tensor
     """`[rows, pieces, decoder width]`."""
     visible: Tensor
@@ -18,10 +20,13 @@ class Memory:
     """z, or the word vector where there is no latent."""
 
     def rows(self, chosen: Tensor | slice) -> "Memory":
+        """The memory of the chosen usages only."""
         return Memory(self.states[chosen], self.visible[chosen], self.condition[chosen])
 
 
 class Cell(nn.Module, ABC):
+    """One step of a recurrent decoder, with attention over the sentence."""
+
     def __init__(self, pieces: int, embedding_size: int, width: int) -> None:
         super().__init__()
         self.width = width
@@ -30,13 +35,15 @@ class Cell(nn.Module, ABC):
         self.head = nn.Linear(width, pieces)
 
     @abstractmethod
-    def start(self, memory: Memory) -> Tensor: ...
+    def start(self, memory: Memory) -> Tensor:
+        """Each usage's state before its first token."""
 
     @abstractmethod
     def advance(self, inputs: Tensor, state: Tensor, memory: Memory) -> Tensor:
         """The next state. Its last `width` numbers are what `logits` reads."""
 
     def logits(self, state: Tensor) -> Tensor:
+        """The logits of the next token, for each state."""
         logits: Tensor = self.head(state[:, -self.width :])
         return logits
 
@@ -79,8 +86,10 @@ class LogCadCell(Cell):
 
     def __init__(self, pieces: int, width: int, condition_size: int) -> None:
         super().__init__(pieces, width, width)
-        self.lower, self.upper = nn.LSTMCell(width, width), nn.LSTMCell(width, width)
-        self.dropout, features = nn.Dropout(DROPOUT), condition_size + width
+        self.lower = nn.LSTMCell(width, width)
+        self.upper = nn.LSTMCell(width, width)
+        self.dropout = nn.Dropout(DROPOUT)
+        features = condition_size + width
         self.update = nn.Linear(features + width, width)
         self.reset = nn.Linear(features + width, features)
         self.proposal = nn.Linear(features + width, width)

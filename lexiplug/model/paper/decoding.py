@@ -12,6 +12,8 @@ from .vocabulary import END, START
 
 @dataclass(eq=False)
 class CellGeneration:
+    """One usage, and the search for its definitions by a recurrent decoder."""
+
     search: Search
     memory: Memory
     states: list[Tensor]
@@ -39,7 +41,8 @@ class CellBatch:
     @torch.inference_mode()
     def step(self) -> None:
         for generation in self._generations:
-            cell, beams = self._cell, generation.search.beams
+            cell = self._cell
+            beams = generation.search.beams
             state = torch.stack(
                 [generation.states[node.slots[-1] if node.slots else 0] for node in beams]
             )

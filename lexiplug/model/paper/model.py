@@ -27,6 +27,8 @@ _DECODER_BYTES = 300_000_000
 
 
 class PaperModel(Model):
+    """The published VCDM, or one of its baselines, with a recurrent decoder of its own."""
+
     config: PaperConfig
 
     def __init__(
@@ -39,7 +41,9 @@ class PaperModel(Model):
         on_status: OnStatus = ignore_status,
     ) -> None:
         super().__init__()
-        self.config, self.vocabulary, self.pos_of_first_token = config, vocabulary, {START: ""}
+        self.config = config
+        self.vocabulary = vocabulary
+        self.pos_of_first_token = {START: ""}
         is_log_cad = config.decoder == "log-cad"
         needs_backbone = is_log_cad or not config.lstm_encoders
         self._folder = fetch_backbone(config.encoder, on_status) if needs_backbone else None
@@ -79,18 +83,20 @@ class PaperModel(Model):
         return BertReader(encoder, frozen=frozen)
 
     def _cell(self, condition_size: int) -> Cell:
-        config, pieces = self.config, len(self.vocabulary)
+        config = self.config
+        pieces = len(self.vocabulary)
         if config.decoder == "log-cad":
             return LogCadCell(pieces, config.embedding_size, condition_size)
         sizes = config.embedding_size, config.hidden_size, condition_size
         return VcdmCell(pieces, *sizes, plain=config.decoder == "lstm-cell")
 
     def remember(self, usages: Sequence[Usage]) -> Memory:
-        """Its condition is the word vector, from which a latent is yet to be drawn."""
+        """Encode usages for the decoder. The condition is the word's vector, not yet z."""
         reading = self.context_reader.read(usages)
         return Memory(self.to_memory(reading.states), reading.visible, self.to_word(reading.word))
 
     def infer(self, words: Tensor, definitions: Sequence[str]) -> Normal:
+        """The posterior over z, given the words' vectors and their definitions."""
         reader = self.definition_reader or self.context_reader
         assert not isinstance(reader, LogCadReader)
         both = torch.cat([words, self.to_definition(reader.summarise(definitions))], 1)

@@ -19,6 +19,8 @@ _CHARACTER_SIZE = 16
 
 @dataclass
 class ContextEncoding:
+    """Encoded usages: each token's state, the padding mask, and the headword's vector."""
+
     states: Tensor
     """`[rows, pieces, width]`, for the decoder to attend over."""
     visible: Tensor
@@ -26,6 +28,8 @@ class ContextEncoding:
 
 
 class BertReader(nn.Module):
+    """Encodes usages or definitions with a BERT, which is trained unless `frozen`."""
+
     def __init__(self, encoder: Encoder, *, frozen: bool) -> None:
         super().__init__()
         self._encoder = encoder
@@ -34,19 +38,22 @@ class BertReader(nn.Module):
             self.network = encoder.network.requires_grad_(True)
 
     def read(self, usages: Sequence[Usage]) -> ContextEncoding:
+        """Encode usages. The word's vector is the mean over the headword's tokens."""
         pieces = self._encoder.tokenise_usages(usages)
         states = self._encoder.states(pieces.inputs)
         visible = pieces.inputs["attention_mask"].to(states.device, torch.bool)
         return ContextEncoding(states, visible, masked_mean(states, pieces.headword))
 
     def summarise(self, texts: Sequence[str]) -> Tensor:
+        """One vector for each definition: its `[CLS]` state."""
         return self._encoder.states(self._encoder.tokenise_texts(texts))[:, 0]
 
 
 class _BiLstm(nn.Module):
     def __init__(self, vocabulary: Vocabulary, size: int) -> None:
         super().__init__()
-        self._encode, self.width = vocabulary.encode, 2 * size
+        self._encode = vocabulary.encode
+        self.width = 2 * size
         self.embedding = nn.Sequential(nn.Embedding(len(vocabulary), size), nn.Dropout(DROPOUT))
         self.lstm = nn.LSTM(size, size, 2, batch_first=True, dropout=DROPOUT, bidirectional=True)
 
@@ -58,11 +65,15 @@ class _BiLstm(nn.Module):
 
 
 class LstmReader(_BiLstm):
+    """Encodes usages or definitions with a two-layer BiLSTM."""
+
     @property
     def word_width(self) -> int:
+        """The size of a word's vector."""
         return self.width
 
     def read(self, usages: Sequence[Usage]) -> ContextEncoding:
+        """Encode usages. The word's vector is the mean over the headword's tokens."""
         headwords = [self._encode(usage.headword) for usage in usages]
         sentences = [self._encode("".join(window(usage))) for usage in usages]
         rows = [[*word, END, *rest] for word, rest in zip(headwords, sentences, strict=True)]
@@ -71,6 +82,7 @@ class LstmReader(_BiLstm):
         return ContextEncoding(states, visible, masked_mean(states, in_headword))
 
     def summarise(self, texts: Sequence[str]) -> Tensor:
+        """One vector for each definition: the mean of its states."""
         return masked_mean(*self._states([[*self._encode(text), END] for text in texts]))
 
 
@@ -79,7 +91,8 @@ class LogCadReader(_BiLstm):
 
     def __init__(self, vocabulary: Vocabulary, size: int, encoder: Encoder) -> None:
         super().__init__(vocabulary, size)
-        self._encoder, self.word_width = encoder, size + sum(_CHARACTER_FILTERS.values())
+        self._encoder = encoder
+        self.word_width = size + sum(_CHARACTER_FILTERS.values())
         self.static = nn.Sequential(nn.LayerNorm(encoder.width), nn.Linear(encoder.width, size))
         self.letters = nn.Embedding(256, _CHARACTER_SIZE, padding_idx=PAD)
         self.filters = nn.ModuleList(
@@ -88,6 +101,7 @@ class LogCadReader(_BiLstm):
         )
 
     def read(self, usages: Sequence[Usage]) -> ContextEncoding:
+        """Encode usages. The word's vector does not depend on the sentence."""
         states, visible = self._states(
             [
                 [*self._encode(before), UNKNOWN, *self._encode(after)]

@@ -16,17 +16,22 @@ PAD, UNKNOWN, START, END = range(4)
 
 
 def padded(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:
+    """Rows of tokens as one tensor, filled out with `PAD`."""
     tensors = [torch.tensor([*row], dtype=torch.long) for row in rows]
     return pad_sequence(tensors, batch_first=True, padding_value=PAD).to(device)
 
 
 class Vocabulary:
+    """The SentencePiece tokenizer of a recurrent decoder."""
+
     def __init__(self, stored: bytes) -> None:
-        self.stored, self._pieces = stored, SentencePieceProcessor()
+        self.stored = stored
+        self._pieces = SentencePieceProcessor()
         self._pieces.load_from_serialized_proto(stored)
 
     @classmethod
     def learn(cls, definitions: Sequence[str], most: int) -> "Vocabulary":
+        """Learn up to `most` tokens from the training definitions."""
         stored = io.BytesIO()
         try:
             SentencePieceTrainer.train(
@@ -52,6 +57,7 @@ class Vocabulary:
 
     @classmethod
     def read(cls, folder: Path) -> "Vocabulary":
+        """The vocabulary in a model's folder. Raises `ModelError` if it is damaged."""
         try:
             return cls((folder / VOCABULARY).read_bytes())
         except (FileNotFoundError, RuntimeError) as error:
@@ -64,9 +70,11 @@ class Vocabulary:
         return len(self._pieces)
 
     def encode(self, text: str) -> list[int]:
+        """The tokens of `text`."""
         tokens: list[int] = self._pieces.encode(text)
         return tokens
 
     def decode(self, tokens: Sequence[int]) -> str:
+        """The text that the tokens spell."""
         text: str = self._pieces.decode(list(tokens))
         return text

@@ -29,6 +29,8 @@ class Word:
 
 @dataclass(frozen=True)
 class Figure:
+    """A measured value, its 95% interval, and how many cases it rests on."""
+
     value: float
     interval: tuple[float, float]
     count: int
@@ -44,6 +46,7 @@ def _figure(parts: Sequence[np.ndarray], measure: Callable[[np.ndarray], float])
 
 
 def percentage(parts: Sequence[np.ndarray]) -> Figure | None:
+    """The mean of every word's values, times 100; None if there are none."""
     return _figure(parts, lambda values: 100 * float(values.mean()))
 
 
@@ -57,6 +60,7 @@ def _choice(scores: np.ndarray, places: Sequence[int] | None, settings: Scoring)
 
 
 def by_definitions(words: Sequence[Word], settings: Scoring, *, order: bool) -> list[np.ndarray]:
+    """For each word, which lines are matched rightly from the definitions alone."""
     return [
         word.answers
         == _choice(
@@ -69,6 +73,7 @@ def by_definitions(words: Sequence[Word], settings: Scoring, *, order: bool) -> 
 
 
 def first_sense(words: Sequence[Word]) -> list[np.ndarray]:
+    """For each word, which lines would be right if its first sense were always chosen."""
     return [word.answers == 0 for word in _ambiguous(words)]
 
 
@@ -83,6 +88,7 @@ def example_split(answers: np.ndarray) -> tuple[list[int], list[list[int]], list
 
 
 def by_examples(words: Sequence[Word], settings: Scoring, *, order: bool) -> list[np.ndarray]:
+    """For each word, which lines are matched rightly when each sense has three examples."""
     right = []
     for word in words:
         senses, given, rest = example_split(word.answers)
@@ -101,7 +107,8 @@ def novelties(words: Sequence[Word], settings: Scoring, *, examples: bool) -> li
 
     With `examples`, each other sense has up to three of its lines, but never its last.
     """
-    rng, found = random.Random(0), []
+    rng = random.Random(0)
+    found = []
     for word in _ambiguous(words):
         hidden = rng.choice(sorted(set(word.answers.tolist())))
         senses = [sense for sense in range(len(word.definitions)) if sense != hidden]
@@ -119,6 +126,8 @@ def novelties(words: Sequence[Word], settings: Scoring, *, examples: bool) -> li
 
 
 def area_under_roc(parts: Sequence[np.ndarray]) -> Figure | None:
+    """How well novelty tells lines of a new sense from the others; None without both."""
+
     def area(rows: np.ndarray) -> float:
         new = rows[:, 1] > 0
         if not (pairs := new.sum() * (~new).sum()):
@@ -130,7 +139,9 @@ def area_under_roc(parts: Sequence[np.ndarray]) -> Figure | None:
 
 def b_cubed(groups: Sequence[Sequence[int]], answers: np.ndarray) -> float:
     """F1 of each line's precision and recall, averaged over the lines."""
-    sizes, precision, recall = Counter(answers.tolist()), 0.0, 0.0
+    sizes = Counter(answers.tolist())
+    precision = 0.0
+    recall = 0.0
     for group in groups:
         for sense, count in Counter(answers[list(group)].tolist()).items():
             precision += count * count / len(group)
@@ -139,7 +150,7 @@ def b_cubed(groups: Sequence[Sequence[int]], answers: np.ndarray) -> float:
 
 
 def grouping(words: Sequence[Word], settings: Scoring | None) -> list[np.ndarray]:
-    """Without settings, one group a word."""
+    """Each word's B-cubed F1. Without settings, all its lines are put in one group."""
     return [
         np.array([b_cubed(_groups(word, settings), word.answers)])
         for word in _ambiguous(words)
@@ -148,6 +159,7 @@ def grouping(words: Sequence[Word], settings: Scoring | None) -> list[np.ndarray
 
 
 def kept_whole(words: Sequence[Word], settings: Scoring) -> list[np.ndarray]:
+    """For each word of one sense, whether its lines stay in one group."""
     return [
         np.array([len(_groups(word, settings)) == 1])
         for word in words

@@ -18,7 +18,8 @@ def pooled_figures(
     cases: Sequence[Case], drafter: Drafter, most: int, on_status: OnStatus
 ) -> Iterator[tuple[str, str, Figure]]:
     """Over `most` senses that have five lines and a rival."""
-    rng, senses = random.Random(0), []
+    rng = random.Random(0)
+    senses = []
     for case in (case for case in cases if len(case.definitions) > 1):
         for at, definition in enumerate(case.definitions):
             own = [u for u, answer in zip(case.usages, case.answers, strict=True) if answer == at]
@@ -37,7 +38,8 @@ def pooled_figures(
     scorer = Scorer([row for row, _ in senses], on_status)
     one, five = (each.summary for each in evaluate(systems, scorer, None, on_status))
     for name in ("similarity", "sense"):
-        measure, gap = f"Drafts by {drafter.name}, {name}", five["against_first"][name]
+        measure = f"Drafts by {drafter.name}, {name}"
+        gap = five["against_first"][name]
         for each in (one, five):
             yield measure, each["system"], Figure(each[name], each["intervals"][name], len(senses))
         yield measure, "gain", Figure(gap["difference"], gap["interval"], len(senses))

@@ -29,6 +29,8 @@ _CENTROIDS = Scoring(example_centre=0)
 
 @dataclass
 class Case:
+    """A word's definitions and usages, with the number of each usage's true sense."""
+
     definitions: list[str]
     usages: list[Usage] = field(default_factory=list)
     answers: list[int] = field(default_factory=list)
@@ -54,8 +56,10 @@ def figures(
     cases: Sequence[Case], vectors: Vectors, *, ordered: bool, baselines: bool, on_status: OnStatus
 ) -> Iterator[tuple[str, str, Figure | None]]:
     """Measure, system and figure; None where the rows cannot give one."""
-    percentage, lang = measures.percentage, cases[0].usages[0].lang
-    ours, settings = _words(cases, vectors.usages, vectors.definitions), vectors.config.scoring
+    percentage = measures.percentage
+    lang = cases[0].usages[0].lang
+    ours = _words(cases, vectors.usages, vectors.definitions)
+    settings = vectors.config.scoring
     untuned = _untuned(cases, judge_name(lang), on_status) if baselines else []
     for name, words in (("selector", ours), ("untuned MiniLM", untuned)):
         right = measures.by_definitions(words, settings, order=False)

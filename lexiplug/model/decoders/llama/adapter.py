@@ -12,9 +12,12 @@ from .operations import operations_for
 
 
 class Adapter(nn.Module):
+    """A pair of low-rank matrices for each projection of the decoder's upper `layers`."""
+
     def __init__(self, config: LlamaConfig, rank: int, layers: int) -> None:
         super().__init__()
-        self.down, self.up = nn.ParameterDict(), nn.ParameterDict()
+        self.down = nn.ParameterDict()
+        self.up = nn.ParameterDict()
         for layer in range(config.num_hidden_layers)[-layers:]:
             for name, (inputs, outputs) in config.projections.items():
                 self.down[f"{name}_{layer}"] = torch.randn(rank, inputs) / inputs**0.5
@@ -22,6 +25,7 @@ class Adapter(nn.Module):
 
     @torch.no_grad()
     def scale(self, strength: float) -> None:
+        """Multiply the adapter's effect by `strength`, in place."""
         for weight in self.up.values():
             weight.mul_(strength)
 

@@ -66,7 +66,9 @@ class LlamaBatch:
     @torch.inference_mode()
     def add(self, generation: LlamaGeneration) -> None:
         """Read the generation's prompt, once for all its beams, and take its first step."""
-        decoder, prompt, search = self._decoder, generation.prompt, generation.search
+        decoder = self._decoder
+        prompt = generation.prompt
+        search = generation.search
         row = min(set(range(len(self) + 1)) - set(self._rows.values()))
         generation.slots_used = generation.prompt_length
         if self._padded and not self._rows:

@@ -13,10 +13,13 @@ from torch import Tensor
 
 @dataclass
 class KVCache:
+    """The keys and values of every token that the decoder has read."""
+
     layers: list[Tensor]
     """Each `[rows, 2 * key heads, slots, head size]`: the keys' heads, then the values'."""
 
     def start_row(self, row: int, prefix: "KVCache") -> None:
+        """Copy a one-row cache into the first slots of `row`."""
         for layer, stored in zip(self.layers, prefix.layers, strict=True):
             layer[row, :, : stored.shape[2]] = stored[0]
 

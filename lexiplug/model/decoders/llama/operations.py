@@ -13,6 +13,8 @@ from .config import LlamaConfig
 
 
 class Operations(NamedTuple):
+    """One implementation of a layer's norm, gate, attention and adapter."""
+
     rms_norm: Callable[[Tensor, Tensor, float], Tensor]
     gated: Callable[[Tensor], Tensor]
     attention: Callable[
@@ -22,6 +24,7 @@ class Operations(NamedTuple):
 
 
 def operations_for(hidden: Tensor) -> Operations:
+    """The compiled kernels if they can run on `hidden`, or else torch's operations."""
     suits = hidden.is_cpu and hidden.dtype == torch.float32 and not torch.is_grad_enabled()
     return _KERNELS if suits else _TORCH
 
@@ -44,14 +47,19 @@ class _Attention:
     """What the layers of one pass share: the rotary angles and the mask."""
 
     def __init__(self, config: LlamaConfig, step: ForwardInput, cos: Tensor, sin: Tensor) -> None:
-        self.config, self.step, self.cos, self.sin = config, step, cos, sin
+        self.config = config
+        self.step = step
+        self.cos = cos
+        self.sin = sin
         self.group = config.num_attention_heads // config.num_key_value_heads
         hidden = ~step.visible.repeat_interleave(self.group, 1)[:, None]
         self.mask = torch.zeros_like(hidden, dtype=cos.dtype).masked_fill_(hidden, -torch.inf)
 
     def __call__(self, heads: Tensor, stored: Tensor, rotate: bool) -> Tensor:
-        step, size = self.step, self.config.head_size
-        queries, keys = self.config.num_attention_heads, self.config.num_key_value_heads
+        step = self.step
+        size = self.config.head_size
+        queries = self.config.num_attention_heads
+        keys = self.config.num_key_value_heads
         rows, columns, slots = step.visible.shape
         turned, values = heads.view(len(heads), -1, size).split([queries + keys, keys], 1)
         if rotate:

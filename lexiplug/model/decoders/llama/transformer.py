@@ -17,6 +17,8 @@ _RESCORED = 16
 
 @dataclass
 class Layer:
+    """The weights of one transformer block."""
+
     attention_norm: Tensor
     mlp_norm: Tensor
     projections: dict[str, Linear]
@@ -25,7 +27,7 @@ class Layer:
 
 @dataclass
 class Transformer:
-    """Not a `Module`: nothing here is trained, saved or synchronised between processes."""
+    """A frozen decoder. It is no `Module`, so training neither saves nor synchronises it."""
 
     config: LlamaConfig
     embeddings: Tensor
@@ -40,19 +42,23 @@ class Transformer:
 
     @property
     def device(self) -> torch.device:
+        """Where its weights are."""
         return self.final_norm.device
 
     def new_cache(self, rows: int, slots: int) -> KVCache:
+        """An empty cache for `rows` prompts, each with room for `slots` tokens."""
         size = (rows, 2 * self.config.num_key_value_heads, slots, self.config.head_size)
         return KVCache([self.final_norm.new_zeros(size) for _ in self.layers])
 
     def prefix_cache(self, tokens: tuple[int, ...]) -> KVCache:
+        """The cache of a prompt's fixed part, which is computed only once."""
         if tokens not in self._prefixes:
             self._prefixes[tokens] = KVCache(list((self.stored_prefix or self.read_prefix)(tokens)))
         return self._prefixes[tokens]
 
     @torch.no_grad()
     def read_prefix(self, tokens: tuple[int, ...]) -> Tensor:
+        """Run `tokens` with no adapter, and return all layers' keys and values, stacked."""
         cache = self.new_cache(1, len(tokens))
         self.run(ForwardInput.of_runs([tokens], [0], self.device), cache)
         return torch.stack(cache.layers)
@@ -78,7 +84,8 @@ class Transformer:
             outputs = self.layers[index].projections[name](inputs)
             return adapter.adapt(index, name, inputs, outputs, plain) if adapter else outputs
 
-        ops, epsilon = operations_for(hidden), self.config.rms_norm_eps
+        ops = operations_for(hidden)
+        epsilon = self.config.rms_norm_eps
         attention = ops.attention(self.config, step, *self._angles(step))
         for index, layer in enumerate(self.layers):
             heads = project(index, "qkv", ops.rms_norm(hidden, layer.attention_norm, epsilon))
@@ -89,6 +96,7 @@ class Transformer:
         return hidden
 
     def logits(self, hidden: Tensor) -> Tensor:
+        """Float32 logits `[tokens, vocabulary]` for hidden states that `run` gave."""
         states = operations_for(hidden).rms_norm(hidden, self.final_norm, self.config.rms_norm_eps)
         logits = self.head(states).float()
         if self.exact_head is None:
@@ -98,7 +106,8 @@ class Transformer:
 
     def _angles(self, step: ForwardInput) -> tuple[Tensor, Tensor]:
         """The rotary cosines and sines, `[tokens, 1, head size]`."""
-        size, dtype = self.config.head_size, self.final_norm.dtype
+        size = self.config.head_size
+        dtype = self.final_norm.dtype
         exponents = torch.arange(0, size, 2, device=self.device) / size
         angles = step.positions[:, None, None] * self.config.rope_theta**-exponents
         sines = torch.cat([-angles.sin(), angles.sin()], -1)

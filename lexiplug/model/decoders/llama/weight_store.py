@@ -23,8 +23,11 @@ _SAMPLE = Path(__file__).with_name("calibration.txt")
 
 
 class WeightStore:
+    """The cache folder of one backbone's matrices, quantised to `bits`."""
+
     def __init__(self, backbone: Path, bits: int) -> None:
-        self._backbone, self._bits = backbone, bits
+        self._backbone = backbone
+        self._bits = bits
         files = [(str(file.resolve()), file.stat().st_mtime_ns) for file in weight_files(backbone)]
         name = _digest(files, LAYOUT, _SAMPLE.read_bytes())
         self._folder = user_cache_path("lexiplug") / "weights" / f"{name}-{bits}"
@@ -52,6 +55,7 @@ class WeightStore:
 
     @torch.no_grad()
     def convert_missing(self, decoder: Transformer, on_status: OnStatus) -> None:
+        """Quantise the matrices that are not stored yet, by running a sample text."""
         if not self._missing:
             return
         shares = (done / self._missing for done in range(self._missing + 1))
@@ -65,6 +69,7 @@ class WeightStore:
         decoder.logits(decoder.run(step, decoder.new_cache(1, len(tokens)))[::4])
 
     def prefix(self, tokens: tuple[int, ...], compute: Callable[[], Tensor]) -> Tensor:
+        """The stored keys and values of a prompt's fixed part; `compute` makes them once."""
         return self._kept(f"prefix-{_digest(tokens)}", lambda: {"cache": compute()})["cache"]
 
     def _read(self, name: str) -> QuantisedMatrix | None:

@@ -8,6 +8,8 @@ from .transformer import Transformer
 
 
 class Workspace:
+    """Runs passes eagerly, and enlarges its key-value cache when a pass needs more."""
+
     _spare_slots = 96
 
     def __init__(self) -> None:
@@ -33,6 +35,7 @@ class Workspace:
         adapter: Adapter | None,
         steering: Tensor | None,
     ) -> Tensor:
+        """The hidden states of the tokens in `step`."""
         self._make_room(decoder, *self._extent(step))
         return decoder.run(step, self.cache, adapter, steering)
 
