@@ -63,6 +63,7 @@ def define(
     count: int = 3,
     start: str = "",
     gloss: str = "",
+    hint: str = "",
     match: bool = True,
     db: StrPath | None = None,
     model: StrPath | None = None,
@@ -87,7 +88,7 @@ def define(
         on_status=on_status,
     ) as project:
         usage = project.usage_of(word, sentence, span)
-        return project.define(usage, count=count, start=start, gloss=gloss, match=match)
+        return project.define(usage, count=count, start=start, gloss=gloss, hint=hint, match=match)
 
 
 def suggest(
@@ -100,6 +101,7 @@ def suggest(
     match: bool = True,
     save: bool = False,
     count: int = 3,
+    hint: str = "",
     encoding: str | None = None,
     db: StrPath | None = None,
     lang: str | None = None,
@@ -138,6 +140,7 @@ def suggest(
             match=match,
             save=save,
             count=count,
+            hint=hint,
             encoding=encoding,
         )
         if on_missing:

@@ -21,6 +21,8 @@ def private_user_folders(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
     for name in [name for name in os.environ if name.startswith("LEXIPLUG_")]:
         monkeypatch.delenv(name)
+    # Choosing among a reference's senses would load the real selector, even for a toy model.
+    monkeypatch.setenv("LEXIPLUG_REFERENCE", "none")
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,7 @@ from .project import open_project
 @options.span
 @click.option("--start", metavar="WORDS", default="", help="First words for the model to complete.")
 @click.option("--gloss", metavar="TEXT", default="", help="Your rough wording, to be rewritten.")
+@options.hint
 @options.match
 @options.db
 @options.lang
@@ -32,6 +33,7 @@ def define(
     span: tuple[int, int] | None,
     start: str,
     gloss: str,
+    hint: str,
     match: bool,
     count: int,
     output_format: str | None,
@@ -53,6 +55,6 @@ def define(
         open_project(**settings) as (project, status),
     ):
         usage = project.usage_of(word, sentence, span)
-        suggestion = project.define(usage, count=count, start=start, gloss=gloss, match=match)
+        suggestion = project.define(usage, count=count, start=start, gloss=gloss, hint=hint, match=match)
         status.hide()
         write_suggestion(out, suggestion)

@@ -1,5 +1,7 @@
 """The `lexiplug` command. Subcommands come from the `lexiplug.commands` entry-point group."""
 
+import io
+import sys
 from collections.abc import Collection, Iterator
 from importlib.metadata import EntryPoints, entry_points
 from typing import Any
@@ -83,4 +85,9 @@ def main() -> None:
     """
     from ..project.opening import forget_deleted_dictionaries
 
+    # A redirected stream has the system's legacy encoding on Windows, which few headwords fit.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     forget_deleted_dictionaries()

@@ -68,7 +68,14 @@ reference = click.option(
     multiple=True,
     metavar="NAME|FILE|none",
     help="A reference whose senses guide the drafts, in place of the usual ones: wordnet, "
-    "wiktionnaire, a downloaded one such as en-wiktionary, or a dictionary file. May be repeated.",
+    "wiktionnaire, a downloaded one such as en-wiktionary, or a dictionary file. May be repeated "
+    "(or set LEXIPLUG_REFERENCE).",
+)
+hint = click.option(
+    "--hint",
+    metavar="TEXT",
+    default="",
+    help="A subject or a period, such as nautical or 1813, that steers the choice of sense.",
 )
 drafts = click.option(
     "-n",

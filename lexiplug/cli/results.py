@@ -26,7 +26,7 @@ def columns(*, match: bool, by_sense: bool = False) -> tuple[str, ...]:
         names += " sense share lines examples"
     if match:
         names += " match match_score new_sense looked_up"
-    return tuple(names.split())
+    return (*names.split(), "guided_by", "reference", "author", "title", "date")
 
 
 def write_suggestion(out: Rows, suggestion: Suggestion) -> None:
@@ -38,6 +38,7 @@ def write_suggestion(out: Rows, suggestion: Suggestion) -> None:
         "match": match and match.definition,
         "match_score": match and match.score,
         "looked_up": [f"{e.headword}: {e.definition} ({e.source})" for e in proposal.looked_up],
+        "reference": suggestion.reference and suggestion.reference.sense.definition,
         "lines": len(proposal.lines),
         "examples": " | ".join(each["context"] for each in record.get("examples", ())),
     }
@@ -62,7 +63,7 @@ def _sentence(usage: Usage) -> Text:
     )
 
 
-def _fit(proposal: Proposal) -> list[Padding]:
+def _other_definitions(proposal: Proposal, result: Result) -> list[Padding]:
     lines = [
         (
             f"Looked up in {each.source} (nearness {each.score:.2f}): ",
@@ -70,6 +71,9 @@ def _fit(proposal: Proposal) -> list[Padding]:
         )
         for each in proposal.looked_up
     ]
+    if result.reference:
+        sense = result.reference.sense
+        lines.insert(0, (f"Sense in {sense.source} ({result.reference.score:.2f}): ", sense.definition))
     if proposal.fit and (match := proposal.fit.match):
         name = " ".join(filter(None, (match.pos, "sense", match.sense)))
         lead = (
@@ -100,15 +104,18 @@ def _shown(proposal: Proposal, result: Result, is_first: bool) -> Group:
         drafts.add_column(overflow=overflow, no_wrap=overflow != "fold")
     for rank, draft in enumerate(result.drafts, 1):
         warnings = "".join(f"  ({warning})" for warning in draft.warnings)
+        guide = f"  (guided by {draft.guided_by})" if draft.guided_by else ""
         drafts.add_row(
             Text(f"  {rank}", "cyan"),
             Text(f"{draft.score:.2f}", "dim"),
             Text(draft.pos, "dim"),
-            Text.assemble(printable(draft.text), (printable(warnings), "yellow")),
+            Text.assemble(
+                printable(draft.text), (printable(guide), "dim"), (printable(warnings), "yellow")
+            ),
         )
     note = [Text(f"  {printable(result.note)}", "yellow")] if result.note else []
     gap = [] if is_first else [Text()]
-    return Group(*gap, heading, *sentences, drafts, *note, *_fit(proposal), *_strays(proposal))
+    return Group(*gap, heading, *sentences, drafts, *note, *_other_definitions(proposal, result), *_strays(proposal))
 
 
 def _strays(proposal: Proposal) -> list[Text]:

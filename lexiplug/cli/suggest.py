@@ -33,6 +33,7 @@ _INTERRUPTED = 130
     help="sense: group each word's lines, and draft from each group.",
 )
 @click.option("--new", "only_new", is_flag=True, help="Only what --db lacks: senses and words.")
+@options.hint
 @options.match
 @click.option("--save", is_flag=True, help="Put the drafts in the review queue of --db.")
 @click.option("--encoding", metavar="NAME", help="Of the corpus files; by default it is detected.")
@@ -52,6 +53,7 @@ def suggest(
     limit: int | None,
     by: str,
     only_new: bool,
+    hint: str,
     match: bool,
     save: bool,
     encoding: str | None,
@@ -100,6 +102,7 @@ def suggest(
             match=match,
             save=save,
             count=count,
+            hint=hint,
             encoding=encoding,
             on_reading=lambda path, tokens: status(
                 f"Reading {path.name}", None, f"{tokens:,} words so far"

@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..drafting import MAX_DRAFTS, Draft
+from ..drafting.limits import MAX_SENSES, MAX_VOCABULARY
 from ..drafting.types import MAX_EVIDENCE
+from ..references.types import ReferenceSense
 from ..usage import Usage
 
 MAX_AVOIDED = 1000
@@ -55,6 +57,14 @@ class DraftRequest(SentenceBody):
     """Drafts already seen; the new ones differ from them."""
     evidence: tuple[SentenceBody, ...] = Field((), max_length=MAX_EVIDENCE)
     """Other sentences with the same sense, which the model reads too."""
+    hint: str = Field("", max_length=4096)
+    """A subject or a period, such as "nautical" or "1813", that steers the choice of sense."""
+    senses: tuple[ReferenceSense, ...] = Field((), max_length=MAX_SENSES)
+    """Senses to choose among. By default, the word's senses in the references."""
+    chosen: ReferenceSense | None = None
+    """The sense to draft, whatever the model would choose."""
+    vocabulary: frozenset[str] = Field(frozenset(), max_length=MAX_VOCABULARY)
+    """Lower-case words that drafts keep to. By default, those of the house rules."""
     dictionary: str | None = Field(None, max_length=4096)
     """The dictionary whose house style and senses apply. By default the server's only one."""
     reference: ReferenceNames = ()
@@ -68,6 +78,18 @@ class DraftRequest(SentenceBody):
     """Answer with server-sent events: any number of `partial`, then `result` or `error`."""
     partial: bool = True
     """Whether a stream has `partial` events."""
+
+
+class ScoredSenseBody(BaseModel):
+    """A reference's sense, and the chance that it is the one that the usage has."""
+
+    definition: str
+    source: str
+    licence: str
+    pos: str | None
+    labels: tuple[str, ...]
+    house: bool
+    score: float
 
 
 class Drafted(BaseModel):
@@ -84,6 +106,8 @@ class Drafted(BaseModel):
     drafts: tuple[Draft, ...]
     model: str
     note: str
+    reference: ScoredSenseBody | None
+    senses: list[ScoredSenseBody]
 
 
 class ModelInfo(BaseModel):

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 from statistics import quantiles
 from typing import TYPE_CHECKING
 
+from ..language.folding import fold
 from ..language.lemmas import is_known
-from ..language.wording import words
+from ..language.wording import defining_part, words
+from .limits import MAX_VOCABULARY
 from .types import Draft, Request, Result
 
 if TYPE_CHECKING:
@@ -79,8 +82,12 @@ class Conventions:
         """`result` with these conventions. An editor's own `start` stays as it was typed."""
         lang = result.usage.lang
         drafts = []
-        for draft in self._ranked(result.drafts):
-            text = draft.text if start else self.opened(draft.text, draft.pos, lang)
+        # The drafts of each reading of the usage stay together, in the drafter's order.
+        readings = groupby(result.drafts, key=lambda draft: draft.guided_by)
+        for draft in (each for _, own in readings for each in self._ranked(list(own))):
+            is_sentence = defining_part(draft.text, result.usage.headword, lang) != draft.text
+            pos = "" if is_sentence else draft.pos  # "If you sway, you..." takes no "to"
+            text = draft.text if start else self.opened(draft.text, pos, lang)
             drafts.append(replace(draft, text=self.closed(text)))
         return replace(result, drafts=tuple(drafts))
 
@@ -130,6 +137,8 @@ class HouseStyle:
     conventions: Conventions
     attached: "AttachedDictionaries | None" = None
     """The reference dictionaries whose wording a draft should not repeat."""
+    vocabulary: frozenset[str] = frozenset()
+    """The folded words that drafts are asked to keep to."""
 
     def applied(self, result: Result, request: Request) -> Result:
         """The `result` of `request`, as an editor of this dictionary should see it."""
@@ -157,7 +166,9 @@ class HouseStyles:
         revision = self._dictionary.revision() if self._dictionary else self._revision
         if self._dictionary and revision != self._revision:
             conventions = Conventions.of(self._dictionary.sample_definitions())
-            self._style = replace(self._style, conventions=conventions)
+            allowed = self._dictionary.settings.rules.vocabulary
+            vocabulary = frozenset(map(fold, allowed if len(allowed) <= MAX_VOCABULARY else ()))
+            self._style = replace(self._style, conventions=conventions, vocabulary=vocabulary)
             self._revision = revision
         return self._style
 

@@ -10,6 +10,11 @@ MAX_HEADWORD = 100
 MAX_FORM = 200
 MAX_START = 300
 MAX_GLOSS = 300
+MAX_HINT = 300
+MAX_SENSES = 200
+"""Of one word, that a draft's sense is chosen among."""
+MAX_VOCABULARY = 10_000
+"""A longer defining vocabulary rules out too little to be worth sending with each request."""
 MAX_HINT = 100
 
 
@@ -36,6 +41,7 @@ def check_request(request: Request) -> None:
         raise LexiplugError(f"One draft can pool {MAX_EVIDENCE + 1} sentences at most.")
     _check_length("start of the definition", request.start, MAX_START)
     _check_length("rough gloss", request.gloss, MAX_GLOSS)
+    _check_length("hint", request.hint, MAX_HINT)
     _check_length("hint", request.hint, MAX_HINT)
     for usage in (request.usage, *request.evidence):
         check_usage(usage)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from ..drafting import Drafter, Request
-from ..drafting.limits import check_language, check_request
+from ..drafting.limits import MAX_SENSES, check_language, check_request
 from ..errors import LexiplugError
 from ..language.tags import language_code
 from ..processes import process_count
@@ -47,7 +47,8 @@ class Project:
     - `server`: a URL, or "none". By default LEXIPLUG_SERVER, or else any of the user's running
       servers that has the model.
     - `lang`: the language of the texts, which is otherwise the dictionary's or is detected.
-    - `reference`: the references that guide drafts, in place of the defaults, or "none".
+    - `reference`: the references that guide drafts, or "none". By default those in
+      LEXIPLUG_REFERENCE, or else the dictionary's and the language's usual ones.
     - `drafter`, `senses`: a model or a sense finder that is already open.
     - `on_status` hears of progress, and `on_notice` of what the user should read.
     """
@@ -232,7 +233,7 @@ class Project:
         """The dictionaries whose senses guide drafts."""
         from ..references import References
 
-        return References(self._reference_names, db=self.db)
+        return References(self._reference_names or _default_references(), db=self.db)
 
     def model_languages(self) -> tuple[str, Collection[str]]:
         """The model's name and the languages that it drafts in, without loading it."""
@@ -269,9 +270,16 @@ class Project:
         return self._engine  # it keeps the dictionary and references that it was opened with
 
     def prepare(self, request: Request, references: "References | None" = None) -> Request:
-        """A new request, as a model should get it. Every interface's requests pass through here."""
+        """A copy of `request` with its word's reference senses and the defining vocabulary.
+
+        Every interface's requests pass through here. What a request already has is kept.
+        """
         check_request(request)
-        return replace(request)
+        usage = request.usage
+        references = references or self.references
+        senses = request.senses or references.senses(usage.headword, usage.lang)[:MAX_SENSES]
+        vocabulary = request.vocabulary or self.house_style().vocabulary
+        return replace(request, senses=tuple(senses), vocabulary=vocabulary)
 
     def house_style(self) -> "HouseStyle":
         """The dictionary's conventions as they are now, to be put on drafts."""
@@ -289,15 +297,23 @@ class Project:
         return self.server not in ("", NO_SERVER)
 
     def define(
-        self, usage: Usage, *, count: int = 3, start: str = "", gloss: str = "", match: bool = True
+        self,
+        usage: Usage,
+        *,
+        count: int = 3,
+        start: str = "",
+        gloss: str = "",
+        hint: str = "",
+        match: bool = True,
     ) -> Suggestion:
         """Ranked drafts for one usage, which complete `start` and rewrite a rough `gloss`.
 
-        With a dictionary and `match`, it also says which sense the usage fits.
+        `hint` is a subject or a period. With a dictionary and `match`, it also says which of the
+        dictionary's senses the usage fits.
         """
         from ..senses.proposals import Proposal
 
-        request = Request(usage, count, start, gloss=gloss)
+        request = Request(usage, count, start, gloss=gloss, hint=hint)
         check_request(request)
         drafter = self.open_drafter(usage.lang)
         proposal = Proposal(tuple(self.planned([usage])))
@@ -443,6 +459,10 @@ class Project:
             lang=language_code(lang) or self.lang,
             mean_the_same=self.senses.mean_the_same if by_meaning else None,
         )
+
+
+def _default_references() -> list[str]:
+    return list(filter(None, os.environ.get("LEXIPLUG_REFERENCE", "").split(os.pathsep)))
 
 
 def _server_setting(server: str | None) -> str:

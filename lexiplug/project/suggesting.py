@@ -60,6 +60,8 @@ class SuggestOptions:
     """Put the drafts in the dictionary's review queue."""
     count: int = 3
     """Drafts a usage."""
+    hint: str = ""
+    """A subject or a period that steers the choice of each sense."""
     encoding: str | None = None
     """Of the corpus files, if it should not be detected."""
 
@@ -111,7 +113,7 @@ class SuggestRun:
         if saves and self._creates:
             self._project.create_dictionary(self.lang)
         requests = [
-            replace(proposal.request(self._options.count), priority="bulk")
+            replace(proposal.request(self._options.count), hint=self._options.hint, priority="bulk")
             for proposal in proposals
         ]
         self._project.on_status("Drafting", 0)

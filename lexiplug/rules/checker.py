@@ -9,22 +9,32 @@ from ..corpus.locate import example_spans
 from ..dictionary import Dictionary, Entry, Rules, Sense
 from ..dictionary.references import AttachedDictionaries
 from ..errors import LexiplugError
-from ..language import wording as checks
+from ..language import wording
 from ..language.folding import fold
 from ..language.lemmas import candidates
 from ..language.pos import plain_pos
 from ..language.tokens import tokenize
-from . import wording
+from . import definition
 from .languages import language_of
 
 CODES = (
-    *("circular", "derivative", "mutual", "form", "too-short", "too-long"),
-    *("vocabulary", "duplicate", "example", "copied"),
+    "circular",
+    "derivative",
+    "mutual",
+    "form",
+    "too-short",
+    "too-long",
+    "vocabulary",
+    "duplicate",
+    "example",
+    "copied",
 )
 _WORTH_COMPARING = 0.25
 _MOST_COMPARED = 200
 _MOST_CHARACTERS = 5000
 _ENTRIES_AT_ONCE = 2000
+_FIRST_PASS = 0.2
+"""The share of a whole check that goes to reading every entry's leading words."""
 
 MeanTheSame = Callable[[Sequence[tuple[str, str]], str], Sequence[bool]]
 """From pairs of definitions and their language to a verdict on each pair."""
@@ -32,6 +42,8 @@ MeanTheSame = Callable[[Sequence[tuple[str, str]], str], Sequence[bool]]
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A place where a definition or an example breaks a house rule, which `code` names."""
+
     code: str
     message: str
     headword: str
@@ -44,7 +56,7 @@ class Finding:
 
 
 def codes_in(*texts: str) -> tuple[str, ...]:
-    """As people type them: in any case, with commas or spaces between."""
+    """The checks' codes in what a person typed: in any case, with commas or spaces between."""
     codes = tuple(dict.fromkeys(" ".join(texts).replace(",", " ").lower().split()))
     if unknown := set(codes) - set(CODES):
         raise LexiplugError(f"There is no check “{min(unknown)}”. Choose from {', '.join(CODES)}.")
@@ -52,6 +64,7 @@ def codes_in(*texts: str) -> tuple[str, ...]:
 
 
 def check_rules(rules: Rules) -> Rules:
+    """`rules`, or a `LexiplugError` if they name no real check or contradict themselves."""
     codes_in(*rules.ignored)
     if rules.fewest_words > rules.most_words:
         raise LexiplugError("The fewest words in a definition must not be more than the most.")
@@ -66,7 +79,10 @@ class _Case:
 
 
 class Checker:
-    """Without `mean_the_same`, senses are duplicates only if their words are nearly the same."""
+    """Holds definitions to a dictionary's house rules, or to `rules`. Use it in a `with` block.
+
+    Without `mean_the_same`, senses are duplicates only if their words are nearly the same.
+    """
 
     def __init__(
         self,
@@ -77,11 +93,10 @@ class Checker:
         mean_the_same: MeanTheSame | None = None,
     ) -> None:
         settings = dictionary.settings
-        self._dictionary, self._mean_the_same = dictionary, mean_the_same
-        self._rules, self._references = (
-            check_rules(rules or settings.rules),
-            AttachedDictionaries(dictionary),
-        )
+        self._dictionary = dictionary
+        self._mean_the_same = mean_the_same
+        self._rules = check_rules(rules or settings.rules)
+        self._references = AttachedDictionaries(dictionary)
         self._vocabulary = frozenset(map(fold, self._rules.vocabulary))
         self._leading: dict[str, tuple[str, ...]] | None = None
         """The leading words of every headword, once the whole dictionary has been read."""
@@ -94,6 +109,7 @@ class Checker:
         self._references.close()
 
     def word(self, word: str) -> Iterator[Finding]:
+        """The findings in the entries of one headword."""
         if not (entries := self._dictionary.lookup(word)):
             raise LexiplugError(f"{self._dictionary.path.name} has no entry for “{word}”.")
         return self._entries(entries)
@@ -113,21 +129,26 @@ class Checker:
         found = self._faults(text, headword, pos, twin)
         return [Finding(code, message, headword, pos, text=text) for code, message in found]
 
-    def everything(self, on_share: Callable[[float], object] = float) -> Iterator[Finding]:
-        """Every entry, then the drafts that await review."""
-        total, leading = self._dictionary.count(), dict[str, tuple[str, ...]]()
+    def everything(self, on_share: Callable[[float], object] | None = None) -> Iterator[Finding]:
+        """The findings in every entry, then in the drafts that await review."""
+        total = self._dictionary.count()
         if self._is_on("copied"):
             self._references.preload()
+        leading: dict[str, tuple[str, ...]] = {}
         for at, entry in enumerate(self._dictionary.entries() if self._is_on("mutual") else ()):
             word = fold(entry.headword)
-            leading[word] = (*leading.get(word, ()), *self._leading_words([entry]))
-            if at % 200 == 0:
-                on_share(0.2 * at / total)
-        self._leading, entries, done = leading, self._dictionary.entries(), 0
-        while some := list(islice(entries, _ENTRIES_AT_ONCE)):
-            on_share(0.2 + 0.8 * done / total)
-            yield from self._entries(some)
-            done += len(some)
+            # Tuples of strings are small, and the garbage collector soon stops visiting them.
+            leading[word] = tuple(self._leading_words([entry]).union(leading.get(word, ())))
+            if on_share and at % 200 == 0:
+                on_share(_FIRST_PASS * at / total)
+        self._leading = leading
+        entries = self._dictionary.entries()
+        done = 0
+        while batch := list(islice(entries, _ENTRIES_AT_ONCE)):
+            if on_share:
+                on_share(_FIRST_PASS + (1 - _FIRST_PASS) * done / total)
+            yield from self._entries(batch)
+            done += len(batch)
         for drafts in self._dictionary.review_queue(limit=self._dictionary.review_count()):
             for draft in drafts:
                 for code, message in self._copied(draft.text):
@@ -155,21 +176,22 @@ class Checker:
 
     def _faults(self, text: str, headword: str, pos: str, twin: str) -> list[tuple[str, str]]:
         """Codes and messages. `twin` is the number of a sense that says the same, if one does."""
-        text, lang, own = text[:_MOST_CHARACTERS], self.lang, fold(headword)
-        if not checks.words(text):
+        text = text[:_MOST_CHARACTERS]
+        lang = self.lang
+        own = fold(headword)
+        if not wording.words(text):
             return []
-        found = list(wording.faults(text, headword, plain_pos(pos), lang, self._rules))
-        if self._vocabulary and (words := wording.outside(text, lang, self._vocabulary)):
+        found = list(definition.faults(text, headword, plain_pos(pos), lang, self._rules))
+        if self._vocabulary and (words := definition.outside(text, headword, lang, self._vocabulary)):
             found.append(("vocabulary", f"Outside the defining vocabulary: {', '.join(words)}."))
-        for word in sorted(wording.leading_words(text, lang) - {own}):
+        for word in sorted(definition.leading_words(text, headword, lang) - {own}):
             if own in self._leading_words_of(word):
                 found.append(("mutual", f"“{word}” is in turn defined by “{headword}”."))
                 break
         if twin:
             found.append(("duplicate", f"It says nearly the same as sense {twin}."))
-        return [(code, message) for code, message in found if self._is_on(code)] + self._copied(
-            text
-        )
+        found += self._copied(text)
+        return [(code, message) for code, message in found if self._is_on(code)]
 
     def _copied(self, text: str) -> list[tuple[str, str]]:
         source = self._references.source_of(text) if self._is_on("copied") else ""
@@ -185,7 +207,7 @@ class Checker:
         for at, case in enumerate(cases if self._is_on("duplicate") else ()):
             for number, rival in case.rivals:
                 pair = case.text[:_MOST_CHARACTERS], rival.definition
-                if (shared := _shared(*pair, self.lang)) >= checks.SAME_WORDING:
+                if (shared := _shared(*pair, self.lang)) >= wording.SAME_WORDING:
                     twins[at] = number
                     break
                 if shared >= _WORTH_COMPARING:
@@ -199,7 +221,8 @@ class Checker:
 
     def _stray_examples(self, entry: Entry, sense: Sense) -> Iterator[str]:
         spellings = [entry.headword, *(form.text for form in entry.variants + entry.inflections)]
-        lang, own = self.lang, fold(entry.headword)
+        lang = self.lang
+        own = fold(entry.headword)
         for example in sense.examples if self._is_on("example") else ():
             if not (
                 "~" in example.text  # a swung dash stands for the headword
@@ -210,8 +233,12 @@ class Checker:
                 yield example.text
 
     def _leading_words(self, entries: Sequence[Entry]) -> set[str]:
-        senses = (sense for entry in entries for sense in entry.all_senses())
-        return {word for s in senses for word in wording.leading_words(s.definition, self.lang)}
+        return {
+            word
+            for entry in entries
+            for sense in entry.all_senses()
+            for word in definition.leading_words(sense.definition, entry.headword, self.lang)
+        }
 
     def _leading_words_of(self, word: str) -> Collection[str]:
         if self._leading is not None:
@@ -227,4 +254,4 @@ def _shared(one: str, other: str, lang: str) -> float:
 
 @lru_cache(2 * _MOST_COMPARED)
 def _stems(text: str, lang: str) -> frozenset[str]:
-    return frozenset(word[:6].removesuffix("s") for word in checks.content_words(text, lang))
+    return frozenset(word[:6].removesuffix("s") for word in wording.content_words(text, lang))

@@ -15,6 +15,7 @@ _ADVICE = "A defining vocabulary has one word a line, or a column headed “word
 
 
 def read_vocabulary(path: Path) -> tuple[str, ...]:
+    """The words of a file that has one a line, or of a table's column headed "word"."""
     if extension(path) in (".csv", ".tsv", ".xlsx"):
         rows = [list(filter(None, map(column_name, row))) for _, row in islice(raw_rows(path), 10)]
         if any(len(row) > 1 for row in rows) and not any("word" in row for row in rows):

@@ -24,6 +24,7 @@ def styled(style, *drafts, lang="en", start=""):
         (FORMAL, "to flee; to hurry off", "verb", "en", "Flee; hurry off."),
         (FORMAL, "to a great degree", "adv", "en", "To a great degree."),
         (FORMAL, "cups, plates, etc.", "noun", "en", "Cups, plates, etc."),
+        (TERSE, "When you x, you hurry off.", "verb", "en", "when you x, you hurry off"),
         (TERSE, "Hurry off.", "verb", "en", "to hurry off"),
         (TERSE, "cups, plates, etc.", "noun", "en", "cups, plates, etc."),
         (TERSE, "DNA of a cell", "noun", "en", "DNA of a cell"),
@@ -48,6 +49,12 @@ def test_the_usual_length_settles_a_close_call_and_typed_words_stay():
     assert styled(FORMAL, short, long)[0] == "A small bowl with a handle."
     assert styled(TERSE, long, short)[0] == "a cup"
     assert styled(FORMAL, Draft("to go off", 1, "verb"), start="to go") == ["to go off."]
+
+
+def test_the_best_score_is_the_models_own_whatever_the_dictionary():
+    drafts = Draft("a cup", 0.8), Draft("a bowl", 0.4)
+    result = FORMAL.applied(Result(Usage("x", "x", (0, 1), "en"), drafts, "m"))
+    assert [draft.score for draft in result.drafts] == [0.8, 0.4]
 
 
 @given(

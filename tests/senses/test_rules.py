@@ -40,6 +40,11 @@ def empty(tmp_path_factory):
         ("fr", "course", "nom", "Se déplacer très vite à pied.", "form"),
         ("fr", "autorité", "nom", "Pouvoir de commander.", ""),
         ("fr", "rapide", "adj", "Qui va très vite.", ""),
+        ("en", "sway", "verb", "If you sway, you lean slowly from side to side.", ""),
+        ("en", "sway", "verb", "If you sway, you move as a tree sways.", "circular"),
+        ("en", "yawn", "verb", "When someone yawns, they open their mouth wide.", ""),
+        ("en", "hammer", "noun", "A hammer is a tool for hitting nails.", ""),
+        ("fr", "nager", "verbe", "Quand on nage, on avance dans l’eau.", ""),
     ],
 )
 def test_one_definition(empty, lang, word, pos, text, expected):

@@ -11,6 +11,7 @@ import pytest
 
 from lexiplug import Corpus, Dictionary, Draft, Result
 from lexiplug.client.registry import read_token
+from lexiplug.drafting.types import ScoredSense
 from lexiplug.server.listener import Listener
 from lexiplug.server.service import Service
 
@@ -73,7 +74,11 @@ class Engine:
         if usage.headword == "nothing":
             return Result(usage, (), self.name, "No draft passed the checks.")
         texts = (f"draft {n + 1} of {usage.form}" for n in range(task.request.count))
-        return Result(usage, tuple(Draft(text, 0.5, "verb", ("w",)) for text in texts), self.name)
+        senses = tuple(ScoredSense(sense, 0.9) for sense in task.request.senses)
+        best = senses[0] if senses else None
+        source = best and best.sense.source
+        drafts = tuple(Draft(text, 0.5, "verb", ("w",), source) for text in texts)
+        return Result(usage, drafts, self.name, reference=best, senses=senses)
 
 
 @pytest.fixture

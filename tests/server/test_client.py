@@ -111,6 +111,23 @@ def test_when_a_found_server_stops_the_run_goes_on_here(server, model_folder):
             stranger.accept()
 
 
+def test_a_refusal_does_not_load_a_second_model(server, model_folder):
+    server.engine.room = 0
+    with pytest.raises(ServerError, match="memory"):
+        list(lexiplug.open_drafter(model_folder).draft([request()]))
+
+
+def test_the_environment_can_rule_servers_out(server, model_folder, monkeypatch):
+    monkeypatch.setenv("LEXIPLUG_SERVER", "none")
+    assert lexiplug.open_drafter(model_folder).name == "local"
+
+
+def test_a_model_with_another_selector_is_another_model(server, model_folder):
+    (model_folder / "selector").mkdir()
+    (model_folder / "selector/weights.safetensors").write_bytes(b"retrained")
+    assert lexiplug.open_drafter(model_folder).name == "local"
+
+
 def test_damaged_notices_are_passed_over(server, model_folder):
     folder = server.token_path.parent
     (folder / "0.json").write_text("{")

@@ -4,7 +4,8 @@ import os
 import socket
 import ssl
 
-import httpx
+import httpximport json, socket, time, weakref
+
 import pytest
 import trustme
 
@@ -126,3 +127,40 @@ def test_a_team_shares_a_server_over_tls(start, tmp_path, monkeypatch, model_fol
     monkeypatch.setenv("LEXIPLUG_TOKEN", server.token)
     result = lexiplug.define("run", "She ran.", drafter=lexiplug.open_drafter(server=server.url))
     assert result.drafts[0].text == "draft 1 of ran"
+
+
+@pytest.mark.parametrize("body", ['{"headword": "été"}'.encode("latin-1"), b"[" * 100_000])
+def test_a_body_that_cannot_be_parsed_is_an_invalid_request(server, body):
+    headers = {"Content-Type": "application/json"}
+    fault = server.http.post("/v1/drafts", content=body, headers=headers).json()["error"]
+    assert (fault["status"], fault["code"]) == (422, "invalid_request")
+
+
+@pytest.mark.parametrize("sent", [b"", b"GET /health HTTP/1.1\r\n"])
+def test_a_connection_that_asks_for_nothing_is_closed(start, monkeypatch, sent):
+    monkeypatch.setattr("lexiplug.server.listener.IDLE_SECONDS", 0.1)
+    with socket.create_connection(("127.0.0.1", start().port), timeout=30) as connection:
+        connection.sendall(sent)
+        assert connection.recv(1) == b""
+
+
+def test_matching_ends_when_its_client_leaves(library, monkeypatch, until):
+    batches, ended = [], []
+
+    def match(project, lines):
+        batches.append(len(lines))
+        client.close()
+        time.sleep(0.5)
+        weakref.finalize(lines[0], ended.append, True)  # freed when the route returns
+        return []
+
+    monkeypatch.setattr("lexiplug.project.Project.match", match)
+    body = json.dumps({"headword": "run", "lines": [{"context": "She ran."}] * 200})
+    head = (
+        f"POST /v1/matches HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {library.token}\r\n"
+        f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
+    )
+    client = socket.create_connection(("127.0.0.1", library.port))
+    client.sendall((head + body).encode())
+    until(lambda: ended)
+    assert len(batches) < 3

@@ -6,6 +6,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+UNGUIDED = {"guided_by": None, "licence": ""}
+
 
 def test_a_whole_answer_is_the_row_that_define_prints(server):
     assert server.ask(count=1, lang="EN-gb", source="p. 4").json() == {
@@ -17,7 +19,9 @@ def test_a_whole_answer_is_the_row_that_define_prints(server):
         "author": "",
         "title": "",
         "date": "",
-        "drafts": [{"text": "draft 1 of ran", "score": 0.5, "pos": "verb", "warnings": ["w"]}],
+        "reference": None,
+        "senses": [],
+        "drafts": [{"text": "draft 1 of ran", "score": 0.5, "pos": "verb", "warnings": ["w"]} | UNGUIDED],
         "model": "fake",
         "note": "",
     }

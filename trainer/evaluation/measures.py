@@ -16,7 +16,7 @@ from lexiplug.model.backbones import OnStatus, fetch_backbone, ignore_status
 from lexiplug.model.encoder import Encoder
 from lexiplug.model.memorised import FEWEST_WORDS, normalised_words
 from lexiplug.model.prompts import POS_WORDS
-from lexiplug.rules.wording import faults
+from lexiplug.rules.definition import faults
 
 from ..data.rows import Row
 from ..data.targets import target

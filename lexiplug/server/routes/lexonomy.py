@@ -11,7 +11,7 @@ from fastapi.routing import APIRoute
 from pydantic import Field
 
 from ...corpus.types import Line
-from ...drafting import Request
+from ...drafting import Draft, Request
 from ...drafting.limits import MAX_HEADWORD
 from ...errors import LexiplugError
 from ..questions import MAX_QUESTION, best_drafts, usages_asked
@@ -83,8 +83,7 @@ async def view(
     results = await (await service.draft(project, [Request(usage) for usage in usages], http))
     if not (drafts := best_drafts(results)):
         raise LexiplugError(results[0].note)
-    # In Left, since the classic editor puts Kwic in bold.
-    return {"Lines": [_row(draft.text.translate(_NO_TAGS), "", "") for draft in drafts]}
+    return {"Lines": [_draft_row(draft) for draft in drafts]}
 
 
 @router.get(f"{_BASE}/first")
@@ -139,6 +138,15 @@ def _spaced(line: Line) -> Json:
     left, _, before = re.sub(r"\s+", " ", line.left).rpartition(" ")
     after, _, right = re.sub(r"\s+", " ", line.right).partition(" ")
     return _row(left, before + line.keyword + after, right)
+
+
+def _draft_row(draft: Draft) -> Json:
+    """In Left, since the classic editor puts Kwic in bold.
+
+    Lexonomy has no field for provenance, so a guided draft names its source in its text.
+    """
+    credit = f"(guided by {draft.guided_by})" if draft.guided_by else ""
+    return _row(draft.text.translate(_NO_TAGS), "", credit.translate(_NO_TAGS))
 
 
 def _row(*parts: str) -> Json:

@@ -96,8 +96,11 @@ async def chat_completions(body: Chat, service: Served, http: fastapi.Request) -
 def _messages(results: list[Result], count: int) -> list[dict[str, str | None]]:
     """With no draft, a refusal: as content, a tool would store the reason as the definition."""
     drafts = best_drafts(results)[:count]
-    return [{"role": "assistant", "content": each.text, "refusal": None} for each in drafts] or [
-        {"role": "assistant", "content": None, "refusal": results[0].note}
+    if not drafts:
+        return [{"role": "assistant", "content": None, "refusal": results[0].note}]
+    return [
+        {"role": "assistant", "content": draft.text, "refusal": None, "guided_by": draft.guided_by}
+        for draft in drafts
     ]
 
 

@@ -55,12 +55,16 @@ def faults(
     text: str, headword: str, pos: str, lang: str, rules: Rules
 ) -> Iterator[tuple[str, str]]:
     """Codes and messages. `pos` is as `plain_pos` gives it."""
-    body = _LABEL.sub("", text)
-    if wording.is_circular(body, headword, lang):
+    whole = _LABEL.sub("", text)
+    body = wording.defining_part(whole, headword, lang)
+    relatives = (w for w in wording.content_words(body, lang) if _is_derived(w, headword, lang))
+    if wording.is_circular(whole, headword, lang):
         yield "circular", f"It uses “{headword}” itself, or a form of it."
-    elif kin := [w for w in wording.content_words(body, lang) if _is_derived(w, headword, lang)]:
-        yield "derivative", f"It leans on “{kin[0]}”, a word of the same family."
-    if (form := _form_of(body, lang)) and form not in _ALLOWED.get(pos, {form}):
+    elif relative := next(relatives, None):
+        yield "derivative", f"It leans on “{relative}”, a word of the same family."
+    # A full sentence opens in the same ways whatever the part of speech.
+    form = _form_of(whole, lang) if body == whole else ""
+    if form and form not in _ALLOWED.get(pos, {form}):
         yield "form", f"It reads like {_READS_AS[form]} definition, but the word is {_NAMES[pos]}."
     length = len(text.split())
     if length < rules.fewest_words:
@@ -69,22 +73,26 @@ def faults(
         yield "too-long", f"It has {length} words; the limit is {rules.most_words}."
 
 
-def outside(text: str, lang: str, vocabulary: frozenset[str]) -> list[str]:
+def outside(text: str, headword: str, lang: str, vocabulary: frozenset[str]) -> list[str]:
     """The words of `text` that the defining vocabulary lacks in any form. Names are let through."""
     names = set(wording.words(" ".join(regex.findall(r"(?<=[\p{Ll},] )\p{Lu}\p{L}*", text))))
-    words = wording.content_words(_LABEL.sub("", text), lang)
+    words = wording.content_words(_defining_part(text, headword, lang), lang)
     unknown = (word for word in words if word.isalpha() and not candidates(word, lang) & vocabulary)
     return list(dict.fromkeys(word for word in unknown if word not in names and len(word) > 1))
 
 
-def leading_words(text: str, lang: str) -> set[str]:
+def leading_words(text: str, headword: str, lang: str) -> set[str]:
     """The lemmas that carry the weight of a definition: the first content words of each clause."""
     return {
         lemma
-        for clause in _LABEL.sub("", text).split(";")
+        for clause in _defining_part(text, headword, lang).split(";")
         for word in wording.content_words(clause, lang)[:_LEADING_WORDS]
         for lemma in candidates(word, lang)
     }
+
+
+def _defining_part(text: str, headword: str, lang: str) -> str:
+    return wording.defining_part(_LABEL.sub("", text), headword, lang)
 
 
 def _is_derived(word: str, headword: str, lang: str) -> bool:

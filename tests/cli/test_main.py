@@ -1,0 +1,20 @@
+"""What all commands share."""
+
+import os
+import subprocess
+import sys
+
+from lexiplug import Dictionary, Entry, Sense
+
+
+def test_options_may_come_before_the_command(cli, tmp_path):
+    with Dictionary.open(tmp_path / "x.db", create=True) as dictionary:
+        dictionary.save(Entry("run", senses=(Sense("to go fast"),)))
+    assert "to go fast" in cli("--db", tmp_path / "x.db", "show", "run").stdout
+
+
+def test_redirected_output_is_utf8_whatever_the_system_prefers(tmp_path):
+    Dictionary.open(tmp_path / "ŋ.db", create=True).close()
+    command = [sys.executable, "-m", "lexiplug", "backup", "--db", tmp_path / "ŋ.db"]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert "ŋ" in printed.decode()
