@@ -55,6 +55,8 @@ def define(
         open_project(**settings) as (project, status),
     ):
         usage = project.usage_of(word, sentence, span)
-        suggestion = project.define(usage, count=count, start=start, gloss=gloss, hint=hint, match=match)
+        suggestion = project.define(
+            usage, count=count, start=start, gloss=gloss, hint=hint, match=match
+        )
         status.hide()
         write_suggestion(out, suggestion)

@@ -73,7 +73,9 @@ def _other_definitions(proposal: Proposal, result: Result) -> list[Padding]:
     ]
     if result.reference:
         sense = result.reference.sense
-        lines.insert(0, (f"Sense in {sense.source} ({result.reference.score:.2f}): ", sense.definition))
+        lines.insert(
+            0, (f"Sense in {sense.source} ({result.reference.score:.2f}): ", sense.definition)
+        )
     if proposal.fit and (match := proposal.fit.match):
         name = " ".join(filter(None, (match.pos, "sense", match.sense)))
         lead = (
@@ -115,7 +117,15 @@ def _shown(proposal: Proposal, result: Result, is_first: bool) -> Group:
         )
     note = [Text(f"  {printable(result.note)}", "yellow")] if result.note else []
     gap = [] if is_first else [Text()]
-    return Group(*gap, heading, *sentences, drafts, *note, *_other_definitions(proposal, result), *_strays(proposal))
+    return Group(
+        *gap,
+        heading,
+        *sentences,
+        drafts,
+        *note,
+        *_other_definitions(proposal, result),
+        *_strays(proposal),
+    )
 
 
 def _strays(proposal: Proposal) -> list[Text]:

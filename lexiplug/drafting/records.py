@@ -40,7 +40,10 @@ def result_from(record: Mapping[str, Any], usage: Usage) -> Result:
 def request_record(request: Request) -> Record:
     """The body of `POST /v1/drafts`."""
     evidence = [{"context": usage.context, "span": usage.span} for usage in request.evidence]
-    return _flat(Request, request) | {"evidence": evidence, "vocabulary": sorted(request.vocabulary)}
+    return _flat(Request, request) | {
+        "evidence": evidence,
+        "vocabulary": sorted(request.vocabulary),
+    }
 
 
 def request_from(record: Mapping[str, Any], usages: Sequence[Usage]) -> Request:

@@ -182,7 +182,9 @@ class Checker:
         if not wording.words(text):
             return []
         found = list(definition.faults(text, headword, plain_pos(pos), lang, self._rules))
-        if self._vocabulary and (words := definition.outside(text, headword, lang, self._vocabulary)):
+        if self._vocabulary and (
+            words := definition.outside(text, headword, lang, self._vocabulary)
+        ):
             found.append(("vocabulary", f"Outside the defining vocabulary: {', '.join(words)}."))
         for word in sorted(definition.leading_words(text, headword, lang) - {own}):
             if own in self._leading_words_of(word):

@@ -1,11 +1,13 @@
 """Who may call, with how much, and where a server may listen."""
 
+import json
 import os
 import socket
 import ssl
+import time
+import weakref
 
-import httpximport json, socket, time, weakref
-
+import httpx
 import pytest
 import trustme
 

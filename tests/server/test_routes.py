@@ -21,7 +21,9 @@ def test_a_whole_answer_is_the_row_that_define_prints(server):
         "date": "",
         "reference": None,
         "senses": [],
-        "drafts": [{"text": "draft 1 of ran", "score": 0.5, "pos": "verb", "warnings": ["w"]} | UNGUIDED],
+        "drafts": [
+            {"text": "draft 1 of ran", "score": 0.5, "pos": "verb", "warnings": ["w"]} | UNGUIDED
+        ],
         "model": "fake",
         "note": "",
     }
