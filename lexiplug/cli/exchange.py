@@ -1,5 +1,6 @@
 """`lexiplug import` and `lexiplug export`."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -8,12 +9,15 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ..errors import LexiplugError
 from ..files.terminal import printable
 from . import options
 from .dictionary import open_dictionary, removed_on_failure
+from .output import say
 
 if TYPE_CHECKING:
     from ..dictionary import Dictionary
+    from ..exchange import Report
 
 _file = click.argument("file", type=click.Path(path_type=Path))
 _as_format = click.option(
@@ -28,13 +32,12 @@ _as_format = click.option(
 def _field_map(
     ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
 ) -> dict[str, str]:
-    fields = {}
-    for pair in pairs:
-        field, _, name = pair.partition("=")
-        if not field.strip() or not name.strip():
-            raise click.BadParameter(f"{pair!r} is not FIELD=NAME, such as headword=term")
-        fields[field.strip().lower()] = name.strip()
-    return fields
+    from ..exchange import parse_field_map
+
+    try:
+        return parse_field_map(pairs)
+    except LexiplugError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 @contextmanager
@@ -74,7 +77,11 @@ def _progress(verb: str) -> Iterator[Callable[[int, int | None], None]]:
     metavar="FIELD=NAME",
     multiple=True,
     callback=_field_map,
-    help="The column, marker or element that holds a field, such as headword=term. Repeatable.",
+    help="The column, marker or element that holds a field, such as headword=term. Repeatable, "
+    "and remembered.",
+)
+@click.option(
+    "--encoding", metavar="NAME", help="The file's encoding, such as cp1250, if it is misjudged."
 )
 @click.option("--dry-run", is_flag=True, help="List what would change, and change nothing.")
 @click.option(
@@ -82,16 +89,27 @@ def _progress(verb: str) -> Iterator[Callable[[int, int | None], None]]:
     is_flag=True,
     help="Where a field changed both here and in the file, take the file's.",
 )
+@click.option(
+    "--replace",
+    is_flag=True,
+    help="Make the entries that the file has as it has them. Without this, another file only adds.",
+)
+@click.option("-y", "--yes", is_flag=True, help="Remove senses and examples without asking.")
 def import_(
     file: Path,
     db: Path | None,
     lang: str | None,
     format_name: str | None,
     fields: dict[str, str],
+    encoding: str | None,
     dry_run: bool,
     prefer_file: bool,
+    replace: bool,
+    yes: bool,
 ) -> None:
-    """Import a dictionary file, or update from a newer one.
+    """Import a dictionary file, or take the edits made in one.
+
+    It asks before anything is removed. `lexiplug undo` takes the whole import back.
 
     \b
       lexiplug import Sena.lift --db sena.db
@@ -99,15 +117,28 @@ def import_(
     """
     from ..exchange import import_file
 
-    with _destination(db, dry_run) as dictionary, _progress("Importing") as tell:
+    with _destination(db, dry_run) as dictionary, ExitStack() as progress:
+        tell = progress.enter_context(_progress("Importing"))
+
+        def ask(report: "Report") -> bool:
+            progress.close()
+            for line in report.lines():
+                say(line)
+            if not sys.stdin or not sys.stdin.isatty():
+                return False
+            return click.confirm(f"Import it, and remove {report.removed}?", abort=True, err=True)
+
         report = import_file(
             dictionary,
             file,
             format=format_name,
             lang=lang,
             fields=fields,
+            encoding=encoding,
             dry_run=dry_run,
             on_conflict="replace" if prefer_file else "keep",
+            replace=replace,
+            confirm=yes or ask,
             on_progress=tell,
         )
     for line in report.lines(None):
@@ -125,15 +156,17 @@ def import_(
 def export(file: Path, db: Path | None, format_name: str | None, drafts: bool, yes: bool) -> None:
     """Export the dictionary. What was imported comes back as it was, but for your edits.
 
+    A file with changes that were never imported is not replaced, even with --yes.
+
     \b
       lexiplug export Sena.lift --db sena.db
       lexiplug export proof.html --db sena.db --drafts
     """
-    from ..exchange import Report, export_file
+    from ..exchange import export_file
 
     with open_dictionary(db) as dictionary:
 
-        def run(overwrite: bool) -> Report:
+        def run(overwrite: bool) -> "Report":
             with _progress("Exporting") as tell:
                 return export_file(
                     dictionary,

@@ -7,7 +7,7 @@ import getpass
 import logging
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Self
@@ -17,7 +17,9 @@ from sqlalchemy import Connection, select
 from ..files.terminal import printable
 from . import reading, review, writing
 from .errors import EditError
+from .files import FileRecord
 from .history import History
+from .importing import exports, states
 from .importing.run import Import
 from .reading import Order
 from .storage import backups, opening, rows, schema
@@ -41,10 +43,6 @@ from .unsaved import Unsaved
 
 def _log_upgrade(message: str) -> None:
     logging.getLogger("lexiplug").warning(printable(message))
-
-
-class _DryRunEnded(Exception):
-    """Rolls the transaction back."""
 
 
 class Dictionary:
@@ -399,22 +397,59 @@ class Dictionary:
 
     @contextmanager
     def importing(
-        self, name: str, format: str, *, dry_run: bool = False, prefer_file: bool = False
+        self,
+        name: str,
+        format: str,
+        *,
+        dry_run: bool = False,
+        prefer_file: bool = False,
+        replacing: bool = False,
     ) -> Iterator[Import]:
-        """Take in the entries of the file `name` as one change.
+        """Take in the entries of the file `name` as one change. `exchange.import_file` calls this.
 
         Where the file and an editor changed the same thing, the editor wins unless `prefer_file`.
+        Another file only adds to an entry, unless it is `replacing` it.
         """
-        name = name.encode(errors="backslashreplace").decode()  # file names may not be UTF-8
-        with (
-            suppress(_DryRunEnded),
-            self._history.changing(f"Import {PurePath(name).name}") as work,
-        ):
-            run = Import(work, name, format, prefer_file=prefer_file)
+        with ExitStack() as stack:
+            work = None
+            if not dry_run:
+                work = stack.enter_context(self._history.changing(f"Import {PurePath(name).name}"))
+            connection = work.connection if work else stack.enter_context(self.reading())
+            run = Import(connection, work, name, format, prefer_file=prefer_file, replacing=replacing)
             yield run
             run.finish()
-            if dry_run:
-                raise _DryRunEnded
+
+    def note_export(
+        self,
+        record: FileRecord,
+        *,
+        read_back: Sequence[Entry],
+        written: Sequence[Entry],
+        stored: Sequence[Entry],
+    ) -> None:
+        """Remember an export as the base of the file's next import. It is not a step of undo.
+
+        The file was `written` from the `stored` entries, and its format reads it as `read_back`.
+        """
+        state = exports.exported_state(read_back, written, {entry.id: entry for entry in stored})
+        with self.writing() as connection:
+            revision = connection.execute(select(schema.state.c.revision)).scalar_one()
+            state.store(connection, record, revision)
+
+    def file_records(self) -> Sequence[FileRecord]:
+        """Every import and export, the latest first, less the imports that were undone."""
+        with self.reading() as connection:
+            return states.file_states(connection)
+
+    def deleted_entries(self, format: str) -> list[Entry]:
+        """Entries deleted or merged away here, which a file of this format has held."""
+        with self.reading() as connection:
+            return exports.deleted_entries(connection, format)
+
+    def first_unknown_text(self, entries: Iterable[Entry]) -> str | None:
+        """A wording in `entries` that this dictionary has never held; None if there is none."""
+        with self.reading() as connection:
+            return exports.first_unknown_text(connection, entries)
 
 
 def _user_name() -> str:

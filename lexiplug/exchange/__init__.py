@@ -3,11 +3,12 @@
 from .exporter import export_file
 from .importer import import_file
 from .registry import installed_formats
-from .types import Format, Reading, Report, Writing, parse_field_map
+from .types import Format, Reading, RemovalRefused, Report, Writing, parse_field_map
 
 __all__ = [
     "Format",
     "Reading",
+    "RemovalRefused",
     "Report",
     "Writing",
     "export_file",

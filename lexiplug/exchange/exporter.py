@@ -1,26 +1,27 @@
 """Runs a format's writer on a snapshot of the dictionary, and puts the file in place whole."""
 
-import errno
 import gzip
 import lzma
-import os
-import shutil
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any
 
 from ..corpus.store import Corpus
-from ..dictionary import Entry, Reference, Sense, Source, new_id
-from ..errors import InputError
+from ..dictionary import Entry, Reference, Sense, Source
+from ..dictionary.files import FileRecord, ReadOptions
+from ..errors import InputError, LexiplugError
+from ..files.atomic import atomic_write, permissions_of
 from ..rules.languages import language_of
 from . import unreviewed
-from .importer import PROGRESS_STEP, rare_collections
+from .overwriting import check_target
+from .reading import PROGRESS_STEP, digest_of, options_of, rare_collections, recall
 from .registry import format_to_write
-from .types import Progress, Report, Writing
+from .types import Format, Progress, Reading, Report, Writing, as_text, stored_name
 
 if TYPE_CHECKING:
     from ..dictionary import Dictionary
@@ -41,17 +42,23 @@ def export_file(
     overwrite: bool = False,
     on_progress: Progress | None = None,
 ) -> Report:
-    """Write the whole dictionary. Raises `FileExistsError` unless `overwrite` allows that.
+    """Write the whole dictionary, and remember the file as the base of its next import.
 
     Entries that came from this format are their original records, patched where they were edited.
+    An existing file raises `FileExistsError` unless `overwrite` allows it to be replaced. One with
+    changes that were never imported is not replaced even then: that raises `InputError`.
     """
     path = Path(path)
-    sources = dictionary.sources()
-    writer = format_to_write(path, format, [source.format for source in sources])
-    _check_target(path, dictionary.path, overwrite)
-    sources = [source for source in sources if source.format == writer.name]
-    report = Report(writer.title)
-    entries, baselines = _snapshot(dictionary, report, drafts, in_file_order=bool(sources))
+    imported = dictionary.sources()
+    writer = format_to_write(path, format, [source.format for source in imported])
+    check_target(dictionary, path, overwrite=overwrite)
+    replaced = _version_of(path)
+    sources = [source for source in imported if source.format == writer.name]
+    other_sources = [source for source in imported if source.format != writer.name]
+    report = Report(writer.title, is_done=True)
+    snapshot = _snapshot(dictionary, report, drafts=drafts, in_file_order=bool(sources))
+    entries = snapshot.written
+    sources = _main_first(sources, entries)
     written = count(1)
     origins = {entry.origin.format for entry in entries if entry.origin and entry.origin.record}
     if others := sorted(origins - {writer.name}):
@@ -70,23 +77,78 @@ def export_file(
         return found and (found[0], dict(found[0].numbered_senses()).get(found[1]))
 
     settings = dictionary.settings
-    with _atomic(path) as out:
-        writer.write(
-            Writing(
-                out,
-                entries,
-                baselines,
-                _main_first(sources, entries),
-                settings.lang or _evident_language(dictionary),
-                settings.title or dictionary.path.stem,
-                report,
-                resolve,
-                advance,
-                other_sources=[each for each in dictionary.sources() if each.format != writer.name],
-            )
+    pack = _PACKERS.get(path.suffix.lower(), nullcontext)
+    permissions = permissions_of(dictionary.path)
+    with atomic_write(path, permissions=permissions, overwrite=overwrite) as raw, pack(raw) as out:
+        job = Writing(
+            out=out,
+            entries=entries,
+            baselines=snapshot.baselines,
+            sources=sources,
+            lang=settings.lang or _evident_language(dictionary),
+            title=settings.title or as_text(dictionary.path.stem),
+            report=report,
+            resolve=resolve,
+            advance=advance,
+            deleted=dictionary.deleted_entries(writer.name),
+            other_sources=other_sources,
         )
+        writer.write(job)
+        if _version_of(path) != replaced:
+            raise InputError(path, "it was changed during the export, and was left as it is")
     report.skipped = +report.skipped
+    report.notes += _credits(entries)
+    if writer.can_read and not dictionary.read_only:
+        try:
+            _remember(dictionary, writer, path, snapshot, sources[0] if sources else None)
+        except LexiplugError as error:
+            report.warnings.append(f"edits to this file may come back as conflicts: {error}")
     return report
+
+
+@dataclass
+class _Snapshot:
+    written: list[Entry] = field(default_factory=list)
+    """With unreviewed drafts marked or withheld."""
+    stored: list[Entry] = field(default_factory=list)
+    baselines: dict[str, Entry] = field(default_factory=dict)
+
+
+def _remember(
+    dictionary: "Dictionary", writer: Format, path: Path, snapshot: _Snapshot, home: Source | None
+) -> None:
+    """Read the file back, since only its reader knows how much of each entry it carries."""
+    job = Reading(path, {}, Report(writer.title), dictionary_lang=dictionary.settings.lang)
+    if home:
+        job.earlier_header = home.header
+        imports = (each for each in dictionary.file_records() if each.direction == "import")
+        recall(job, next((each.options for each in imports if each.path == home.name), ReadOptions()))
+    digest = digest_of(path)
+    read_back = [unreviewed.recognised(entry) for entry in writer.read(job)]
+    options = replace(options_of(job), is_returned=True, frame_source=home.id if home else "")
+    record = FileRecord(
+        path=stored_name(path), format=writer.name, direction="export", digest=digest, options=options
+    )
+    written = [unreviewed.recognised(entry) for entry in snapshot.written]
+    dictionary.note_export(record, read_back=read_back, written=written, stored=snapshot.stored)
+
+
+def _version_of(path: Path) -> tuple[int, int] | None:
+    if not path.exists():
+        return None
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
+
+
+def _credits(entries: Sequence[Entry]) -> list[str]:
+    """Most formats have no place for a reference's name, which its licence may ask for."""
+    owed = Counter(
+        sense.provenance.credit
+        for entry in entries
+        for sense in entry.all_senses()
+        if sense.definition and sense.provenance and sense.provenance.credit
+    )
+    return [f"Definitions {credit}: {number:,}" for credit, number in owed.most_common()]
 
 
 def _evident_language(dictionary: "Dictionary") -> str:
@@ -95,25 +157,10 @@ def _evident_language(dictionary: "Dictionary") -> str:
     return of_corpus.pop() if of_corpus and of_corpus == {language_of(dictionary)} else "und"
 
 
-def _check_target(path: Path, database: Path, overwrite: bool) -> None:
-    if not path.parent.is_dir():
-        raise InputError(path, "its folder does not exist")
-    if not path.exists():
-        return
-    if path.samefile(database):
-        raise InputError(path, "this is the dictionary itself; export to another name")
-    if not path.is_file():
-        raise InputError(path, "this is a folder or a device; name an ordinary file")
-    if not os.access(path, os.W_OK):  # replacing it would need only the folder's permission
-        raise InputError(path, "this file is read-only; export to another name")
-    if not overwrite:
-        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path))
-
-
 def _snapshot(
-    dictionary: "Dictionary", report: Report, drafts: bool, *, in_file_order: bool
-) -> tuple[list[Entry], dict[str, Entry]]:
-    entries, baselines = [], {}
+    dictionary: "Dictionary", report: Report, *, drafts: bool, in_file_order: bool
+) -> _Snapshot:
+    snapshot = _Snapshot()
     left_out = 0 if drafts else dictionary.review_count()
     order: Any = "file" if in_file_order else "alphabet"
     for stored, baseline in dictionary.entries_with_baselines(order=order, with_drafts=drafts):
@@ -121,11 +168,14 @@ def _snapshot(
         if not drafts and entry is not stored:
             left_out += sum(sense.is_unreviewed for sense in stored.all_senses())
         if baseline:
-            baselines[entry.id] = entry if baseline == entry else baseline
-        entries.append(entry)
+            snapshot.baselines[entry.id] = entry if baseline == entry else baseline
+        snapshot.written.append(entry)
+        snapshot.stored.append(stored)
         report.count(entry)
+    if drafts:
+        snapshot.stored = list(dictionary.entries())  # waiting drafts are no part of an entry yet
     report.skipped["unreviewed drafts"] += left_out
-    return entries, baselines
+    return snapshot
 
 
 def _main_first(sources: Sequence[Source], entries: Sequence[Entry]) -> list[Source]:
@@ -134,22 +184,3 @@ def _main_first(sources: Sequence[Source], entries: Sequence[Entry]) -> list[Sou
     largest = max((sizes[source.id] for source in sources), default=0)
     newest_first = sources[::-1]
     return sorted(newest_first, key=lambda source: 2 * sizes[source.id] < largest)
-
-
-@contextmanager
-def _atomic(path: Path) -> Iterator[IO[bytes]]:
-    target = path.resolve()
-    unfinished = target.with_name(f".{new_id()}.part")
-    try:
-        with unfinished.open("xb") as raw:
-            if target.exists():
-                shutil.copymode(target, unfinished)
-            with _PACKERS.get(path.suffix.lower(), nullcontext)(raw) as out:
-                yield out
-            raw.flush()
-            os.fsync(raw.fileno())
-        unfinished.replace(target)
-    except OSError as error:
-        raise InputError(path, f"cannot write it ({error.strerror or error})") from error
-    finally:
-        unfinished.unlink(missing_ok=True)

@@ -1,6 +1,5 @@
 """The contract between lexiplug and a dictionary format."""
 
-import codecs
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from typing import IO
 
 from ..dictionary import Entry, Reference, Sense, Source
 from ..errors import InputError, LexiplugError
+from ..files.text import legacy_name
 from ..language.tags import same_language
 
 Progress = Callable[[int, int | None], None]
@@ -47,8 +47,28 @@ class Report:
     """What an import did not read, by kind and name, such as ("column", "Remarks")."""
     encoding: str = ""
     """The encoding that a text file was read in."""
+    notes: list[str] = field(default_factory=list)
+    """Sentences on how the file was read or written."""
+    removed_senses: int = 0
+    removed_examples: int = 0
+    removed_fields: int = 0
+    """Definitions, notes and the like, of the senses and entries that stay."""
+    removals: list[str] = field(default_factory=list)
+    """A phrase for each thing removed, such as "bank: the sense “a slope”"."""
+    is_done: bool = False
+    """False while an import is only proposed: in a dry run, or in the question before it."""
+
+    @property
+    def removed(self) -> str:
+        """The counts of what an import removes, such as "2 senses and 1 example"."""
+        counts = {"sense": self.removed_senses, "example": self.removed_examples}
+        if self.removed_fields:
+            counts["other field"] = self.removed_fields
+        parts = [f"{n:,} {noun}{'' if n == 1 else 's'}" for noun, n in counts.items()]
+        return f"{', '.join(parts[:-1])} and {parts[-1]}"
 
     def count(self, entry: Entry) -> None:
+        """Add an entry, with its senses and examples, to the totals."""
         self.entries += 1
         for sense in entry.all_senses():
             self.senses += 1
@@ -56,26 +76,26 @@ class Report:
             self.examples += len(sense.examples)
 
     def lines(self, limit: int | None = _LINES_SHOWN) -> list[str]:
-        """A summary for people, with at most `limit` changes, conflicts and warnings each."""
+        """A summary for people, with at most `limit` items in each of its lists."""
         counts = ((getattr(self, many), one, many) for many, one in _COUNTED.items())
         held = ", ".join(f"{n:,} {one if n == 1 else many}" for n, one, many in counts)
-        lines = [f"{self.format}: {held}"]
+        lines = []
+        if self.removals:
+            lines.append(f"{'Removed' if self.is_done else 'Would remove'} {self.removed}")
+            lines += _listed(" ", self.removals, limit)
+        lines.append(f"{self.format}: {held}")
         if self.added or self.updated or self.unchanged:
             lines.append(
                 f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged"
             )
-        if self.encoding and not codecs.lookup(self.encoding).name.startswith(("utf", "ascii")):
-            lines.append(f"Read as {self.encoding}. If letters look wrong, name the encoding.")
+        if self.encoding and (encoding := legacy_name(self.encoding)):
+            lines.append(f"Read as {encoding}. If letters look wrong, name the encoding.")
+        lines += self.notes
         lines += [f"Skipped {reason}: {n:,}" for reason, n in self.skipped.items() if n]
         lines += self._passed_over_lines(limit)
-        for title, items in (
-            ("Would", self.changes),
-            ("Conflict:", self.conflicts),
-            ("Warning:", self.warnings),
-        ):
-            lines += [f"{title} {item}" for item in items[:limit]]
-            if limit and len(items) > limit:
-                lines.append(f"... and {len(items) - limit:,} more")
+        lines += _listed("Would", self.changes, limit)
+        lines += _listed("Conflict:", self.conflicts, limit)
+        lines += _listed("Warning:", self.warnings, limit)
         return lines
 
     def _passed_over_lines(self, limit: int | None) -> list[str]:
@@ -88,6 +108,40 @@ class Report:
             plural = "s" if len(names) > 1 else ""
             lines.append(f"Did not read the {kind}{plural} {', '.join(names[:limit])}{more}")
         return lines
+
+
+def _listed(title: str, items: Sequence[str], limit: int | None) -> list[str]:
+    lines = [f"{title} {item}" for item in items[:limit]]
+    if limit and len(items) > limit:
+        lines.append(f"... and {len(items) - limit:,} more")
+    return lines
+
+
+class RemovalRefused(LexiplugError):
+    """An import would remove something, and nobody agreed. `report` lists what would go."""
+
+    title = "Nothing was imported"
+
+    def __init__(self, path: Path, report: Report) -> None:
+        super().__init__(path, report)
+        self.path = path
+        self.report = report
+
+    def __str__(self) -> str:
+        return (
+            f"{self.path}: importing it would remove {self.report.removed}, which needs your "
+            "consent. Nothing was changed."
+        )
+
+
+def stored_name(path: Path) -> str:
+    """The name by which a dictionary remembers a file."""
+    return as_text(str(path.resolve()))
+
+
+def as_text(name: str) -> str:
+    """A file's name as text that can be stored and written, though its bytes are not UTF-8."""
+    return name.encode(errors="backslashreplace").decode()
 
 
 @dataclass(slots=True)
@@ -148,6 +202,7 @@ class Writing:
     """The imported files of other formats."""
 
     def is_untouched(self, entry: Entry) -> bool:
+        """Whether the entry is as it was imported, so that its record can be written as it is."""
         return self.baselines.get(entry.id) is entry
 
     def leave_out(self, what: str, count: int = 1) -> None:
@@ -176,17 +231,21 @@ class Format:
         raise NotImplementedError
 
     def write(self, job: Writing) -> None:
+        """Write the entries to `job.out`, so that `read`, if there is one, can read them."""
         raise NotImplementedError
 
     @property
     def can_read(self) -> bool:
+        """Whether files of this format can be imported."""
         return type(self).read is not Format.read
 
     @property
     def can_write(self) -> bool:
+        """Whether a dictionary can be exported in this format."""
         return type(self).write is not Format.write
 
     def check_fields(self, job: Reading) -> None:
+        """Refuse a map that names a field which this format cannot map."""
         for name in job.fields:
             if name not in self.mappable:
                 choices = f"choose from {', '.join(self.mappable)}" if self.mappable else ""

@@ -17,7 +17,7 @@ def read(headword, name="", *definitions, format="lift", **fields):
 
 def take(d, *entries, name="a.lift", **options):
     with d.importing(name, name.rpartition(".")[2], **options) as run:
-        run.header = f"header of {name}"
+        run.file.header = f"header of {name}"
         for entry in entries:
             run.add(entry)
     return run.report
@@ -46,15 +46,23 @@ def test_importing_again_changes_nothing(d):
     assert (list(d.entries_with_baselines()), d.revision()) == (before, revision)
 
 
-def test_an_update_keeps_ids_and_takes_the_new_order_and_header(d):
+def test_an_update_keeps_ids_and_takes_the_new_order(d):
     take(d, read("b", "e1", "s1=one", "s2=two"), read("a", "e2"))
     (old,) = d.lookup("b")
     report = take(d, read("a", "e2"), read("bee", "e1", "s2=TWO", "s3=new", "s1=one"))
     assert report.changes == [("updated", "bee")]
     assert definitions(d) == [[], ["TWO", "new", "one"]]
     assert [sense.id for sense in d.get(old.id).senses[::-2]] == [s.id for s in old.senses]
-    take(d, read("a", "e2"), read("bee", "e1"), name="renamed.lift")
+
+
+def test_entries_with_guids_are_edited_by_a_file_of_any_name(d):
+    guid = str(UUID(int=1))
+    take(d, read("b", guid, "s1=one"))
+    take(d, read("bee", guid, "s1=ONE"), name="renamed.lift")
+    assert (d.headwords(), definitions(d)) == ({"bee"}, [["ONE"]])
     assert [source.header for source in d.sources()] == ["header of renamed.lift"]
+    take(d, read("b", guid, "s1=one"))  # the old file again has nothing new to say
+    assert (d.headwords(), definitions(d)) == ({"bee"}, [["ONE"]])
 
 
 def test_both_sides_changes_are_kept(d):
@@ -85,10 +93,10 @@ def test_a_clash_keeps_the_local_edit_until_told_otherwise(d, key):
 
 
 def test_a_sense_dropped_by_the_file_stays_if_it_was_edited(d):
-    take(d, read("w", "e", "s1=one", "s2=two"))
+    take(d, read("w", "e", "s1=one", "s2=two", "s3=three"))
     reword(d, "w", 0, "mine")
-    assert len(take(d, read("w", "e")).conflicts) == 1
-    assert definitions(d) == [["mine"]]
+    assert len(take(d, read("w", "e", "s3=three")).conflicts) == 1
+    assert definitions(d) == [["mine", "three"]]
 
 
 def test_what_was_deleted_or_merged_here_does_not_come_back(d):
@@ -172,7 +180,7 @@ def edited(steps, who):
 @given(STEPS, STEPS)
 def test_merging_loses_no_local_wording_and_no_wording_of_the_file_in_silence(mine, files):
     ours, theirs = edited(mine, "ours"), edited(files, "theirs")
-    merge = Merge("w", prefer_file=False, keep_origins=False)
+    merge = Merge()
     assert merge.entry(BASE, ours, BASE) == ours
     assert merge.entry(BASE, BASE, theirs) == theirs
     merged = [sense.definition for sense in merge.entry(BASE, ours, theirs).all_senses()]
@@ -200,20 +208,6 @@ def test_entries_that_left_the_file_are_kept_and_counted(d):
     take(d, read("a", "e1"), read("b", "e2"))
     assert take(d, read("a", "e1")).warnings[0].endswith("were kept: 1.")
     assert d.count() == 2
-
-
-def test_a_second_glossary_adds_where_a_renamed_version_replaces(d):
-    def glossary(name, **terms):
-        entries = (read(term, "", text, format="csv") for term, text in terms.items())
-        return take(d, *entries, name=name)
-
-    glossary("rivers.csv", bank="a side", ford="a crossing", weir="a dam")
-    glossary("rivers2.csv", bank="a shore", ford="a crossing", weir="a dam")
-    assert definitions(d)[0] == ["a shore"]
-    for _ in range(2):
-        glossary("money.csv", bank="a lender", loan="a debt")
-        assert definitions(d)[0] == ["a shore", "a lender"]
-    assert glossary("rivers2.csv", bank="a shore", ford="a crossing", weir="a dam").unchanged == 3
 
 
 @pytest.mark.parametrize("file", [("one", "two"), ("one",)], ids=["original", "export"])

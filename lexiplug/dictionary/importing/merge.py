@@ -1,21 +1,17 @@
-"""Three-way merge of an entry: as last imported (base), as edited here (ours), as read (theirs)."""
+"""Three-way merge of an entry: as it was (base), as edited here (ours), as read (theirs)."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, fields, replace
-from typing import Any, TypeVar
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, Literal, TypeVar
 
-from lexiplug.language.folding import nfc
-
-from ..editing import Senses, map_senses
-from ..types import Entry, Example, Sense
+from ..editing import Senses
+from ..types import Entry, Example, Provenance, Sense
+from .comparing import ENTRY_FIELDS, EXAMPLE_FIELDS, SENSE_FIELDS, content, pair_alike, wording
 
 Item = TypeVar("Item", Entry, Sense, Example)
-
-_GUID = re.compile(r"[0-9a-f]{32}$")
-_MERGED_APART = {"id", "version", "source_id", "senses", "subsenses", "merged"}
-_MERGED_APART |= {"origin", "provenance"}
+Winner = Literal["base", "ours", "theirs"]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,194 +27,189 @@ class Conflict:
         return f"{self.headword}, {self.field}: “{self.ours}” here, “{self.theirs}” in the file"
 
 
-def outside_id(item: Entry | Sense) -> str:
-    return item.origin.id if item.origin else ""
-
-
-def guid_in(name: str) -> str:
-    """The globally unique id that `name` ends with, spelt as ours are; else empty."""
-    found = _GUID.search(name.replace("-", "").lower()) if len(name) >= 32 else None
-    return found[0] if found else ""
-
-
-def aligned(theirs: Entry, base: Entry, ours: Entry | None) -> Entry:
-    """`theirs` with the ids of the entry and senses that it is a new reading of."""
-    unmatched = list(theirs.all_senses())
-    contents = Counter(map(_content, unmatched))
-    # The file descends from the last import or from an export: the closer one names senses first.
-    sides = sorted(
-        (list(side.all_senses()) for side in (base, ours) if side),
-        key=lambda senses: _distance(Counter(map(_content, senses)), contents),
-    )
-    known = [sense for side in sides for sense in side]
-    ids: dict[str, str] = {}
-
-    def pair(key: Callable[[Sense], Hashable], key_of_known: Callable[[Sense], Hashable]) -> None:
-        taken, free = set(ids.values()), dict[Hashable, list[str]]()
-        for sense in reversed(known):
-            free.setdefault(key_of_known(sense), []).append(sense.id)
-        for sense in unmatched:
-            candidates = free.get(name, []) if (name := key(sense)) else []
-            while candidates and sense.id not in ids:
-                if (candidate := candidates.pop()) not in taken:
-                    ids[sense.id] = candidate
-                    taken.add(candidate)
-        unmatched[:] = [sense for sense in unmatched if sense.id not in ids]
-
-    pair(_guid, lambda sense: sense.id)
-    # Wording goes before a short id, because some files number their senses by position.
-    for key in (_guid, _id_and_content, _id_and_wording, wording, outside_id):
-        pair(key, key)
-    taken = set(ids.values())
-    left = [s for s in base.all_senses() if s.id not in taken and not outside_id(s)]
-    ids |= {new.id: old.id for new, old in zip(unmatched, left, strict=False)}
-
-    imported = {sense.id: sense for sense in base.all_senses()}
-
-    def adopt(sense: Sense) -> Sense:
-        sense = replace(sense, id=ids.get(sense.id, sense.id))
-        old = imported.get(sense.id)
-        same = old and old.definition == sense.definition
-        return replace(sense, provenance=old.provenance) if old and same else sense
-
-    return replace(theirs, id=base.id, senses=map_senses(theirs.senses, adopt))
-
-
 class Merge:
-    """Takes each side's changes. Where they clash one side wins, and `conflicts` says so."""
+    """Takes each side's changes. Where they clash `winner` decides, and `conflicts` says so.
 
-    def __init__(self, headword: str, *, prefer_file: bool, keep_origins: bool) -> None:
+    With `restoring`, `ours` is not an edit of `base` but the original that `base` is a format's
+    lossy copy of, so their items correspond even where they read differently.
+    """
+
+    def __init__(self, winner: Winner = "ours", *, restoring: bool = False) -> None:
         self.conflicts: list[Conflict] = []
-        self._headword, self._prefer_file, self._keep_origins = headword, prefer_file, keep_origins
+        self._winner = winner
+        self._restoring = restoring
+        self._headword = ""
 
     def entry(self, base: Entry, ours: Entry, theirs: Entry) -> Entry:
-        return replace(self._item(base, ours, theirs), senses=self._senses(base, ours, theirs))
+        """`ours` with the changes from `base` to `theirs`. Senses correspond by id."""
+        self._headword = ours.headword
+        values = self._values(ENTRY_FIELDS, base, ours, theirs)
+        return replace(ours, **values, senses=self._senses(base, ours, theirs))
 
-    def revives(self, base: Entry, theirs: Entry) -> bool:
-        """Whether an entry that was deleted here comes back."""
-        return self._either(base, None, theirs, base) is not None
+    def deleted_entry(self, base: Entry, theirs: Entry) -> Entry | None:
+        """What becomes of an entry that was deleted here."""
+        self._headword = theirs.headword
+        return self._survivor(base, None, theirs)
 
-    def _file_wins(self, field: str, ours: object, theirs: object) -> bool:
-        self.conflicts.append(Conflict(self._headword, field, str(ours), str(theirs)))
-        return self._prefer_file
+    def _settled(self, field: str, base: T, ours: T, theirs: T) -> T:
+        self.conflicts.append(Conflict(self._headword, field, _shown(ours), _shown(theirs)))
+        return {"base": base, "ours": ours, "theirs": theirs}[self._winner]
 
-    def _item(self, base: Item, ours: Item, theirs: Item) -> Item:
-        values = {
-            name: self._value(name, *(getattr(side, name) for side in (base, ours, theirs)))
-            for name in (field.name for field in fields(ours))
-            if name not in _MERGED_APART
-        }
-        values["origin"] = (ours.origin if self._keep_origins else None) or theirs.origin
-        if isinstance(ours, Sense) and values["definition"] != ours.definition:
-            values["provenance"] = theirs.provenance
-        return replace(ours, **values)
+    def _values(self, names: Sequence[str], *sides: object) -> dict[str, Any]:
+        return {name: self._value(name, *(getattr(side, name) for side in sides)) for name in names}
 
     def _value(self, name: str, base: Any, ours: Any, theirs: Any) -> Any:
         if theirs in (base, ours):
             return ours
         if ours == base:
             return theirs
-        if name == "examples":
-            return self._examples(base, ours, theirs)
-        if isinstance(ours, tuple) and name != "span":
-            kept = tuple(item for item in ours if item in theirs or item not in base)
-            return kept + tuple(item for item in theirs if item not in ours + base)
-        return theirs if self._file_wins(name, ours, theirs) else ours
+        if name == "span":
+            return ours
+        if isinstance(ours, tuple):
+            return self._items(name, base, ours, theirs)
+        return self._settled(name, base, ours, theirs)
 
-    def _examples(self, *sides: tuple[Example, ...]) -> tuple[Example, ...]:
-        base, ours, theirs = (_by_text(side) for side in sides)
-        merged = (
-            self._either(base.get(key), ours.get(key), theirs.get(key), Example(key[0]))
-            for key in ours | theirs
-        )
-        return tuple(filter(None, merged))
-
-    def _either(
-        self, base: Item | None, ours: Item | None, theirs: Item | None, blank: Item
-    ) -> Item | None:
-        """An item that one side may have added or deleted."""
-        if ours and theirs:
-            return self._item(base or blank, ours, theirs)
+    def _survivor(self, base: Item | None, ours: Item | None, theirs: Item | None) -> Item | None:
+        """An item that only one side has: it added it, or the other side deleted it."""
         survivor = ours or theirs
         if base is None or survivor is None:
             return survivor
-        if replace(survivor, origin=None) == replace(base, origin=None):
+        if content(survivor) == content(base):
             return None
-        kind = type(base).__name__.lower()
-        return theirs if self._file_wins(kind, _shown(ours), _shown(theirs)) else ours
+        return self._settled(type(base).__name__.lower(), base, ours, theirs)
+
+    # Lists: examples, translations, labels and the like
+
+    def _items(
+        self, name: str, base: Sequence[Any], ours: Sequence[Any], theirs: Sequence[Any]
+    ) -> tuple[Any, ...]:
+        our_keys = _keyed(base, ours, in_order=self._restoring)
+        their_keys = _keyed(base, theirs, in_order=False)
+        old: dict[Any, Any] = dict(enumerate(base))
+        keys = _merged_order(list(old), list(our_keys), list(their_keys))
+        merged = (self._item(name, old.get(k), our_keys.get(k), their_keys.get(k)) for k in keys)
+        return tuple(item for item in merged if item is not None)
+
+    def _item(self, name: str, base: Any, ours: Any, theirs: Any) -> Any:
+        if ours is None or theirs is None:
+            if name == "examples":
+                return self._survivor(base, ours, theirs)
+            survivor = theirs if ours is None else ours
+            is_deleted = base is not None and survivor == base
+            is_deleted |= base is not None and self._restoring and theirs is None
+            return None if is_deleted else survivor
+        if name == "examples":
+            return self._example(base or Example(ours.text), ours, theirs)
+        if base is None or not is_dataclass(base):
+            return ours if base is None else self._value(name, base, ours, theirs)
+        if name == "references" and theirs.text != base.text:
+            return theirs  # our target would lead to the old word
+        return replace(ours, **self._values([f.name for f in fields(base)], base, ours, theirs))
+
+    def _example(self, base: Example, ours: Example, theirs: Example) -> Example:
+        values = self._values(EXAMPLE_FIELDS, base, ours, theirs)
+        if values["text"] != ours.text:
+            values["span"] = _span_in(values["text"], theirs) or _span_in(values["text"], ours)
+        elif values["text"] != theirs.text:
+            values["span"] = ours.span
+        return replace(ours, **values)
+
+    # Senses
+
+    def _sense(self, base: Sense, ours: Sense, theirs: Sense) -> Sense:
+        values = self._values(SENSE_FIELDS[1:], base, ours, theirs)
+        values["examples"] = self._items("examples", base.examples, ours.examples, theirs.examples)
+        was, mine, read = ((side.definition, side.is_unreviewed) for side in (base, ours, theirs))
+        worded = theirs
+        if read in (was, mine):
+            worded = ours
+        elif mine != was:
+            worded = self._settled("definition", base, ours, theirs)
+        provenance = _edited(ours, theirs) if worded is theirs else worded.provenance
+        return replace(ours, **values, definition=worded.definition, provenance=provenance)
 
     def _senses(self, *sides: Entry) -> Senses:
         base, ours, theirs = (
             {sense.id: replace(sense, subsenses=()) for sense in side.all_senses()}
             for side in sides
         )
-        merged = {
-            key: sense
-            for key in ours | theirs
-            if (sense := self._either(base.get(key), ours.get(key), theirs.get(key), Sense()))
-        }
-        old, lead, other = (dict(_parents(side.senses)) for side in sides)
-        if old and _among(lead, old) == _among(old, lead):  # not rearranged here
-            lead, other = other, lead
-        order, previous = list(lead), None
-        for key in other:
-            if key not in lead:
-                order.insert(
-                    order.index(previous) + 1 if previous else 0 if old else len(order), key
-                )
-            previous = key if old else None
-        children: dict[str, list[str]] = {}
-        for key in filter(merged.__contains__, order):
-            parent = lead[key] if key in lead else other[key]
-            children.setdefault(parent if parent in merged else "", []).append(key)
-
-        def under(parent: str) -> Senses:
-            return tuple(replace(merged[k], subsenses=under(k)) for k in children.get(parent, ()))
-
-        return under("")
+        merged: dict[str, Sense] = {}
+        for key in _merged_order(list(base), list(ours), list(theirs)):
+            if key in ours and key in theirs:
+                merged[key] = self._sense(base.get(key, Sense()), ours[key], theirs[key])
+            elif survivor := self._survivor(base.get(key), ours.get(key), theirs.get(key)):
+                merged[key] = survivor
+        return _nested(merged, *(dict(_parents(side.senses)) for side in sides))
 
 
-def _guid(sense: Sense) -> str:
-    return guid_in(outside_id(sense))
+def _edited(ours: Sense, theirs: Sense) -> Provenance | None:
+    """A draft or a looked-up definition is still owed its credit when another tool edits it."""
+    provenance = ours.provenance
+    is_owed = provenance is not None and provenance.kind in ("drafted", "looked-up")
+    if not provenance or not is_owed or not theirs.definition or theirs.is_unreviewed:
+        return theirs.provenance
+    if theirs.definition == ours.definition:
+        return replace(provenance, outcome="accepted")
+    editor = theirs.provenance.source or theirs.provenance.editor if theirs.provenance else ""
+    original = provenance.original or ours.definition
+    return replace(provenance, outcome="edited", original=original, editor=editor)
 
 
-def wording(sense: Sense) -> str:
-    translations = "; ".join(translation.text for translation in sense.translations)
-    examples = "; ".join(example.text for example in sense.examples)
-    return nfc(sense.definition or sense.gloss or translations or examples)
+def _span_in(text: str, example: Example) -> tuple[int, int] | None:
+    """Where the word that `example` marks stands in `text`."""
+    if example.span is None or example.text == text:
+        return example.span
+    word = example.text[slice(*example.span)]
+    start = text.find(word)
+    return (start, start + len(word)) if start >= 0 else None
 
 
-def _content(sense: Sense) -> Hashable:
-    return sense.definition, sense.gloss, *(example.text for example in sense.examples)
+def _keyed(base: Sequence[Any], side: Sequence[Any], *, in_order: bool) -> dict[Any, Any]:
+    """The items of `side`, each under the index of the one in `base` that it was.
+
+    A new item's key is its text, so that one which both sides added is one item.
+    """
+    places: dict[str, deque[int]] = defaultdict(deque)
+    for index, item in enumerate(base):
+        places[_text(item)].append(index)
+    was = {j: places[_text(item)].popleft() for j, item in enumerate(side) if places[_text(item)]}
+    old = sorted(index for left in places.values() for index in left)
+    new = [j for j in range(len(side)) if j not in was]
+    if in_order and len(old) == len(new):
+        was.update(zip(new, old, strict=True))
+    else:
+        pairs = pair_alike([_text(base[i]) for i in old], [_text(side[j]) for j in new])
+        was.update((new[j], old[i]) for i, j in pairs.items())
+    keyed: dict[Any, Any] = {}
+    repeats: dict[str, int] = defaultdict(int)
+    for j, item in enumerate(side):
+        repeats[_text(item)] += j not in was
+        keyed[was.get(j, (_text(item), repeats[_text(item)]))] = item
+    return keyed
 
 
-def _distance(first: Counter[Hashable], second: Counter[Hashable]) -> int:
-    return (first - second).total() + (second - first).total()
+def _text(item: Any) -> str:
+    return item if isinstance(item, str) else item.text or getattr(item, "target", "")
 
 
-def _id_and_content(sense: Sense) -> Hashable:
-    return outside_id(sense), _content(sense)
+def _merged_order(base: list[Any], ours: list[Any], theirs: list[Any]) -> list[Any]:
+    """Every key of either side: in our order if we have rearranged them, else in the file's."""
+    lead, other = ours, theirs
+    if base and _among(ours, base) == _among(base, ours):
+        lead, other = theirs, ours
+    leading = set(lead)
+    after: dict[Any, list[Any]] = defaultdict(list)
+    previous = None if base or not lead else lead[-1]
+    for key in other:
+        if key not in leading:
+            after[previous].append(key)
+        elif base:
+            previous = key
+    return [*after[None], *(each for key in lead for each in (key, *after[key]))]
 
 
-def _id_and_wording(sense: Sense) -> Hashable:
-    return outside_id(sense), wording(sense)
-
-
-def _shown(item: Entry | Sense | Example | None) -> str:
-    if item is None:
-        return "(deleted)"
-    if isinstance(item, Entry):
-        return "; ".join(map(wording, item.senses))
-    return item.text if isinstance(item, Example) else wording(item)
-
-
-def _by_text(examples: tuple[Example, ...]) -> dict[tuple[str, int], Example]:
-    seen: dict[str, int] = {}
-    found = {}
-    for example in examples:
-        seen[example.text] = seen.get(example.text, 0) + 1
-        found[example.text, seen[example.text]] = example
-    return found
+def _among(keys: list[Any], others: list[Any]) -> list[Any]:
+    return list(filter(set(others).__contains__, keys))
 
 
 def _parents(senses: Senses, parent: str = "") -> Iterator[tuple[str, str]]:
@@ -227,5 +218,34 @@ def _parents(senses: Senses, parent: str = "") -> Iterator[tuple[str, str]]:
         yield from _parents(sense.subsenses, sense.id)
 
 
-def _among(parents: dict[str, str], others: dict[str, str]) -> list[tuple[str, str]]:
-    return [(key, parent) for key, parent in parents.items() if key in others]
+def _nested(
+    senses: dict[str, Sense], base: dict[str, str], ours: dict[str, str], theirs: dict[str, str]
+) -> Senses:
+    """`senses` as a tree, each under our parent for it unless only the file has moved it."""
+    parents: dict[str, str] = {}
+    children: dict[str, list[str]] = defaultdict(list)
+    for key in senses:
+        follows_file = key in theirs and ours.get(key) == base.get(key)
+        parent = theirs[key] if follows_file or key not in ours else ours[key]
+        ancestor = parent
+        while ancestor and ancestor != key:
+            ancestor = parents.get(ancestor, "")
+        if ancestor or parent not in senses:  # the two sides' moves would make a circle
+            parent = ""
+        parents[key] = parent
+        children[parent].append(key)
+
+    def under(parent: str) -> Senses:
+        return tuple(replace(senses[key], subsenses=under(key)) for key in children[parent])
+
+    return under("")
+
+
+def _shown(value: object) -> str:
+    if value is None:
+        return "(deleted)"
+    if isinstance(value, Entry):
+        return "; ".join(map(wording, value.senses))
+    if isinstance(value, Sense):
+        return wording(value)
+    return value.text if isinstance(value, Example) else str(value)
