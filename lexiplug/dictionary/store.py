@@ -415,7 +415,9 @@ class Dictionary:
             if not dry_run:
                 work = stack.enter_context(self._history.changing(f"Import {PurePath(name).name}"))
             connection = work.connection if work else stack.enter_context(self.reading())
-            run = Import(connection, work, name, format, prefer_file=prefer_file, replacing=replacing)
+            run = Import(
+                connection, work, name, format, prefer_file=prefer_file, replacing=replacing
+            )
             yield run
             run.finish()
 

@@ -122,12 +122,18 @@ def _remember(
     if home:
         job.earlier_header = home.header
         imports = (each for each in dictionary.file_records() if each.direction == "import")
-        recall(job, next((each.options for each in imports if each.path == home.name), ReadOptions()))
+        recall(
+            job, next((each.options for each in imports if each.path == home.name), ReadOptions())
+        )
     digest = digest_of(path)
     read_back = [unreviewed.recognised(entry) for entry in writer.read(job)]
     options = replace(options_of(job), is_returned=True, frame_source=home.id if home else "")
     record = FileRecord(
-        path=stored_name(path), format=writer.name, direction="export", digest=digest, options=options
+        path=stored_name(path),
+        format=writer.name,
+        direction="export",
+        digest=digest,
+        options=options,
     )
     written = [unreviewed.recognised(entry) for entry in snapshot.written]
     dictionary.note_export(record, read_back=read_back, written=written, stored=snapshot.stored)

@@ -127,7 +127,9 @@ class Matcher:
         wanted = {key for new in self._open.values() for key in new.keys}
         self._pair(keys, among=[old for old in self._free if not wanted.isdisjoint(old.keys)])
 
-    def _pair_only_namesakes(self, keys: _Keys = lambda e: e.keys, test: _Test | None = None) -> None:
+    def _pair_only_namesakes(
+        self, keys: _Keys = lambda e: e.keys, test: _Test | None = None
+    ) -> None:
         """Pair entries whose key no other has, unless an id points elsewhere."""
         if not self._open:
             return
@@ -160,7 +162,10 @@ def _is_vaguer(new: Identity, old: Identity) -> bool:
     (key,) = new.keys
     details = key.split("\t")[1:]
     return any(
-        all(a == b or {a, b} & {"", "0"} for a, b in zip(details, other.split("\t")[1:], strict=False))
+        all(
+            a == b or {a, b} & {"", "0"}
+            for a, b in zip(details, other.split("\t")[1:], strict=False)
+        )
         for other in old.keys
     )
 

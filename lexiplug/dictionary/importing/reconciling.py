@@ -86,7 +86,9 @@ def with_records(entry: Entry, theirs: Entry) -> Entry:
         for example in read[sense.id].examples:
             records[example.text].append(example)
         examples = tuple(
-            replace(each, origin=records[each.text].popleft().origin) if records[each.text] else each
+            replace(each, origin=records[each.text].popleft().origin)
+            if records[each.text]
+            else each
             for each in sense.examples
         )
         return replace(sense, examples=examples, origin=read[sense.id].origin)

@@ -208,7 +208,9 @@ class Import:
             if (source.name, source.format) in last_imports:
                 self._last_imports[key] = last_imports[source.name, source.format]
             elif source.format in formats:
-                states.append(state_from_baselines(self._connection, key, source.name, source.format))
+                states.append(
+                    state_from_baselines(self._connection, key, source.name, source.format)
+                )
         return states
 
     def _unstated_fields(self, entries: list[Entry]) -> Unstated | None:
@@ -369,7 +371,9 @@ class Import:
             options=replace(file.options, is_returned=is_returned),
             is_whole=self._keeps_all_records or (was_whole and not self._newly_unread()),
         )
-        self._state.store(self._connection, record, work.version if work.wrote else work.version - 1)
+        self._state.store(
+            self._connection, record, work.version if work.wrote else work.version - 1
+        )
 
 
 def _records(entry: Entry) -> list[Origin | None]:

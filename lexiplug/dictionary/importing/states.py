@@ -134,7 +134,9 @@ def state_from_baselines(
 
 
 def _stored_entries(connection: Connection, state_id: int) -> dict[str, FiledEntry]:
-    packed = connection.execute(select(_table.c.entries).where(_table.c.id == state_id)).scalar_one()
+    packed = connection.execute(
+        select(_table.c.entries).where(_table.c.id == state_id)
+    ).scalar_one()
     found = {}
     for line in zlib.decompress(packed).decode().split("\n")[:-1]:
         names, read, meant = line.split("\t")
