@@ -210,6 +210,15 @@ def test_a_blind_sheet_is_read_back_however_it_was_sorted(cli, sheet):
     assert "against the first" in cli("eval", sheet, "--rated").stdout
 
 
+def test_another_sheets_key_is_not_replaced_unasked(cli, tmp_path):
+    rows, key = tmp_path / "rows.jsonl", tmp_path / "blind.key.json"
+    rows.write_text('{"headword": "run", "context": "They run it.", "definition": "to manage"}')
+    key.write_text("the key of blind.xlsx")
+    result = cli("eval", rows, "--lang=en", "--sheet", tmp_path / "blind.csv", input="n\n")
+    assert result.exit_code == 1 and "blind.key.json exists" in result.stderr
+    assert key.read_text() == "the key of blind.xlsx"
+
+
 def test_a_bad_rating_or_a_lost_key_is_named(cli, sheet):
     fill(sheet, lambda row: "7")
     assert "line 2: the rating '7'" in cli("eval", sheet, "--rated").stderr

@@ -61,6 +61,24 @@ def test_a_stopped_run_resumes_to_the_same_weights(cli, tmp_path):
     torch.testing.assert_close(parts, whole, atol=0, rtol=0)
 
 
+def test_the_users_accelerate_settings_change_nothing(cli, tmp_path, monkeypatch):
+    train = ("train", "--recipe", write_toy_project(tmp_path, epochs=2), "--data", tmp_path)
+    cli(*train, "--out", tmp_path / "plain")
+    monkeypatch.setenv("ACCELERATE_MIXED_PRECISION", "fp16")
+    monkeypatch.setenv("ACCELERATE_GRADIENT_ACCUMULATION_STEPS", "3")
+    cli(*train, "--out", tmp_path / "set")
+    plain, other = (load_file(tmp_path / run / "weights.safetensors") for run in ("plain", "set"))
+    torch.testing.assert_close(other, plain, atol=0, rtol=0)
+
+
+def test_an_overflow_stops_the_run_and_writes_no_model(cli, tmp_path):
+    recipe = write_toy_project(tmp_path, epochs=8)
+    recipe.write_text(recipe.read_text().replace("adapter_rate = 1e-2", "latent_rate = 1e30"))
+    result = cli("train", "--recipe", recipe, "--data", tmp_path, "--out", tmp_path / "out")
+    assert "Training overflowed" in result.stderr
+    assert not (tmp_path / "out" / "weights.safetensors").exists()
+
+
 def test_a_bad_recipe_names_the_setting(cli, tmp_path):
     recipe = tmp_path / "mine.toml"
     recipe.write_text(find_recipe("compact").read_text().replace("rows_a_step", "batch"))
