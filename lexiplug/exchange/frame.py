@@ -5,12 +5,16 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from pathlib import PurePath
 from typing import Any
 
-from .types import Writing
+from ..dictionary import Source
+from .types import Reading, Writing
 
 ROOM = "\0"
 """In the text of a file without records, the place where they would go."""
+
+_NAMES_SHOWN = 20
 
 
 def _digest(key: str) -> int:
@@ -19,7 +23,10 @@ def _digest(key: str) -> int:
 
 @dataclass(slots=True)
 class Frame:
-    """Stored as a source's header: add fields only with defaults, and rename none."""
+    """An imported file less its records, from which an export rebuilds it.
+
+    It is stored as a source's header: add fields only with defaults, and rename none.
+    """
 
     gaps: list[str] = field(default_factory=lambda: [""])
     """The text before, between and after the records: one more than there are slots."""
@@ -28,13 +35,21 @@ class Frame:
     encoding: str = "utf-8"
     newline: str = "\n"
     settings: dict[str, Any] = field(default_factory=dict)
+    """What the format learnt about the file, such as its columns or markers."""
+    unread: dict[str, int] = field(default_factory=dict)
+    """What the import passed over, and how often: only an export to this format keeps it."""
+    edition: int = 2
+    """Of the readers. Records are patched as they were read: to a reader that sees more in them,
+    whatever the import missed would look like something that an editor had deleted."""
 
     def add_gap(self, text: str) -> None:
+        """Add text that is no record."""
         gap = self.gaps.pop()  # with no other reference to it, a string grows without a copy
         gap += text
         self.gaps.append(gap)
 
     def add_slot(self, key: str) -> None:
+        """Add the place of the record that is known by `key`."""
         self.slots.append(_digest(key))
         self.gaps.append("")
 
@@ -43,13 +58,53 @@ class Frame:
         head, _, tail = text.partition(ROOM)
         self.gaps, self.slots = [head, tail], [-1]
 
+    def store(self, job: Reading) -> None:
+        """Become the header of an import that has read all its records."""
+        passed_over = job.report.passed_over.most_common()
+        self.unread = {f"{kind} {name}": count for (kind, name), count in passed_over}
+        job.header = self.dumps()
+
     def dumps(self) -> str:
+        """The frame as a source's header."""
         values = {name: getattr(self, name) for name in self.__slots__}
         return json.dumps(values, ensure_ascii=False, separators=(",", ":"))
 
     @classmethod
     def loads(cls, header: str) -> "Frame":
-        return cls(**json.loads(header))
+        """The frame that `dumps` wrote."""
+        return cls(**{"edition": 1, **json.loads(header)})
+
+
+def frame_of(source: Source) -> Frame | None:
+    """The frame of an imported file of any format; None if its format keeps none."""
+    try:
+        return Frame.loads(source.header)
+    except (TypeError, ValueError):
+        return None
+
+
+def earlier_frame(job: Reading) -> Frame | None:
+    """The frame from the last import of the same file, if there was one."""
+    return Frame.loads(job.earlier_header) if job.earlier_header else None
+
+
+def left_behind(sources: Iterable[Source]) -> list[str]:
+    """Warnings that name what these imported files hold and an export to another format lacks."""
+    warnings = []
+    for source in sources:
+        frame = frame_of(source)
+        if frame and frame.edition > 1:
+            names = [f"{name} ({count:,})" for name, count in frame.unread.items()]
+        else:
+            names = ["any fields that lexiplug does not show"] if source.header else []
+        if len(names) > _NAMES_SHOWN:
+            names[_NAMES_SHOWN:] = [f"and {len(names) - _NAMES_SHOWN:,} more"]
+        if names:
+            warnings.append(
+                f"these parts of {PurePath(source.name).name} are written only to "
+                f"{source.format}: {', '.join(names)}"
+            )
+    return warnings
 
 
 class Assembly:
@@ -65,10 +120,12 @@ class Assembly:
             self._free[digest].append(slot)
 
     def claim(self, key: str) -> int | None:
+        """The next free slot of a record known by `key`, if the file had one."""
         free = self._free.get(_digest(key))
         return free.popleft() if free else None
 
     def put(self, slot: int | None, text: str) -> None:
+        """Put a record in a slot, after any that are there; with None, at the end."""
         self.filled[self.end if slot is None else slot].append(text)
 
     def pieces(self, separator: str) -> Iterator[str]:
@@ -91,7 +148,7 @@ class Assembly:
 
 
 def write_text(job: Writing, pieces: Iterable[str], encoding: str) -> None:
-    """In the file's own encoding, unless an edit has outgrown it."""
+    """Write the file in its own encoding, unless an edit has outgrown it."""
     text = "".join(pieces)
     try:
         job.out.write(text.encode(encoding))
@@ -103,5 +160,6 @@ def write_text(job: Writing, pieces: Iterable[str], encoding: str) -> None:
 
 
 def newline_of(text: str) -> str:
+    """The line end that `text` mostly uses."""
     start = text[: 1 << 16]
     return max(("\r\n", "\n", "\r"), key=start.count) if "\r" in start else "\n"

@@ -22,6 +22,8 @@ def _no_attributes(item: Entry | Sense) -> dict[str, str]:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Layout:
+    """Where a format keeps each field of an entry, a sense and an example."""
+
     entry_name: str = "entry"
     entry: Slots
     senses: Items
@@ -32,12 +34,17 @@ class Layout:
     """Without it, subsenses are written as senses."""
     subentry_name: str = ""
     """Without it, subentries are written as entries."""
+    other_entry_names: Collection[str] = ()
+    other_subentry_names: Collection[str] = ()
+    """Further names that are read as entries and as subentries, and that such nodes keep."""
     entry_id: Slot | None = None
     sense_id: Slot | None = None
     attributes: Callable[[Entry | Sense], dict[str, str]] = _no_attributes
     """Those of a new entry or sense. An id among them must end with the item's own id."""
     link: Text | None = None
     """The id by which a reference points to an entry or sense."""
+    relation_names: Mapping[str, str] = field(default_factory=dict)
+    """The format's own names for kinds of cross-reference, such as "see" and "synonym"."""
     numbers: Sequence[Text] = ()
     """Sense numbers, which follow when senses are added, moved or removed."""
     drafted: Slot | None = None
@@ -50,12 +57,13 @@ class Layout:
 
     @property
     def own_sense(self) -> Slots:
+        """The slots of a sense that an entry may hold directly."""
         return {name: self.sense[name] for name in OWN_SENSE_FIELDS if name in self.sense}
 
     def nested(self, node: Node) -> Iterator[Placed]:
         """The subentries directly under an entry, wherever they sit in it."""
         for child in node.children:
-            if child.name == self.subentry_name:
+            if child.name == self.subentry_name or child.name in self.other_subentry_names:
                 yield node, child
             elif child.children:
                 yield from self.nested(child)
@@ -79,21 +87,27 @@ def _fields(index: Mapping[str, list[tuple[str, Slot]]], node: Node) -> dict[str
     return values
 
 
-class Reader:
+class RecordReader:
     """Turns records into entries. Every entry, sense and example keeps its original text."""
 
     def __init__(self, format_name: str, layout: Layout) -> None:
-        self.format_name, self.layout = format_name, layout
-        self._entry, self._sense = _by_start(layout.entry), _by_start(layout.sense)
-        self._example, self._own_sense = _by_start(layout.example), _by_start(layout.own_sense)
+        self.format_name = format_name
+        self.layout = layout
+        self.textless_examples = 0
+        """How many examples had a translation or a source but no text, and were left out."""
+        self._entry = _by_start(layout.entry)
+        self._sense = _by_start(layout.sense)
+        self._example = _by_start(layout.example)
+        self._own_sense = _by_start(layout.own_sense)
 
     def entries(self, node: Node, parent: Entry | None = None) -> Iterator[Entry]:
         """The entry, then its subentries."""
         values = _fields(self._entry, node)
         values["headword"] = values.get("headword") or (parent.headword if parent else NO_HEADWORD)
-        values["pos"] = self.pos(node) if not values.get("pos") else values["pos"]
+        values["pos"] = values.get("pos") or self.pos(node)
         senses = [self._read_sense(each, values["pos"]) for each in self.layout.senses.nodes(node)]
-        examples, own = self._examples(node), _fields(self._own_sense, node)
+        examples = self._examples(node)
+        own = _fields(self._own_sense, node)
         if any(own.values()) or (examples and not senses):
             senses.insert(0, Sense(**own, examples=examples, origin=Origin(self.format_name)))
         elif examples:
@@ -120,6 +134,9 @@ class Reader:
         return Origin(self.format_name, id_slot.read(node) if id_slot else "", node.source())
 
     def _read_sense(self, node: Node, entry_pos: str) -> Sense:
+        node.read = "attribute"  # even an empty sense is taken
+        for number in self.layout.numbers:
+            number.read(node)
         values = _fields(self._sense, node)
         if values.get("pos") == entry_pos:
             del values["pos"]
@@ -131,6 +148,9 @@ class Reader:
     def _examples(self, parent: Node) -> tuple[Example, ...]:
         examples = []
         for node in self.layout.examples.nodes(parent):
-            if (values := _fields(self._example, node)).get("text"):
+            values = _fields(self._example, node)
+            if values.get("text"):
                 examples.append(Example(**values, origin=self._origin(node, None)))
+            elif any(values.values()):
+                self.textless_examples += 1
         return tuple(examples)

@@ -4,14 +4,17 @@ An item with no record starts as an empty node, so writing from scratch is the s
 """
 
 import re
+from collections import defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from ..dictionary import Entry, Example, Reference, Sense
 from ..dictionary.display import citation
-from .layout import Layout, Reader, Slots
-from .slots import Each, Items
+from .layout import Layout, RecordReader, Slots
+from .links import Links
+from .losses import count_entry, count_lost_parts
+from .slots import Each, Items, Variants
 from .tree import Node, Placed
 from .types import Format, Writing, absorbed
 
@@ -40,11 +43,11 @@ _SENSE_FIELDS = {
 }
 _EXAMPLE_FIELDS = {
     "text": "examples",
-    "span": "",
+    "span": "marks of the headword in examples",
     "author": "",
     "title": "",
     "date": "",
-    "source": "",
+    "source": "sources of examples",
     "translations": "translations of examples",
 }
 # The order is that of writing; each name is for the report, should a format lack the field.
@@ -53,43 +56,67 @@ Parse = Callable[[str, str], Node]
 """Takes a record and its kind: entry, sense or example."""
 
 
+Unused = dict[str, deque[Node]]
+"""By their text, the original nodes that no item has claimed yet."""
+
+
+def _unused(nodes: Sequence[Node]) -> Unused:
+    by_source: Unused = defaultdict(deque)
+    for node in nodes:
+        by_source[node.source()].append(node)
+    return by_source
+
+
 class Patcher:
+    """Gives the tree of each entry of one export, from the records of one imported file."""
+
     def __init__(self, format: Format, layout: Layout, parse: Parse, job: Writing) -> None:
-        self.format, self.layout, self.parse, self.job = format, layout, parse, job
-        self._reader = Reader(format.name, layout)
+        self.format = format
+        self.layout = layout
+        self.parse = parse
+        self.job = job
+        self._links = Links(job)
+        self._reader = RecordReader(format.name, layout)
         self._pos = self._old_pos = ""
         self._senses_hold_pos = False
 
     def entry(self, entry: Entry) -> Node:
+        """The entry's original tree with its edits, or a new tree if it has none."""
         layout = self.layout
-        node = self._node(entry, "entry", []) or Node(layout.entry_name, layout.attributes(entry))
+        count_entry(self.job, entry)
+        node = self._node(entry, "entry") or Node(layout.entry_name, layout.attributes(entry))
         self._absorb_merged(node, entry, "entry")
         values = {name: getattr(entry, name) for name in _ENTRY_FIELDS}
         baseline = self.job.baselines.get(entry.id)
         is_as_read = baseline and baseline.headword == entry.headword and not entry.merged
         if node.source() and baseline and is_as_read and baseline.parent_id == entry.parent_id:
             del values["headword"]  # it may be a parent's, or a stand-in for none
+        variants = layout.entry.get("variants")
+        if variants and variants.read(node) == entry.variants:
+            del values["variants"]  # a new headword changes which spellings count as further ones
 
         own_pos = layout.entry["pos"].read(node) if "pos" in layout.entry else ""
-        self._pos, self._old_pos = entry.pos, own_pos or self._reader.pos(node)
+        self._pos = entry.pos
+        self._old_pos = own_pos or self._reader.pos(node)
         self._senses_hold_pos = bool(entry.senses) and "pos" in layout.sense
         self._senses_hold_pos &= "pos" not in layout.entry or own_pos != self._old_pos
         if self._senses_hold_pos:
             del values["pos"]
         self._write(node, layout.entry, values, _ENTRY_FIELDS)
 
-        senses = entry.senses if layout.subsenses else tuple(entry.all_senses())
+        senses = entry.senses
+        if not layout.subsenses:
+            senses = tuple(entry.all_senses())
+            self.job.leave_out("levels of subsenses", sum(bool(s.subsenses) for s in senses))
         self._senses(node, layout.senses, self._own_sense(node, senses))
         return node
 
-    def _node(self, item: object, kind: str, unused: list[Node]) -> Node | None:
+    def _node(self, item: object, kind: str, unused: Unused | None = None) -> Node | None:
         """The item's original node: from among `unused`, or parsed anew if it has moved."""
         if not (record := self.format.record_of(item)):
             return None
-        for node in unused:
-            if node.source() == record:
-                unused.remove(node)
-                return node
+        if unused and unused.get(record):
+            return unused[record].popleft()
         return self.parse(record, kind)
 
     def _write(
@@ -100,24 +127,30 @@ class Patcher:
                 if value and names[name]:
                     self.job.leave_out(names[name])
             elif (old := slot.read(node)) != value:
-                if name == "references" and isinstance(slot, Each):
-                    value = [each if each in old else self._linked(each, slot) for each in value]
+                items = slot.listed if isinstance(slot, Variants) else slot
+                if isinstance(items, Each):
+                    if name == "references":
+                        value = [each if each in old else self._link(each, items) for each in value]
+                    for item in (each for each in value if each not in old):
+                        count_lost_parts(self.job, item, items.as_held(item))
                 slot.write(node, value, self.layout.order)
 
-    def _linked(self, reference: Reference, slot: Each) -> Reference:
+    def _link(self, reference: Reference, slot: Each) -> Reference:
         """`reference` in the file's terms: its target's outside id and present headword."""
-        if found := self.job.resolve(reference):
+        kind = self.layout.relation_names.get(reference.kind.lower(), reference.kind)
+        found = self._links.resolve(reference)
+        if found and (reference.target or self.layout.link):
             entry, sense = found
-            target = (sense and self.link_to(sense)) or self.link_to(entry)
-            reference = Reference(target, reference.kind, entry.headword)
+            target = (sense and self._id_of(sense)) or self._id_of(entry)
+            reference = Reference(target, kind, entry.headword)
         else:
-            reference = replace(reference, target="")
+            reference = Reference("", kind, reference.text)
         if not getattr(reference, slot.main):
-            self.job.leave_out("cross-references to missing entries")
+            self.job.leave_out("cross-references to missing or ambiguous headwords")
         return reference
 
-    def link_to(self, item: Entry | Sense) -> str:
-        node = self._node(item, "entry" if isinstance(item, Entry) else "sense", [])
+    def _id_of(self, item: Entry | Sense) -> str:
+        node = self._node(item, "entry" if isinstance(item, Entry) else "sense")
         link = self.layout.link
         return link.read(node or Node("", self.layout.attributes(item))) if link else ""
 
@@ -133,10 +166,11 @@ class Patcher:
             return senses
         examples = first.examples if first else ()
         staying = [each for each in examples if self.format.record_of(each) in beside]
-        if staying and all(each in staying or not self.format.record_of(each) for each in examples):
+        if staying and beside.issuperset(filter(None, map(self.format.record_of, examples))):
             staying = list(examples)  # new ones join the others
         self._examples(node, staying)
-        inside = tuple(each for each in examples if each not in staying)
+        stays = set(map(id, staying))
+        inside = tuple(each for each in examples if id(each) not in stays)
         return [replace(first, examples=inside), *senses[1:]] if first else []
 
     def _fits_in_entry(self, sense: Sense, *, is_alone: bool) -> bool:
@@ -150,13 +184,13 @@ class Patcher:
     def _senses(self, parent: Node, items: Items, senses: Sequence[Sense]) -> None:
         old = items.placed(parent)
         before = [node for _, node in old]
-        unused = list(before)
+        unused = _unused(before)
         new = [self._sense(sense, items, unused) for sense in senses]
         if new != before:
             items.arrange(parent, old, new, self.layout.order)
             self._renumber(before, new)
 
-    def _sense(self, sense: Sense, items: Items, unused: list[Node]) -> Node:
+    def _sense(self, sense: Sense, items: Items, unused: Unused) -> Node:
         layout = self.layout
         node = self._node(sense, "sense", unused) or Node("", layout.attributes(sense))
         node.name = items.new().name
@@ -192,7 +226,8 @@ class Patcher:
     def _examples(self, parent: Node, examples: Sequence[Example]) -> None:
         items, slots = self.layout.examples, self.layout.example
         old = self._placed_examples(parent)
-        unused, new = [node for _, node in old], []
+        unused = _unused([node for _, node in old])
+        new = []
         for example in examples:
             node = self._node(example, "example", unused) or items.new()
             values = {name: getattr(example, name) for name in _EXAMPLE_FIELDS}
@@ -206,7 +241,7 @@ class Patcher:
         """Take over what the records of merged items hold, but for the parts that moved whole."""
         layout = self.layout
         for other in absorbed(item):
-            if donor := self._node(other, kind, []):
+            if donor := self._node(other, kind):
                 nested = layout.senses if kind == "entry" else layout.subsenses
                 moved = self._placed_examples(donor) + (nested.placed(donor) if nested else [])
                 for parent, child in moved:

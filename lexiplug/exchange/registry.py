@@ -58,10 +58,13 @@ def format_to_read(path: Path, name: str | None) -> Format:
     for fitting in (by_both, by_content, by_name, by_name_alone):
         if len(fitting) == 1:
             return fitting[0]
+    from .formats import unsupported
+
+    unsupported.refuse(path, start)
     if start.lstrip().startswith("<"):
         from .syntax.xml import XmlFile
 
-        for _ in XmlFile(path).split(""):  # broken XML is better explained by its line
+        for _ in XmlFile(path).split(()):  # broken XML is better explained by its line
             pass
     choices = _names(by_content or by_name or readers)
     raise InputError(path, f"cannot tell the dictionary format; choose from {choices}").see("as")

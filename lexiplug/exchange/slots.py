@@ -7,9 +7,10 @@ joins all the matches with semicolons.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol
 
+from ..dictionary import Form
 from .tree import Node, Order, Placed, Span, arrange, collapse
 
 _TEST = re.compile(r"\[([^=!~\]]+)(=|!=|!~|~)([^\]]*)\]")
@@ -42,6 +43,8 @@ class _Step:
 
 
 class Path:
+    """The way from a node to the nodes, or the attribute of them, that hold one field."""
+
     def __init__(self, text: str) -> None:
         self.joins = text.endswith("+")
         steps, _, self.attribute = text.removesuffix("+").partition("@")
@@ -49,6 +52,7 @@ class Path:
         self.first = self.steps[0].name if self.steps else ""
 
     def nodes(self, node: Node) -> list[Node]:
+        """The matches under `node`, in the record's order."""
         found = [node]
         for step in self.steps:
             if not (found := step.find(found)):
@@ -63,7 +67,14 @@ class Path:
         return chains
 
     def value(self, node: Node) -> str:
-        return node.attrs.get(self.attribute, "").strip() if self.attribute else node.value()
+        """The value of a match, which then counts as read."""
+        if not self.attribute:
+            node.read = "text"
+            return node.value()
+        value = node.attrs.get(self.attribute, "").strip()
+        if value and not node.read:
+            node.read = "attribute"
+        return value
 
     def reach(self, node: Node, order: Order, stop: int | None = None) -> Node:
         """Follow the steps before `stop`, making the nodes that are missing."""
@@ -72,6 +83,7 @@ class Path:
         return node
 
     def set(self, node: Node, value: str) -> None:
+        """Give a match this value; an empty one removes an attribute."""
         if not self.attribute:
             node.set_value(value)
         elif value:
@@ -89,19 +101,24 @@ def _prune(chain: Sequence[Node]) -> None:
 
 
 class Slot(Protocol):
+    """The place of one field in an entry, a sense or an example."""
+
     starts: frozenset[str]
     """Names of the children where it may be; the empty name stands for the node itself."""
 
-    def read(self, node: Node) -> Any: ...
+    def read(self, node: Node) -> Any:
+        """The field's value in `node`; an empty one if it has none."""
 
-    def write(self, node: Node, value: Any, order: Order) -> None: ...
+    def write(self, node: Node, value: Any, order: Order) -> None:
+        """Make `node` hold `value`. New children go where `order` wants them."""
 
 
 class Text:
-    """One string: the first that any path leads to. A new one goes along the first path."""
+    """One string: the first that any path leads to. A new one goes along `new`, else the first."""
 
-    def __init__(self, *paths: str) -> None:
+    def __init__(self, *paths: str, new: str = "") -> None:
         self.paths = [Path(path) for path in paths]
+        self.new_path = Path(new) if new else self.paths[0]
         self.starts = frozenset(path.first for path in self.paths)
 
     def read(self, node: Node) -> Any:
@@ -131,7 +148,7 @@ class Text:
                     _prune(chains[0])
                 return
         if value:
-            self.paths[0].set(self.paths[0].reach(node, order), value)
+            self.new_path.set(self.new_path.reach(node, order), value)
 
 
 class Number(Text):
@@ -155,6 +172,7 @@ class Language(Text):
 
 
 def whole_number(text: str) -> int:
+    """The number that `text` spells in digits, else 0."""
     return int(text) if text.isdecimal() and len(text) < 10 else 0
 
 
@@ -166,17 +184,21 @@ class Items:
         self.starts = frozenset(path.first for path in self.paths)
 
     def nodes(self, node: Node) -> list[Node]:
+        """The items under `node`."""
         if len(self.paths) == 1:
             return self.paths[0].nodes(node)
         return [match for path in self.paths for match in path.nodes(node)]
 
     def placed(self, node: Node) -> list[Placed]:
+        """Each item under `node`, after its parent."""
         return [(chain[-2], chain[-1]) for path in self.paths for chain in path.chains(node)]
 
     def new(self) -> Node:
+        """An empty item."""
         return self.paths[0].steps[-1].new()
 
     def arrange(self, node: Node, old: Sequence[Placed], new: Sequence[Node], order: Order) -> None:
+        """Make `new` the items of `node`, in the places of `old`."""
         home = self.paths[0].reach(node, order, -1) if new and not old else node
         arrange(home, old, new, order)
 
@@ -201,8 +223,16 @@ class Each(Items):
     def _item(self, node: Node) -> Any:
         if self.make is None:
             return self._main_slot.read(node)
-        values = {name: value for name, part in self.parts.items() if (value := part.read(node))}
-        return self.make(**values) if self.main in values else None
+        if not (main := self._main_slot.read(node)):
+            return None
+        others = {name: part.read(node) for name, part in self.parts.items() if name != self.main}
+        return self.make(**{self.main: main}, **{k: v for k, v in others.items() if v})
+
+    def as_held(self, item: Any) -> Any:
+        """`item` without the parts that this slot has no place for."""
+        return (
+            self.make(**{name: getattr(item, name) for name in self.parts}) if self.make else item
+        )
 
     def _values(self, item: Any) -> tuple[Any, ...]:
         return tuple(getattr(item, name) for name in self.parts) if self.make else (item,)
@@ -230,6 +260,69 @@ class Each(Items):
             unused.pop(child, None)
             new.append(child)
         self.arrange(node, old, new, order)
+
+
+LEXEME = "lexeme form"
+"""The tag of the variant that holds the bare stem, where the headword is a citation form."""
+
+
+class Variants:
+    """The variants that a record lists, and the further spellings that it gives its headword.
+
+    `spellings` has, by path, their tag: a fixed one, or a slot to read from the nodes on the way.
+    `citation`, in a format that has one, is where the headword goes if it has a lexeme form.
+    """
+
+    def __init__(
+        self,
+        listed: Each,
+        headword: Text,
+        spellings: Mapping[str, str | Text],
+        *,
+        citation: str = "",
+    ) -> None:
+        self.listed = listed
+        self.headword = headword
+        self.spellings = [(Path(path), tag) for path, tag in spellings.items()]
+        self.citation = Path(citation) if citation else None
+        self.starts = listed.starts | {path.first for path, _ in self.spellings}
+
+    def _further(self, node: Node) -> list[tuple[Form, list[Node]]]:
+        seen = {"", self.headword.read(node)}
+        found = []
+        for path, tag in self.spellings:
+            for chain in path.chains(node):
+                if (text := path.value(chain[-1])) not in seen:
+                    seen.add(text)
+                    tags = [tag] if isinstance(tag, str) else map(tag.read, chain[:0:-1])
+                    found.append((Form(text, next(filter(None, tags), "")), chain))
+        return found
+
+    def read(self, node: Node) -> tuple[Form, ...]:
+        return tuple(form for form, _ in self._further(node)) + self.listed.read(node)
+
+    def write(self, node: Node, value: Sequence[Form], order: Order) -> None:
+        further, listed = self._further(node), self.listed.read(node)
+        headword = self.headword.read(node)
+        placed = {headword, *(form.text for form, _ in further)}
+        new = [form for form in value if form not in listed and form.text not in placed]
+        wanted = {form.text for form in value}
+        for form, chain in further:
+            if form.text in wanted:
+                continue
+            if respelt := next((each for each in new if each.tag == form.tag), None):
+                chain[-1].set_value(respelt.text)
+                new.remove(respelt)
+            elif form.tag == LEXEME:  # an entry must have one, so it follows the headword
+                chain[-1].set_value(headword)
+            else:
+                _prune(chain)
+        lexeme = next((form for form in new if form.tag == LEXEME), None)
+        if lexeme and self.citation and not self.citation.nodes(node):
+            self.headword.write(node, lexeme.text, order)
+            self.citation.set(self.citation.reach(node, order), headword)
+            new.remove(lexeme)
+        self.listed.write(node, [form for form in value if form in listed or form in new], order)
 
 
 class Marker:

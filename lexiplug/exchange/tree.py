@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
 
 MAX_DEPTH = 100
 TOO_DEEP = f"an entry is nested more than {MAX_DEPTH} levels deep"
@@ -39,7 +40,7 @@ class Node:
     An `inline` child is part of its parent's wording, as emphasis is.
     """
 
-    __slots__ = ("attrs", "children", "inline", "lead", "name", "text", "verbatim")
+    __slots__ = ("attrs", "children", "inline", "lead", "name", "read", "text", "verbatim")
 
     def __init__(self, name: str, attrs: dict[str, str] | None = None, text: str = "") -> None:
         self.name = name
@@ -50,6 +51,8 @@ class Node:
         self.inline = False
         self.verbatim = ""
         """If set, the text to write in the node's place."""
+        self.read: Literal["", "attribute", "text"] = ""
+        """How much of it a slot has read."""
 
     def source(self) -> str:
         """The text that the node was parsed from; empty for a new node."""
@@ -63,6 +66,7 @@ class Node:
         return "".join(parts) + self.text
 
     def value(self) -> str:
+        """The wording as a field holds it: one line with single spaces."""
         return collapse(self.wording())
 
     def inline_spans(self) -> Iterator[tuple["Node", Span]]:
@@ -99,6 +103,7 @@ class Node:
             self.text = value[done:]
 
     def named(self, name: str) -> list["Node"]:
+        """The children called `name`."""
         return [child for child in self.children if child.name == name]
 
     def add(self, child: "Node", order: Order) -> "Node":
@@ -116,6 +121,7 @@ class Node:
         return child
 
     def insert(self, place: int, child: "Node") -> None:
+        """Insert `child` at `place`, after any of this node's own words that stand there."""
         child.lead = None
         following = self.children[place] if place < len(self.children) else None
         if following and following.lead and following.lead.strip():  # the parent's own words
@@ -123,6 +129,7 @@ class Node:
         self.children.insert(place, child)
 
     def remove(self, child: "Node") -> None:
+        """Remove `child`, and keep this node's own words that stood before it."""
         place = self.children.index(child)
         del self.children[place]
         if child.lead and (words := child.lead.rstrip()):
@@ -133,6 +140,7 @@ class Node:
 
 
 def trailing_space(text: str) -> str:
+    """The white space that ends `text`."""
     return text if text.isspace() else text[len(text.rstrip()) :]
 
 
@@ -142,17 +150,27 @@ Placed = tuple[Node, Node]
 
 def arrange(home: Node, old: Sequence[Placed], new: Sequence[Node], order: Order) -> None:
     """Make `new` take the places of `old`, in order. With no `old`, they go into `home`."""
+    if not old:
+        if new:
+            home.add(new[0], order)
+            _insert_after(home, new[0], new[1:])
+        return
     wanted = set(new)
     leaving = [placed for placed in old if placed[1] not in wanted]
     surplus = leaving[: max(0, len(old) - len(new))]
     for parent, node in surplus:
         parent.remove(node)
-    places = [(p, p.children.index(n), n.lead) for p, n in old if (p, n) not in surplus]
+    gone = set(surplus)
+    parents = {parent for parent, _ in old}
+    position = {child: n for parent in parents for n, child in enumerate(parent.children)}
+    places = [(p, position[node], node.lead) for p, node in old if (p, node) not in gone]
     for (parent, place, lead), node in zip(places, new, strict=False):
-        parent.children[place], node.lead = node, lead
-    for count, node in enumerate(new[len(places) :], 1):
-        if places:
-            parent, place, _ = places[-1]
-            parent.insert(place + count, node)
-        else:
-            home.add(node, order)
+        parent.children[place] = node
+        node.lead = lead
+    if len(new) > len(places):
+        _insert_after(places[-1][0], new[len(places) - 1], new[len(places) :])
+
+
+def _insert_after(parent: Node, first: Node, others: Sequence[Node]) -> None:
+    for place, node in enumerate(others, parent.children.index(first) + 1):
+        parent.insert(place, node)

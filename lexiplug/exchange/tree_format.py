@@ -6,18 +6,25 @@ from functools import partial
 
 from ..dictionary import Entry
 from .frame import Assembly, Frame, write_text
-from .layout import Layout, Reader
+from .layout import Layout, RecordReader
 from .patch import Patcher
 from .tree import Node
 from .types import Format, Reading, Writing
+from .unread import unread_parts
 
 
 class TreeFormat(Format):
+    """A format whose entries are trees. Override the methods that raise `NotImplementedError`."""
+
+    part = "element"
+    """What the format calls a node, for the report of those that were not read."""
+
     def split(self, job: Reading, frame: Frame) -> Iterable[str | Node]:
         """Fill in the frame's encoding and settings; return the file as entries and other text."""
         raise NotImplementedError
 
     def layout(self, frame: Frame) -> Layout:
+        """Where the file with this frame keeps each field."""
         raise NotImplementedError
 
     def parse(self, frame: Frame, record: str, kind: str) -> Node:
@@ -25,6 +32,7 @@ class TreeFormat(Format):
         raise NotImplementedError
 
     def render(self, frame: Frame, node: Node) -> str:
+        """The text of a tree."""
         raise NotImplementedError
 
     def blank(self, job: Writing, frame: Frame) -> str:
@@ -54,24 +62,32 @@ class TreeFormat(Format):
         """Make a record from another imported file fit into `home`."""
         return record
 
+    def name_of(self, parent: Node, node: Node | None) -> str:
+        """How the report names a node that was not read; with None, its parent's loose words."""
+        return f"{node.name} in {parent.name}" if node else f"the text of {parent.name}"
+
     def save(self, job: Writing, frame: Frame, pieces: Iterable[str]) -> None:
+        """Write the file, given its text in pieces."""
         write_text(job, pieces, frame.encoding)
 
     def read(self, job: Reading) -> Iterator[Entry]:
         frame = Frame()
         pieces = self.split(job, frame)
-        reader = Reader(self.name, self.layout(frame))
+        reader = RecordReader(self.name, self.layout(frame))
         for piece in pieces:
             if isinstance(piece, str):
                 frame.add_gap(piece)
                 continue
             entry, *subentries = reader.entries(piece)
             frame.add_slot(self._key(entry))
+            for parent, node in unread_parts(piece):
+                job.pass_over(self.part, self.name_of(parent, node))
             if subentries:
                 frame.settings["nested"] = True
             yield entry
             yield from subentries
-        job.header = frame.dumps()
+        job.report.skipped["examples without text"] += reader.textless_examples
+        frame.store(job)
 
     def _key(self, entry: Entry) -> str:
         record = self.record_of(entry)
@@ -105,7 +121,10 @@ class _Records:
     def __init__(
         self, format: TreeFormat, job: Writing, home: Frame, frames: dict[str, Frame]
     ) -> None:
-        self.format, self.job, self.home, self.frames = format, job, home, frames
+        self.format = format
+        self.job = job
+        self.home = home
+        self.frames = frames
         self.patchers = {
             id(frame): Patcher(format, format.layout(frame), partial(format.parse, frame), job)
             for frame in (home, *frames.values())
@@ -124,7 +143,8 @@ class _Records:
 
     def text(self, entry: Entry, is_nested: bool = False) -> str:
         self.job.advance()
-        frame, record = self.frames.get(entry.source_id, self.home), self.format.record_of(entry)
+        frame = self.frames.get(entry.source_id, self.home)
+        record = self.format.record_of(entry)
         is_plain = not (is_nested or entry.id in self.subentries or frame.settings.get("nested"))
         if not (record and is_plain and self.job.is_untouched(entry)):
             record = self._patched(entry, frame, record, is_nested)
@@ -132,8 +152,12 @@ class _Records:
 
     def _patched(self, entry: Entry, frame: Frame, record: str, is_nested: bool) -> str:
         patcher = self.patchers[id(frame)]
-        layout, node = patcher.layout, patcher.entry(entry)
-        node.name = layout.subentry_name if is_nested else layout.entry_name
+        layout = patcher.layout
+        node = patcher.entry(entry)
+        if is_nested and node.name not in layout.other_subentry_names:
+            node.name = layout.subentry_name
+        elif not is_nested and node.name not in layout.other_entry_names:
+            node.name = layout.entry_name
         if layout.subentry_name:
             self._nest(layout, node, self.subentries.get(entry.id, []))
         if record and self.format.render(frame, node) == record:

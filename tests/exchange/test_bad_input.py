@@ -32,13 +32,13 @@ BROKEN = [
     ("a.csv", "headword,definition\na,b\nc,d\ne,f,g\n", 4, "more cells"),
     ("a.csv", "headword,definition,context,span\na,b,a c,first\n", 2, "span"),
     ("a.csv", "headword,homograph,definition\na,II,b\n", 2, "whole number"),
-    ("a.csv", "alpha,beta\na,b\n", 1, "--map headword"),
+    ("a.csv", "alpha,beta\na,b\n", 1, "headword=C"),
     ("a.csv", "headword,context\na,a b\n", None, "corpus add"),
-    ("a.sfm", "\\mot a\n\\sens b\n", None, "--map headword"),
+    ("a.sfm", "\\mot a\n\\sens b\n", None, "headword=M"),
     ("a.xlsx", b"PK\3\4 not a workbook", None, "XLSX"),
     ("a.lift", "<TEI/>", None, "root is <TEI>"),
     ("a.lift", "", None, "empty"),
-    ("a.bin", b"\0\1\2", None, "--as"),
+    ("a.bin", b"\0\1\2", None, "choose from"),
     ("a.txt", "Just a story.\n", 1, "no .headword. column"),
 ]
 

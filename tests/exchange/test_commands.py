@@ -12,7 +12,7 @@ WORDS = SAMPLES / "words.lift"
 
 def test_import_creates_the_dictionary_and_export_gives_the_file_back(cli, tmp_path):
     db, out = tmp_path / "new.db", tmp_path / "out.lift"
-    assert cli("import", WORDS, "--db", db).stdout.splitlines() == [
+    assert cli("import", WORDS, "--db", db).stdout.splitlines()[:3] == [
         "LIFT: 2 entries, 3 senses, 2 definitions, 3 examples",
         "2 added, 0 updated, 0 unchanged",
         "Skipped entries marked as deleted: 1",

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lexiplug.dictionary import Entry, Example, Reference, Sense
 
 from ..frame import Frame
+from ..links import Links
 from ..tree_format import TreeFormat
 from ..types import Reading, Writing, absorbed
 
@@ -15,12 +16,15 @@ _MEMBER_REF = re.compile(r"""\bref"?\s*[=:]\s*(["'])(.*?)\1""")
 
 
 class Relation(NamedTuple):
+    """A link between entries or senses, which DMLex keeps outside both."""
+
     type: str
     members: tuple[tuple[str, str], ...]
     """The id and the role of each."""
 
 
 def made_id(item: Entry | Sense) -> str:
+    """The id that an entry or sense gets in a file that it did not come from."""
     return f"{'e' if isinstance(item, Entry) else 's'}-{item.id}"
 
 
@@ -36,6 +40,8 @@ def redirected(
 
 
 class Dmlex(TreeFormat):
+    """DMLex in either syntax, which adds `relink` and `declare_languages`."""
+
     def relink(
         self, frame: Frame, text: str, moved: Mapping[str, str], added: Sequence[Relation]
     ) -> str:
@@ -43,6 +49,7 @@ class Dmlex(TreeFormat):
         raise NotImplementedError
 
     def declare_languages(self, frame: Frame, text: str, languages: Sequence[str]) -> str:
+        """The file's text, with these listed as the languages of its translations."""
         raise NotImplementedError
 
     def read(self, job: Reading) -> Iterator[Entry]:
@@ -55,7 +62,6 @@ class Dmlex(TreeFormat):
         if linked := sorted(refs & ids):
             frame.settings["linked"] = linked
             job.header = frame.dumps()
-            job.report.warnings.append("relations are kept for DMLex export, but are not shown")
 
     def _id(self, item: Entry | Sense) -> str:
         return item.origin.id if item.origin and self.record_of(item) else made_id(item)
@@ -79,8 +85,10 @@ class Dmlex(TreeFormat):
             yield entry
 
     def _relations(self, job: Writing) -> Iterator[Relation]:
+        links = Links(job)
+
         def target(reference: Reference) -> str:
-            found = job.resolve(reference)
+            found = links.resolve(reference)
             return self._id(found[1] or found[0]) if found else ""
 
         for entry in job.entries:

@@ -7,35 +7,37 @@ from typing import Any
 
 from lexiplug.dictionary import Form, Translation
 from lexiplug.errors import InputError
-from lexiplug.files.text import encoding_of, read_text
 
-from ..frame import ROOM, Frame, newline_of
+from ..frame import ROOM, Frame
 from ..layout import Layout
-from ..slots import Each, Items, Language, Number, Text, whole_number
+from ..slots import Each, Items, Language, Number, Text
 from ..syntax.json import JsonNode, Scanner, check_characters, dumps, to_json
+from ..syntax.lines import load_text
 from ..tree import TOO_DEEP, Node, Order, Span, relocate
 from ..types import Reading, Writing
 from .dmlex import Dmlex, Relation, made_id, redirected
 
 _MARKERS = ("headwordMarkers", "collocateMarkers", "placeholderMarkers")
 _ARRAYS = {
-    *[
-        "partsOfSpeech",
-        "labels",
-        "pronunciations",
-        "transcriptions",
-        "inflectedForms",
-        "senses",
-        "etymologies",
-    ],
-    *["definitions", "examples", "headwordTranslations", "exampleTranslations"],
+    "partsOfSpeech",
+    "labels",
+    "pronunciations",
+    "transcriptions",
+    "inflectedForms",
+    "senses",
+    "etymologies",
+    "definitions",
+    "examples",
+    "headwordTranslations",
+    "exampleTranslations",
     *_MARKERS,
 }
 _OFFSETS = ("startIndex", "endIndex")
+_OFFSET_SLOTS = [Number(key) for key in _OFFSETS]
 
 
 def _offsets(marker: Node) -> Span:
-    start, end = (whole_number(next((n.text for n in marker.named(key)), "")) for key in _OFFSETS)
+    start, end = (slot.read(marker) for slot in _OFFSET_SLOTS)
     return start, end
 
 
@@ -93,14 +95,16 @@ def _with_member(frame: Frame, text: str, key: str, change: Callable[[Any], Any]
 
 
 class DmlexJson(Dmlex):
+    """A DMLex resource, or a single entry, in JSON."""
+
+    part = "key"
     name = "dmlex-json"
     title = "DMLex JSON"
     extensions = (".json",)
 
     def split(self, job: Reading, frame: Frame) -> Iterator[str | Node]:
-        text = read_text(job.path)
+        text = load_text(job, frame)
         check_characters(job.path, text)
-        frame.encoding, frame.newline = encoding_of(job.path), newline_of(text)
         indented = re.search(r"\n([ \t]+)\S", text)
         frame.settings["step"] = indented[1] if indented else "  "
         scanner = Scanner(text)
@@ -134,7 +138,10 @@ class DmlexJson(Dmlex):
         elif not done and "langCode" not in others:
             raise ValueError("it has no entries, headword or langCode")
         else:
-            job.lang, job.title = (str(others.get(key) or "") for key in ("langCode", "title"))
+            job.lang = str(others.pop("langCode", None) or "")
+            job.title = str(others.pop("title", None) or "")
+            for key, value in others.items():
+                job.pass_over(self.part, key, len(value) if isinstance(value, list) else 1)
         yield text[done:]
 
     def layout(self, frame: Frame) -> Layout:

@@ -51,6 +51,8 @@ def _inserted(text: str, addition: str, before: str) -> str:
 
 
 class DmlexXml(Dmlex, XmlFormat):
+    """A DMLex resource, or a single entry, in XML."""
+
     name = "dmlex-xml"
     title = "DMLex XML"
     extensions = (".dmlex", ".xml")
@@ -62,7 +64,8 @@ class DmlexXml(Dmlex, XmlFormat):
 
     def inspect(self, job: Reading, file: XmlFile, frame: Frame) -> None:
         attributes = root_of(start_of(file))[1]
-        job.lang, job.title = attributes.get("langCode", ""), attributes.get("title", "")
+        job.lang = attributes.get("langCode", "")
+        job.title = attributes.get("title", "")
 
     def layout(self, frame: Frame) -> Layout:
         labels, text = Each("label", text="@tag"), Text("text")
@@ -119,7 +122,7 @@ class DmlexXml(Dmlex, XmlFormat):
         self, frame: Frame, text: str, moved: Mapping[str, str], added: Sequence[Relation]
     ) -> str:
         pieces, present = [""], set()
-        for piece in XmlFile(Path(), text.encode()).split("relation"):
+        for piece in XmlFile(Path(), text.encode()).split(["relation"]):
             if isinstance(piece, str):
                 pieces.append(piece)
                 continue

@@ -8,6 +8,7 @@ from lexiplug.dictionary import Entry, Example, Form, Reference, Sense
 from lexiplug.dictionary.display import citation
 from lexiplug.files.html import page_head
 
+from ..links import Links
 from ..types import Format, Writing
 from ..unreviewed import MARK
 from ..xml_format import xml_safe
@@ -26,7 +27,7 @@ a { color: inherit }
 .label { font-variant: small-caps }
 .example, .note { display: block }
 .example b { font-weight: 600 }
-.note, cite { font-size: .88em; font-style: normal; opacity: .75 }
+.note, .credit, cite { font-size: .88em; font-style: normal; opacity: .75 }
 :target { outline: 2px solid Highlight; outline-offset: .2em }
 """
 
@@ -56,6 +57,7 @@ def _example(example: Example) -> str:
 class _Page:
     def __init__(self, job: Writing) -> None:
         self.job = job
+        self.links = Links(job)
         known = {entry.id for entry in job.entries}
         self.under: dict[str, list[Entry]] = defaultdict(list)
         for entry in job.entries:
@@ -89,6 +91,8 @@ class _Page:
         yield _span("gloss", sense.gloss, "({})" if sense.definition else "{}")
         definition = _span("definition", sense.definition)
         yield f"<mark>{definition}</mark>" if sense.definition.startswith(MARK) else definition
+        if sense.provenance and sense.definition and not sense.definition.startswith(MARK):
+            yield _span("credit", sense.provenance.credit, "[{}]")
         yield _span("translation", "; ".join(each.text for each in sense.translations))
         yield from map(_example, sense.examples)
         yield from self._asides(sense)
@@ -101,7 +105,7 @@ class _Page:
 
     def _link(self, reference: Reference) -> str:
         kind = "" if reference.kind == "see" else escape(reference.kind.strip("_"))
-        if not (found := self.job.resolve(reference)):
+        if not (found := self.links.resolve(reference)):
             return _joined((kind, escape(reference.text or reference.target)))
         entry, target = found
         number = next((n for n, sense in entry.numbered_senses() if sense == target), "")
@@ -110,6 +114,8 @@ class _Page:
 
 
 class HtmlProof(Format):
+    """A page to read or print, which loads nothing and runs nothing."""
+
     name = "html"
     title = "HTML proof"
     extensions = (".html", ".htm")

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from lexiplug.dictionary import Form, Reference, Translation
 from lexiplug.errors import InputError
 
+from ..frame import earlier_frame
 from ..layout import Layout
 from ..slots import Each, Items, Marker, Number, Slot, Text
 from ..tree import Node, Order, Span, relocate
@@ -24,18 +25,22 @@ NAMES = {
     "label": ("label", "domain"),
     "note": ("note",),
 }
-"""For each name that --map may give, the usual ones."""
+"""For each name that a map may give, the usual ones."""
+
+_FORM = Text("headword")
 
 
 def settings_for(job: Reading, used: Collection[str]) -> dict[str, dict[str, str]]:
     """Lexonomy lets each dictionary name its nodes, so new ones follow the file's choice."""
     for field, name in job.fields.items():
-        if name not in used:
-            raise InputError(job.path, f"it has no {name!r} to take the {field} from")
+        if name not in used and field not in job.remembered:
+            raise InputError(job.path, f"it has no {name!r} to take the {field} from").see("map")
     names = {
         field: next((name for name in usual if name in used), usual[0])
         for field, usual in NAMES.items()
     }
+    if earlier := earlier_frame(job):
+        names |= {field: name for field, name in earlier.settings["names"].items() if name in used}
     if "headword" not in job.fields and names["headword"] not in used:
         names["headword"] = "."
     if names["translation"] not in used:
@@ -52,15 +57,16 @@ class _NamedForm:
     starts = frozenset(["headword"])
 
     def read(self, node: Node) -> Span | None:
-        form = next((child.value() for child in node.named("headword")), "")
+        form = _FORM.read(node)
         return relocate(form, node.value(), (0, len(form)))
 
     def write(self, node: Node, value: Span | None, order: Order) -> None:
         if node.named("headword"):  # most structures have no such child, and would refuse one
-            Text("headword").write(node, node.value()[slice(*value)] if value else "", order)
+            _FORM.write(node, node.value()[slice(*value)] if value else "", order)
 
 
 def layout(chosen: Mapping[str, str], *, marks_words: bool = False) -> Layout:
+    """The layout with the `chosen` node names. With `marks_words`, <h> marks an example's word."""
     names = {field: usual[0] for field, usual in NAMES.items()}
     names |= {"headword": ".", "quote": ".", "flat": "", **chosen}
     quote, is_split = Text(names["quote"], "."), names["quote"] != "."

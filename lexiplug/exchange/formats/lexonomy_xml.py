@@ -13,6 +13,8 @@ _OTHER_ROOTS = ("", "lift", "TEI", "teiCorpus", "TEI.2", "lexicographicResource"
 
 
 class LexonomyXml(XmlFormat):
+    """A dictionary downloaded from Lexonomy as XML, with whatever node names it chose."""
+
     name = "lexonomy-xml"
     title = "Lexonomy XML"
     extensions = (".lexonomy", ".xml")

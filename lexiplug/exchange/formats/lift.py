@@ -1,8 +1,6 @@
 """LIFT, the exchange format of FLEx, WeSay and The Combine."""
 
 import re
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,30 +8,44 @@ from datetime import UTC, datetime
 from uuid import UUID
 
 from lexiplug.dictionary import Entry, Form, Reference, Sense, Translation
-from lexiplug.errors import InputError
+from lexiplug.language.tags import language_code, same_language
 
-from ..frame import ROOM, Frame
+from ..frame import ROOM, Frame, earlier_frame
+from ..languages import definitions_language, tag_among, wanted_language
 from ..layout import Layout
-from ..slots import Each, Items, Language, Number, Text
+from ..slots import LEXEME, Each, Items, Language, Number, Slot, Text, Variants
 from ..syntax.xml import XmlFile
 from ..tree import Node, Order
 from ..types import Reading, Writing
 from ..xml_format import DECLARATION, XmlFormat
 
-MAX_ZIPPED_BYTES = 1 << 30
-
 _GUID_END = re.compile(r"_?([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$", re.IGNORECASE)
 _LANG = rb"""\s+lang\s*=\s*["']([\w-]+)"""
 _HEADWORD_LANG = re.compile(rb"<(?:lexical-unit|citation)\s*>\s*<form" + _LANG)
 _DEFINITION_LANG = re.compile(rb"<definition\s*>\s*<form" + _LANG)
+_FORM_LANG = re.compile(rb"<form" + _LANG)
 _GLOSS_LANG = re.compile(rb"<gloss" + _LANG)
 _DRAFTED_LANGUAGES = ("en", "fr")
 _SENSE_ORDER = ("grammatical-info", "gloss", "definition", "example", "note", "subsense")
 
+# FLEx adds a type to the project for each name that is not on its own lists.
+_RELATION_NAMES = {
+    **dict.fromkeys(("", "see", "see also", "related", "compare", "compare with"), "Compare"),
+    **dict.fromkeys(("synonym", "synonyms", "synonymy"), "Synonyms"),
+    **dict.fromkeys(("antonym", "antonyms", "antonymy"), "Antonym"),
+}
+_COMPLEX_FORM_TYPES = ("Compound", "Contraction", "Derivative", "Idiom", "Phrasal Verb", "Saying")
+_COMPONENT = "_component-lexeme"
 
-def _commonest(pattern: re.Pattern[bytes], data: bytes) -> str:
-    counts = Counter(pattern.findall(data)).most_common()
-    return next((lang.decode() for lang, _ in counts if b"audio" not in lang), "")
+
+def _languages(pattern: re.Pattern[bytes], data: bytes) -> Counter[str]:
+    """How often each language is the first that a field comes in; recordings have none."""
+    found = Counter(pattern.findall(data))
+    return Counter({lang.decode(): n for lang, n in found.items() if b"audio" not in lang})
+
+
+def _commonest(languages: Counter[str]) -> str:
+    return max(languages, key=languages.__getitem__, default="")
 
 
 def _form(parent: str, lang: str) -> tuple[str, str]:
@@ -52,14 +64,27 @@ class _Guid(Text):
 _ENTRY_ID = _Guid("@guid", "@id")
 
 
-class _Headword(Text):
-    """The citation form, else the lexeme form. A new entry has only the latter."""
+class _ComponentOf(str):
+    """The type of the relation from a subentry to its entry, with FLEx's name for its kind."""
+
+    complex_form_type: str
+
+    @classmethod
+    def of_kind(cls, kind: str) -> "_ComponentOf":
+        relation = cls(_COMPONENT)
+        relation.complex_form_type = kind.title() if kind.title() in _COMPLEX_FORM_TYPES else ""
+        return relation
+
+
+class _RelationType(Text):
+    """Without a complex-form type, if only an empty one, FLEx takes a subentry for a variant."""
 
     def write(self, node: Node, value: str, order: Order) -> None:
-        if self.read(node):
-            super().write(node, value, order)
-        else:
-            self.paths[1].reach(node, order).set_value(value)
+        super().write(node, value, order)
+        if isinstance(value, _ComponentOf):
+            node.add(Node("trait", {"name": "is-primary", "value": "true"}), order)
+            kind = value.complex_form_type
+            node.add(Node("trait", {"name": "complex-form-type", "value": kind}), order)
 
 
 class _Note(Each):
@@ -90,6 +115,8 @@ def _trait(name: str) -> Each:
 
 
 class Lift(XmlFormat):
+    """A lexicon in LIFT. Its `vernacular` language has the words, and `analysis` explains them."""
+
     name = "lift"
     title = "LIFT"
     extensions = (".lift",)
@@ -97,37 +124,28 @@ class Lift(XmlFormat):
     mappable = ("headword", "definition")
     roots = ("lift",)
     inline = ("span",)
-
-    def open(self, job: Reading) -> XmlFile:
-        if not zipfile.is_zipfile(job.path):
-            return XmlFile(job.path)
-        try:
-            with zipfile.ZipFile(job.path) as archive:
-                members = [
-                    member
-                    for member in archive.infolist()
-                    if member.filename.lower().endswith(".lift")
-                    and not member.filename.startswith("__MACOSX/")
-                ]
-                if len(members) != 1:
-                    names = ", ".join(member.filename for member in members) or "none"
-                    cause = f"a zip must hold exactly one LIFT file, and this one has: {names}"
-                    raise InputError(job.path, cause)
-                if members[0].file_size > MAX_ZIPPED_BYTES:
-                    raise InputError(job.path, "its LIFT file is over 1 GB; unzip it first")
-                return XmlFile(job.path / members[0].filename, archive.read(members[0]))
-        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-            raise InputError(job.path, f"the zip cannot be read ({error})") from error
+    headers = ("header",)
+    packed_as = ".lift"
 
     def inspect(self, job: Reading, file: XmlFile, frame: Frame) -> None:
-        job.lang = job.fields.get("headword") or _commonest(_HEADWORD_LANG, file.data)
+        wanted = wanted_language(job)
+        headwords = _languages(_HEADWORD_LANG, file.data)
+        definitions = _languages(_DEFINITION_LANG, file.data)
+        usual = _commonest(definitions) or _commonest(_languages(_GLOSS_LANG, file.data))
+        chosen = dict(job.fields)
+        earlier = earlier_frame(job)
+        if earlier and "preferred" not in earlier.settings:  # it may have been read by a map
+            for field, setting in (("headword", "vernacular"), ("definition", "analysis")):
+                tag = earlier.settings[setting]
+                if tag != usual and tag in _languages(_FORM_LANG, file.data):
+                    chosen.setdefault(field, tag)
+        job.lang = chosen.get("headword") or tag_among(headwords, wanted) or _commonest(headwords)
         frame.settings["vernacular"] = job.lang or "und"
-        frame.settings["analysis"] = (
-            job.fields.get("definition")
-            or _commonest(_DEFINITION_LANG, file.data)
-            or _commonest(_GLOSS_LANG, file.data)
-            or frame.settings["vernacular"]
-        )
+        frame.settings["analysis"] = chosen.get("definition") or usual or job.lang or "und"
+        if "definition" not in chosen:
+            frame.settings["preferred"] = job.lang
+            if wanted and not same_language(wanted, job.lang):
+                frame.settings["preferred"] = tag_among(_languages(_FORM_LANG, file.data), wanted)
 
     def skips(self, job: Reading, frame: Frame, node: Node) -> bool:
         if "dateDeleted" not in node.attrs:
@@ -137,20 +155,29 @@ class Lift(XmlFormat):
         return True
 
     def layout(self, frame: Frame) -> Layout:
-        vernacular, analysis = frame.settings["vernacular"], frame.settings["analysis"]
-        lexeme, citation = _form("lexical-unit", vernacular), _form("citation", vernacular)
-        words, prose = Text(*_form(".", vernacular)), Text(*_form(".", analysis))
-        notes = _Note("note[type=]", text=prose)
-        references = Each("relation[type~see]", make=_reference, target="@ref", kind="@type")
+        vernacular = frame.settings["vernacular"]
+        analysis = frame.settings["analysis"]
+        lexeme = _form("lexical-unit", vernacular)
+        citation = _form("citation", vernacular)
+        headword = Text(citation[0], lexeme[0], citation[1], lexeme[1], new=lexeme[0])
+        words = Text(*_form(".", vernacular))
+        listed = Each("variant", make=Form, text=words)
+        spellings: dict[str, str | Text] = {lexeme[0]: LEXEME}
+        spellings |= dict.fromkeys((citation[1], lexeme[1]), Text("@lang"))
+        variants: Slot = Variants(listed, headword, spellings, citation=citation[0])
+        definition = _form("definition", analysis)
+        preferred = _form("definition", frame.settings.get("preferred") or analysis)[0]
+        notes = _Note("note[type=]", text=Text(*_form(".", analysis)))
+        references = Each("relation", make=_reference, target="@ref", kind=_RelationType("@type"))
         # Starters draft in the language of the sentence, whatever the other definitions are in.
-        is_drafted_in = vernacular.partition("-")[0] in _DRAFTED_LANGUAGES
+        is_drafted_in = language_code(vernacular) in _DRAFTED_LANGUAGES
         return Layout(
             entry={
-                "headword": _Headword(citation[0], lexeme[0], citation[1], lexeme[1]),
+                "headword": headword,
                 "homograph": Number("@order"),
                 "gender": Text("trait[name=gender]/@value"),
                 "pronunciations": Each("pronunciation", text=words),
-                "variants": Each("variant", make=Form, text=words),
+                "variants": variants if frame.edition > 1 else listed,
                 "etymology": Text(
                     f"etymology[type~proto][source~]/gloss[lang~{analysis}]/text",
                     "etymology/form/text",
@@ -164,7 +191,7 @@ class Lift(XmlFormat):
             sense={
                 "pos": Text("grammatical-info/@value"),
                 "gloss": Text(f"gloss[lang={analysis}]/text+"),
-                "definition": Text(*_form("definition", analysis)),
+                "definition": Text(*dict.fromkeys((preferred, *definition)), new=definition[0]),
                 "construction": Text(*_form("note[type=grammar]", analysis)),
                 "translations": Each(
                     f"gloss[lang!={analysis}][lang!~audio]",
@@ -191,35 +218,72 @@ class Lift(XmlFormat):
             sense_id=_Guid("@id"),
             attributes=_attributes,
             link=Text("@id", "@guid"),
+            relation_names=_RELATION_NAMES,
             numbers=[Text("@order")],
             drafted=Text(_form("definition", vernacular)[0]) if is_drafted_in else None,
             order={"sense": _SENSE_ORDER, "subsense": _SENSE_ORDER},
             single=(
-                *("lexical-unit", "citation", "grammatical-info", "definition"),
-                *("note", "field", "form", "text"),
+                "lexical-unit",
+                "citation",
+                "grammatical-info",
+                "definition",
+                "note",
+                "field",
+                "form",
+                "text",
             ),
         )
 
     def prepare(self, job: Writing) -> Iterator[Entry]:
         for entry in job.entries:
             if entry.parent_id:  # FLEx's own way to tie a complex form to its main entry
-                link = Reference(entry.parent_id, "_component-lexeme")
-                entry = replace(entry, references=(*entry.references, link), parent_id="")
+                links = entry.references
+                parent = Reference(entry.parent_id, _ComponentOf.of_kind(entry.kind))
+                tied = [job.resolve(link) for link in links if link.kind == _COMPONENT]
+                if not any(found and found[0].id == entry.parent_id for found in tied):
+                    links += (parent,)
+                kind = "" if entry.kind.title() in _COMPLEX_FORM_TYPES else entry.kind
+                entry = replace(entry, references=links, parent_id="", kind=kind)
             yield entry
 
     def finish(self, frame: Frame, layout: Layout, node: Node) -> None:
         node.attrs["dateModified"] = _now()
 
     def save(self, job: Writing, frame: Frame, pieces: Iterable[str]) -> None:
-        """An entry that is still here replaces its deletion mark, or its GUID would come twice."""
-        text, marks = "".join(pieces), frame.settings.get("deleted", {})
-        for entry in job.entries:
-            if entry.origin and entry.origin.id and entry.origin.id in marks:
-                text = text.replace(marks[entry.origin.id], "")
+        """FLEx keeps an entry that a file merely lacks, so each deleted one leaves a mark."""
+        text = "".join(pieces)
+        marks = frame.settings.get("deleted", {})
+        present = set(map(self._guid, job.entries))
+        for guid in present & marks.keys():  # it is here after all, and may not come twice
+            text = text.replace(marks[guid], "")
+        if job.deleted and "</lift" in text:
+            present |= marks.keys()
+            gone = {self._guid(entry): entry for entry in job.deleted}
+            added = "".join(
+                self.separator(frame) + self._deletion_mark(frame, entry)
+                for guid, entry in gone.items()
+                if guid and guid not in present
+            )
+            end = len(text[: text.rindex("</lift")].rstrip())
+            text = text[:end] + added + text[end:]
         super().save(job, frame, [text])
 
+    def _guid(self, entry: Entry) -> str:
+        """The id by which FLEx knows the entry; empty if its record has none."""
+        if entry.origin and self.record_of(entry):
+            return entry.origin.id
+        return str(UUID(entry.id))
+
+    def _deletion_mark(self, frame: Frame, entry: Entry) -> str:
+        record = self.record_of(entry)
+        known = self.parse(frame, record, "entry").attrs if record else _attributes(entry)
+        kept = {name: known[name] for name in ("dateCreated", "id", "guid") if name in known}
+        return self.render(
+            frame, Node("entry", kept | {"dateModified": _now(), "dateDeleted": _now()})
+        )
+
     def blank(self, job: Writing, frame: Frame) -> str:
-        frame.settings |= {"vernacular": job.lang, "analysis": job.lang}
+        frame.settings |= {"vernacular": job.lang, "analysis": definitions_language(job)}
         return f'{DECLARATION}<lift version="0.13" producer="lexiplug">\n{ROOM}\n</lift>\n'
 
 

@@ -1,20 +1,21 @@
 """NVH, Lexonomy's name-value hierarchy."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from lexiplug.errors import InputError
 
 from ..frame import ROOM, Frame
 from ..layout import Layout
-from ..syntax.lines import LineFormat, LineNode, lines_of, one_line
+from ..syntax.lines import LineFormat, LineNode, lines_of, load_text, one_line
 from ..tree import MAX_DEPTH, TOO_DEEP, Node
 from ..types import Reading, Writing
 from . import lexonomy
 
 _NODE = re.compile(r"([ \t]*)([^\s:#][^:\r\n]*):(.*)", re.DOTALL)
 _NAMES = re.compile(r"^[ \t]*([^\s:#][^:\r\n]*):", re.MULTILINE)
+_HEADERS = ("lexicographicResource", "langCode", "title")
 
 
 def _indent(line: str) -> str:
@@ -50,6 +51,9 @@ def _pieces(path: Path, lines: Sequence[str], wanted: str | None) -> Iterator[st
 
 
 class Nvh(LineFormat):
+    """Lexonomy's own text format: a name and a value to a line, nested by indentation."""
+
+    part = "node"
     name = "nvh"
     title = "Lexonomy NVH"
     extensions = (".nvh",)
@@ -59,7 +63,7 @@ class Nvh(LineFormat):
         return bool(re.match(r"\s*(?:entry|lexicographicResource):", start))
 
     def split(self, job: Reading, frame: Frame) -> Iterator[str | Node]:
-        text = self.load(job, frame)
+        text = load_text(job, frame)
         lines = lines_of(text)
         used = dict.fromkeys(_NAMES.findall(text.replace("\r", "\n")))
         frame.settings |= lexonomy.settings_for(job, used)
@@ -75,8 +79,16 @@ class Nvh(LineFormat):
         found = dict(
             re.findall(r"^\s*(langCode|title): *([^\r\n]*)", text.split(first or ROOM)[0], re.M)
         )
-        job.lang, job.title = found.get("langCode", ""), found.get("title", "")
-        return _pieces(job.path, lines, names["entry"])
+        job.lang = found.get("langCode", "")
+        job.title = found.get("title", "")
+        return self._noting_others(job, _pieces(job.path, lines, names["entry"]))
+
+    def _noting_others(self, job: Reading, pieces: Iterable[str | Node]) -> Iterator[str | Node]:
+        for piece in pieces:
+            for found in map(_NODE.match, lines_of(piece)) if isinstance(piece, str) else ():
+                if found and found[3].strip() and found[2] not in _HEADERS:
+                    job.pass_over(self.part, found[2])
+            yield piece
 
     def layout(self, frame: Frame) -> Layout:
         return lexonomy.layout(frame.settings.get("names", {}))

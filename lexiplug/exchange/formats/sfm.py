@@ -3,61 +3,91 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, pairwise
 
 from lexiplug.dictionary import Form, Reference, Translation
 from lexiplug.errors import InputError
+from lexiplug.language.tags import language_code
 
-from ..frame import ROOM, Frame
+from ..frame import ROOM, Frame, earlier_frame
+from ..languages import definitions_language
 from ..layout import Layout
-from ..slots import Each, Items, Number, Text
-from ..syntax.lines import LineFormat, LineNode, lines_of, one_line
-from ..tree import Node
+from ..slots import LEXEME, Each, Items, Number, Slot, Text, Variants
+from ..syntax.lines import LineFormat, LineNode, lines_of, load_text, one_line
+from ..tree import Node, Order
 from ..types import Reading, Writing
-
-MARKERS = {
-    "headword": ("lx", "lex", "w"),
-    "subentry": ("se",),
-    "homograph": ("hm", "hn"),
-    "pronunciation": ("ph",),
-    "variant": ("va",),
-    "pos": ("ps",),
-    "sense": ("sn",),
-    "gloss": ("ge", "gf", "gl", "gn"),
-    "definition": ("de", "df", "def"),
-    "translation": ("gn", "gr"),
-    "example": ("xv", "ex"),
-    "example_translation": ("xe", "xf", "xn"),
-    "label": ("ue",),
-    "note": ("nt",),
-    "reference": ("cf",),
-    "etymology": ("et",),
-}
-"""For each field, MDF's marker and then others in use. The first that the file has is taken."""
+from .sfm_markers import MARKERS, MEANINGS, VERNACULAR, choose_markers, language_of, stem_of
 
 _MARKER = re.compile(r"\\(?<![^\r\n]\\)(\S+)")
+_FILLED = re.compile(r"\\(?<![^\r\n]\\)(\S+)(?:[ \t]+|\s+(?!\\))(?=\S)")
+_STYLES = "f[bceinrsv]|u[bci]|sc"
+_FONT_CODE = re.compile(
+    rf"\|(?:{_STYLES}|[biu])\{{([^{{}}]*)\}}|\|(?:{_STYLES}|[biu])([^|]+)\|r|\b(?:{_STYLES}):([^\s/]\S*)"
+)
+"""MDF's ways to change the font of some words: |fv{two words}, |itwo words|r and fv:two_words."""
 _MEANINGS = ("dv", "dn", "dr", "gv", "gn", "gr")
+_RELATIONS = ("synonym", "antonym")
+_RELATION_NAMES = {kind + ending: kind for kind in _RELATIONS for ending in ("s", "y")}
 _CLOSING = ("dt", "bw", "et", "eg", "es", "ec", "pd", "sg", "pl", "st")
 """What MDF puts after an entry's senses."""
 
 # Markers cannot have spaces, so these names for the groups never clash with one.
-_SENSE, _EXAMPLE = "a sense", "an example"
+_SENSE = "a sense"
+_EXAMPLE = "an example"
 
 
-def _fields(text: str) -> Iterator[LineNode]:
+class _Field(LineNode):
+    """A field whose wording is read without font codes. They stay until the wording is edited."""
+
+    __slots__ = ()
+
+    def wording(self) -> str:
+        if "|" not in self.text and ":" not in self.text:
+            return self.text
+        return _FONT_CODE.sub(
+            lambda code: code[1] or code[2] or (code[3] or "").replace("_", " "), self.text
+        )
+
+
+class _Kind:
+    """The kind of a cross-reference, which is told by its marker."""
+
+    starts = frozenset([""])
+
+    def __init__(self, markers: Mapping[str, str]) -> None:
+        self.markers = markers
+
+    def read(self, node: Node) -> str:
+        return next((kind for kind, marker in self.markers.items() if marker == node.name), "see")
+
+    def write(self, node: Node, value: str, order: Order) -> None:
+        node.name = self.markers.get(value, self.markers["see"])
+
+
+def _fields(frame: Frame, text: str) -> Iterator[LineNode]:
     """A field runs until the next marker. Text before the first is a field without a name."""
     starts = [0, *(found.start() for found in _MARKER.finditer(text) if found.start()), len(text)]
+    field = _Field if frame.edition > 1 else LineNode
     for start, end in pairwise(starts):
         found = _MARKER.match(text, start)
         name, value = (found[1], text[found.end() : end]) if found else ("", "")
-        yield LineNode(name, value, text[start:end])
+        yield field(name, value, text[start:end])
 
 
 class _Grouper:
-    def __init__(self, markers: Mapping[str, str]) -> None:
-        self.markers = markers
-        meanings = ("gloss", "definition", "translation", "example")
-        self.meanings = {*_MEANINGS, *(markers[field] for field in meanings)}
+    """Puts a record's fields into subentries, senses and examples."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.markers = frame.settings["markers"]
+        fields = ("gloss", "definition", "translation", "example")
+        self.meanings = {*_MEANINGS, *frame.settings.get("meanings", ())}
+        self.meanings.update(self.markers[field] for field in fields)
+        # Glosses above the first sense number are no sense by themselves.
+        self.headings = set()
+        if frame.edition > 1:
+            self.headings = {each for each in self.meanings if stem_of(each) in MARKERS["gloss"]}
+            self.headings |= {self.markers["gloss"], self.markers["translation"]}
 
     def entry(self, fields: Sequence[LineNode]) -> LineNode:
         head, *rest = fields
@@ -83,9 +113,12 @@ class _Grouper:
         for field in fields[:end]:
             name = field.name
             if name == pos:
-                starts, has_pos = has_pos and (not groups or bool(seen - {number})), True
+                starts = has_pos and (not groups or bool(seen - {number}))
+                has_pos = True
             elif name == number:
-                starts = number in seen or not groups or bool(seen & self.meanings)
+                is_first = field.value().rstrip(".)") == "1"
+                said = (seen & self.meanings) - (self.headings if is_first else set())
+                starts = number in seen or not groups or bool(said)
             elif name == definition and definition in seen:
                 starts = bool(field.value())
             else:
@@ -105,12 +138,15 @@ class _Grouper:
         entry.children += fields[end:]
 
     def sense(self, fields: Sequence[LineNode]) -> LineNode:
-        sense, example = LineNode(_SENSE), None
-        opener, translation = self.markers["example"], self.markers["example_translation"]
+        sense = LineNode(_SENSE)
+        example = None
+        opener = self.markers["example"]
+        translation = self.markers["example_translation"]
         for field in fields:
             if field.name in ("rf", opener):
                 if not example or field.name == "rf" or example.named(opener):
-                    sense.children.append(example := LineNode(_EXAMPLE))
+                    example = LineNode(_EXAMPLE)
+                    sense.children.append(example)
             elif not (field.name.startswith("x") or field.name == translation):
                 example = None
             (example or sense).children.append(field)
@@ -118,6 +154,9 @@ class _Grouper:
 
 
 class Sfm(LineFormat):
+    """A Toolbox or Shoebox lexicon, with MDF's markers, FLEx's or the user's own."""
+
+    part = "marker"
     name = "sfm"
     title = "Toolbox SFM"
     extensions = (".sfm", ".mdf", ".dic", ".txt")
@@ -127,22 +166,36 @@ class Sfm(LineFormat):
         return bool(re.match(r"\s*\\\w", start)) or start.count("\n\\lx ") > 1
 
     def split(self, job: Reading, frame: Frame) -> Iterator[str | Node]:
-        text = self.load(job, frame)
+        text = load_text(job, frame)
         used = Counter(_MARKER.findall(text))
-        markers = {field: marker.lstrip("\\") for field, marker in job.fields.items()}
-        for field, usual in MARKERS.items():
-            free = [marker for marker in usual if marker not in markers.values()] or [field]
-            markers.setdefault(field, next((each for each in free if each in used), free[0]))
+        filled = Counter(dict.fromkeys(used, 0))
+        filled.update(_FILLED.findall(text))
+        markers = frame.settings["markers"] = choose_markers(job, filled)
         if markers["headword"] not in used:
             seen = " ".join(f"\\{marker}" for marker, _ in used.most_common(12)) or "none"
             cause = f"no record starts with \\{markers['headword']} (its markers: {seen})"
-            raise InputError(job.path, f"{cause}; name the right one with --map headword=MARKER")
-        frame.settings["markers"] = markers
-        return self._pieces(text, markers)
+            raise InputError(job.path, f"{cause}; map the right one, as headword=MARKER").see("map")
+        for field in job.fields:
+            if markers[field] not in used and field not in job.remembered:
+                job.report.warnings.append(
+                    f"there is no \\{markers[field]} to take the {field} from"
+                )
+        stems = {stem for field in MEANINGS for stem in MARKERS[field]}
+        frame.settings["meanings"] = sorted(each for each in used if stem_of(each) in stems)
+        meaning = markers["definition" if filled[markers["definition"]] else "gloss"]
+        if filled[meaning] and meaning not in ("de", "ge"):
+            frame.settings["analysis"] = language_of(meaning)
+        earlier = earlier_frame(job)
+        if earlier and (earlier.edition == 1 or earlier.settings.get("keeps_lexeme")):
+            # Entries are found again by their headwords, so these stay as they were first read.
+            frame.settings["keeps_lexeme"] = True
+        return self._pieces(job, frame, text)
 
-    def _pieces(self, text: str, markers: Mapping[str, str]) -> Iterator[str | Node]:
-        grouper, record = _Grouper(markers), list[LineNode]()
-        for field in chain(_fields(text), [LineNode(markers["headword"])]):
+    def _pieces(self, job: Reading, frame: Frame, text: str) -> Iterator[str | Node]:
+        markers = frame.settings["markers"]
+        grouper = _Grouper(frame)
+        record: list[LineNode] = []
+        for field in chain(_fields(frame, text), [LineNode(markers["headword"])]):
             if field.name == markers["headword"] and record:
                 entry = grouper.entry(record)
                 yield entry
@@ -151,30 +204,53 @@ class Sfm(LineFormat):
             if record or field.name == markers["headword"]:
                 record.append(field)
             else:
+                if field.value() and not field.name.startswith("_"):  # \_sh is Toolbox's own
+                    job.pass_over(self.part, f"\\{field.name}")
                 yield field.line
+
+    def name_of(self, parent: Node, node: Node | None) -> str:
+        while node and node.name in (_SENSE, _EXAMPLE):
+            node = next(child for child in node.children if child.value() or child.children)
+        return f"\\{(node or parent).name}"
 
     def separator(self, frame: Frame) -> str:
         return frame.newline * 2
 
     def layout(self, frame: Frame) -> Layout:
         m = frame.settings["markers"]
+        kinds = {"see": m["reference"]} | {kind: m[kind] for kind in _RELATIONS if kind in m}
         shared = {
             "labels": Each(m["label"]),
             "notes": Each(m["note"]),
-            "references": Each(m["reference"], make=Reference, text="."),
+            "references": Each(*kinds.values(), make=Reference, text=".", kind=_Kind(kinds)),
         }
-        opening = (m["homograph"], m["pronunciation"], m["variant"], m["pos"])
-        aside = (m["label"], m["note"], m["reference"])
+        headword = Text(".")
+        places = [m["variant"], f"{_SENSE}/{m['variant']}"]
+        citation = m.get("citation", "")
+        if frame.settings.get("keeps_lexeme"):
+            places.append(citation)
+        listed = Each(*places, make=Form, text=".")
+        variants: Slot = listed
+        if citation and citation not in places:
+            headword = Text(citation, ".", new=".")
+            variants = Variants(listed, headword, {".": LEXEME}, citation=citation)
+
+        def translations(marker: str) -> Each:
+            lang = language_of(marker) if frame.edition > 1 else ""
+            return Each(marker, make=partial(Translation, lang=lang), text=".")
+
+        opening = (m["homograph"], citation, m["pronunciation"], m["variant"], m["pos"])
+        aside = (m["label"], m["note"], *kinds.values())
         entry_order = (*opening, *aside, _SENSE, m["etymology"], m["subentry"], "dt")
         meaning = (m["sense"], m["gloss"], m["definition"], m["translation"])
         return Layout(
             entry_name=m["headword"],
             entry={
-                "headword": Text("."),
+                "headword": headword,
                 "homograph": Number(m["homograph"]),
                 "pos": Text(m["pos"]),
                 "pronunciations": Each(m["pronunciation"]),
-                "variants": Each(m["variant"], f"{_SENSE}/{m['variant']}", make=Form, text="."),
+                "variants": variants,
                 "etymology": Text(m["etymology"], f"{_SENSE}/{m['etymology']}"),
                 **shared,
             },
@@ -184,15 +260,16 @@ class Sfm(LineFormat):
                 "pos": Text(m["pos"], "@pos"),
                 "gloss": Text(m["gloss"] + "+"),
                 "definition": Text(m["definition"]),
-                "translations": Each(m["translation"], make=Translation, text="."),
+                "translations": translations(m["translation"]),
                 **shared,
             },
             examples=Items(_EXAMPLE),
             example={
                 "text": Text(m["example"]),
                 "source": Text("rf"),
-                "translations": Each(m["example_translation"], make=Translation, text="."),
+                "translations": translations(m["example_translation"]),
             },
+            relation_names=_RELATION_NAMES,
             numbers=[Text(m["sense"])],
             order={
                 m["headword"]: entry_order,
@@ -204,7 +281,8 @@ class Sfm(LineFormat):
         )
 
     def parse(self, frame: Frame, record: str, kind: str) -> Node:
-        grouper, fields = _Grouper(frame.settings["markers"]), list(_fields(record))
+        grouper = _Grouper(frame)
+        fields = list(_fields(frame, record))
         node = grouper.entry(fields) if kind == "entry" else grouper.sense(fields)
         node.remember()
         return node.children[0] if kind == "example" else node
@@ -247,8 +325,9 @@ class Sfm(LineFormat):
             yield from self._lines(newline, child)
 
     def adopt(self, frame: Frame, record: str, home: Frame) -> str:
-        theirs, ours = frame.settings["markers"], home.settings["markers"]
-        names = {theirs[field]: ours[field] for field in theirs}
+        theirs = frame.settings["markers"]
+        ours = home.settings["markers"]
+        names = {theirs[field]: ours[field] for field in theirs if field in ours}
         lines = (line.rstrip("\r\n") for line in lines_of(record))
         return home.newline.join(
             re.sub(r"(?<=^\\)\S+", lambda found: names.get(found[0], found[0]), line)
@@ -257,6 +336,9 @@ class Sfm(LineFormat):
 
     def blank(self, job: Writing, frame: Frame) -> str:
         frame.settings["markers"] = {field: usual[0] for field, usual in MARKERS.items()}
+        is_monolingual = definitions_language(job) == job.lang
+        if is_monolingual and language_code(job.lang) not in ("", "en"):
+            frame.settings["markers"] |= VERNACULAR
         return f"\\_sh v3.0  400  MDF 4.0\n\n{ROOM}\n"
 
 

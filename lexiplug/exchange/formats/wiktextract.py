@@ -7,7 +7,7 @@ from typing import Any
 
 from lexiplug.dictionary import Entry, Example, Form, Origin, Reference, Sense, Translation
 from lexiplug.errors import InputError
-from lexiplug.files.text import open_text
+from lexiplug.files.text import encoding_of, open_text
 
 from ..slots import whole_number
 from ..syntax.json import object_on_line
@@ -18,6 +18,9 @@ _NOT_FORMS = {"table-tags", "inflection-template", "class", "romanization", "aux
 _GENDERS = ("masculine", "feminine", "neuter")
 _LINKS = {"synonyms": "synonym", "antonyms": "antonym", "form_of": "form of"}
 _OWN_KEYS = re.compile(r'"(?:lang_code|glosses|head_templates|pos_title)"\s*:')
+_SENSE_KEYS = {"glosses", "examples", "tags", "raw_tags", *_LINKS}
+_WORD_KEYS = {"word", "lang", "lang_code", "pos", "senses", "forms", "tags", "sounds", *_LINKS}
+_WORD_KEYS |= {"etymology_number", "etymology_text", "etymology_texts"}
 
 Json = dict[str, Any]
 
@@ -80,6 +83,8 @@ def _entry(job: Reading, word: Json) -> Entry:
 
 
 class Wiktextract(Format):
+    """One word of a Wiktionary to a line. Its records are not kept."""
+
     name = "wiktextract"
     title = "Wiktextract"
     extensions = ()  # .jsonl alone means plain rows
@@ -91,7 +96,9 @@ class Wiktextract(Format):
 
     def read(self, job: Reading) -> Iterator[Entry]:
         languages: Counter[str] = Counter()
-        with open_text(job.path) as stream:
+        job.note_encoding(encoding_of(job.path, job.encoding))
+        unread: Counter[str] = Counter()
+        with open_text(job.path, encoding=job.encoding) as stream:
             for line, text in enumerate(stream, 1):
                 if not text.strip():
                     continue
@@ -102,9 +109,14 @@ class Wiktextract(Format):
                     elif is_wanted(job, lang := text_of(word.get("lang_code"))):
                         languages[lang] += 1
                         yield _entry(job, word)
+                        unread.update(word.keys() - _WORD_KEYS)
+                        for sense in word["senses"]:
+                            unread.update(sense.keys() - _SENSE_KEYS)
                 except (AttributeError, TypeError, ValueError) as error:
                     cause = f"this is not shaped like a Wiktextract word ({error})"
                     raise InputError(job.path, cause, line) from error
+        for key in sorted(unread):
+            job.pass_over("key", key, unread[key])
         note_languages(job, languages)
 
 

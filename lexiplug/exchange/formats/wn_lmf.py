@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 
 from lexiplug.dictionary import Entry, Example, Form, Origin, Reference, Sense
 from lexiplug.errors import InputError
+from lexiplug.files.archives import is_tar
+from lexiplug.language.tags import same_language
 
 from ..slots import whole_number
 from ..syntax.xml import XmlFile
 from ..tree import collapse
 from ..types import NO_HEADWORD, Format, Reading, is_wanted, note_languages
-from ..xml_format import root_of, start_of
+from ..xml_format import open_xml, root_of, start_of
 
 _POS = {
     "n": "noun",
@@ -34,6 +36,8 @@ class _Meaning:
     synset: str = ""
     rank: int = 0
     definition: str = ""
+    is_foreign: bool = False
+    """Whether the definition is in another language than its lexicon."""
     examples: tuple[Example, ...] = ()
     relations: tuple[tuple[str, str], ...] = ()
 
@@ -52,11 +56,15 @@ class _Wordnet:
     """Collects words and synsets straight from the parser: a tree would take twice as long."""
 
     def __init__(self, job: Reading, file: XmlFile) -> None:
-        self.job, self.parser = job, file.parser
+        self.job = job
+        self.parser = file.parser
         self.words: list[_Word] = []
         self.synsets: dict[str, _Meaning] = {}
         self.languages: Counter[str] = Counter()
-        self._lang, self._word, self._meaning = "", _Word(""), _Meaning()
+        self._lang = ""
+        self._word = _Word("")
+        self._meaning = _Meaning()
+        self._is_foreign = False
         self._runs: list[str] = []
         self._synset_relations = 0
         self.parser.StartElementHandler = self._start
@@ -80,10 +88,12 @@ class _Wordnet:
                 self.words.append(self._word)
                 self.languages[self._lang] += 1
         elif tag == "Lemma":
-            self._word.lemma, self._word.pos = get("writtenForm", ""), get("partOfSpeech", "")
+            self._word.lemma = get("writtenForm", "")
+            self._word.pos = get("partOfSpeech", "")
         elif tag == "Synset":
             self._meaning = self.synsets[get("id", "")] = _Meaning()
         elif tag in ("Definition", "Example", "Pronunciation"):
+            self._is_foreign = not same_language(get("language") or self._lang, self._lang)
             self.parser.CharacterDataHandler = self._runs.append
             self.parser.EndElementHandler = self._end
         elif tag == "SenseRelation":
@@ -94,7 +104,10 @@ class _Wordnet:
             self._meaning = _Meaning()
             self._word = _Word("") if tag == "ExternalLexicalEntry" else self._word
         elif tag in ("Lexicon", "LexiconExtension"):
-            self._lang, self.job.title = get("language", ""), self.job.title or get("label", "")
+            self._lang = get("language", "")
+            self.job.title = self.job.title or get("label", "")
+        elif tag != "LexicalResource":
+            self.job.pass_over("element", f"<{tag}>")
 
     def _end(self, tag: str) -> None:
         self.parser.CharacterDataHandler = self.parser.EndElementHandler = None
@@ -104,29 +117,35 @@ class _Wordnet:
             self._meaning.examples += (Example(text),)
         elif text and tag == "Pronunciation":
             self._word.pronunciations += (text,)
-        elif self._meaning.definition:
-            self.job.report.skipped["further definitions of a synset"] += 1
-        else:
-            self._meaning.definition = text
+        elif text:
+            meaning = self._meaning
+            if meaning.definition:
+                self.job.report.skipped["further definitions of a synset"] += 1
+            if not meaning.definition or (meaning.is_foreign and not self._is_foreign):
+                meaning.definition = text
+                meaning.is_foreign = self._is_foreign
 
 
 class WnLmf(Format):
+    """A wordnet, by itself or in the tar archive that its publisher ships."""
+
     name = "wn-lmf"
     title = "WN-LMF"
     extensions = (".lmf", ".xml")
 
     def recognises(self, start: str) -> bool:
-        return root_of(start)[0] == "LexicalResource"
+        return root_of(start)[0] == "LexicalResource" or is_tar(start)
 
     def read(self, job: Reading) -> Iterator[Entry]:
-        file = XmlFile(job.path)
+        file = open_xml(job, self.title, packed_as=".xml")
         if (root := root_of(start_of(file))[0]) not in ("", "LexicalResource"):
             raise InputError(job.path, f"this is not WN-LMF: its root is <{root}>")
         wordnet = _Wordnet(job, file)
         del file.data
         note_languages(job, wordnet.languages)
         lemmas = {sense.id: word.lemma for word in wordnet.words for sense in word.senses}
-        unused, nothing = set(wordnet.synsets), _Meaning()
+        unused = set(wordnet.synsets)
+        nothing = _Meaning()
         for word in wordnet.words:
             senses = []
             for sense in sorted(word.senses, key=lambda sense: sense.rank):

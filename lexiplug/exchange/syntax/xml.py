@@ -5,7 +5,9 @@ Expat gives the offsets that this takes, and has no means of loading a DTD or an
 
 import codecs
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 from xml.parsers import expat
@@ -13,6 +15,7 @@ from xml.sax.saxutils import escape
 
 from lexiplug.errors import InputError
 from lexiplug.files.binary import open_binary
+from lexiplug.files.text import codec_named
 
 from ..tree import MAX_DEPTH, TOO_DEEP, Node, trailing_space
 
@@ -27,6 +30,7 @@ _BOMS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 def quoted(value: str) -> str:
+    """`value` as an attribute's, with its quotation marks."""
     return '"' + escape(value, {'"': "&quot;", "\n": "&#10;", "\t": "&#9;", "\r": "&#13;"}) + '"'
 
 
@@ -37,6 +41,8 @@ class _Spelt(str):
 
 
 class XmlNode(Node):
+    """An element that knows where it stands in `data`, the bytes that it was parsed from."""
+
     __slots__ = ("close", "data", "original", "start", "tag")
     data: bytes
     tag: str
@@ -46,10 +52,12 @@ class XmlNode(Node):
     original: dict[str, str]
 
     def content_start(self) -> int:
+        """Where the start tag ends."""
         found = _TAG.match(self.data, self.start)
         return found.end() if found else self.start
 
     def end(self) -> int:
+        """Where the whole element ends."""
         if self.data[self.close - 2 : self.close] == b"/>" and self.content_start() == self.close:
             return self.close
         return self.data.index(b">", self.close) + 1
@@ -58,24 +66,46 @@ class XmlNode(Node):
         return self.data[self.start : self.end()].decode()
 
 
+@dataclass(slots=True)
+class _Outside:
+    """An open element that is outside any record."""
+
+    name: str
+    has_content: bool
+    holds_wanted: bool = False
+    children: list[str] = field(default_factory=list)
+    """The names of those that have content and hold no record."""
+
+
+def _is_undecodable(data: bytes, place: int) -> bool:
+    return data[place : place + 4].decode(errors="replace").startswith("\ufffd")
+
+
 class XmlFile:
     """An XML file's bytes as UTF-8, and a parser for them that explains its refusals."""
 
-    def __init__(self, path: Path, data: bytes | None = None) -> None:
+    def __init__(
+        self, path: Path, data: bytes | None = None, *, encoding: str | None = None
+    ) -> None:
         if data is None:
             with open_binary(path) as stream:
                 data = stream.read()
         self.path = path
         declared = _DECLARED.match(data)
         self.encoding = _BOMS.get(data[:2]) or (declared[1].decode() if declared else "utf-8")
+        if encoding and data[:2] not in _BOMS:
+            self.encoding = codec_named(encoding).removesuffix("-sig")
         try:
             is_utf8 = codecs.lookup(self.encoding).name == "utf-8"
             self.data = data if is_utf8 else data.decode(self.encoding).encode()
         except (LookupError, UnicodeError) as error:
-            cause = f"it is not in the encoding that it declares, {self.encoding}"
-            raise InputError(path, cause, 1) from error
+            whose = "was named" if encoding else "it declares"
+            cause = f"it is not in the encoding that {whose}, {self.encoding}"
+            raise InputError(path, cause, 1).see("encoding") from error
         self.entities: dict[str, str] = {}
         self.namespaces: dict[str, str] = {}
+        self.outside: Counter[str] = Counter()
+        """By name, the outermost elements with content that hold none of those asked for."""
         self.parser = parser = expat.ParserCreate("utf-8")
         parser.buffer_text = parser.specified_attributes = True
         parser.EntityDeclHandler = self._declare
@@ -85,6 +115,7 @@ class XmlFile:
         )
 
     def refuse(self, cause: str) -> NoReturn:
+        """Raise `InputError` for the line that the parser has reached."""
         raise InputError(self.path, cause, self.parser.CurrentLineNumber)
 
     def _skip(self, name: str, is_parameter: bool) -> None:
@@ -109,18 +140,22 @@ class XmlFile:
             cause = f"broken XML at column {error.offset + 1}: {expat.ErrorString(error.code)}"
             if error.code == expat.errors.codes[expat.errors.XML_ERROR_NO_ELEMENTS]:
                 cause = "broken XML: the file ends before its last element is closed"
+            if _is_undecodable(self.data, self.parser.ErrorByteIndex):
+                cause = f"broken XML at column {error.offset + 1}: its encoding is not UTF-8"
+                raise InputError(self.path, cause, error.lineno).see("encoding") from error
             raise InputError(self.path, cause, error.lineno) from error
 
-    def nodes(self, wanted: str | None, is_inline: IsInline) -> Iterator[XmlNode]:
-        """The outermost elements with this local name; with None, the root."""
+    def nodes(self, wanted: Collection[str] | None, is_inline: IsInline) -> Iterator[XmlNode]:
+        """The outermost elements with one of these local names; with None, the root."""
         parser, data = self.parser, self.data
         stack: list[XmlNode] = []
         done: list[XmlNode] = []
         runs: list[str] = []
+        around = [_Outside("", has_content=False)]
 
         def start(tag: str, attrs: dict[str, str]) -> None:
             name = tag.rpartition(":")[2] if ":" in tag else tag
-            if stack or name == wanted or wanted is None:
+            if stack or wanted is None or name in wanted:
                 node = XmlNode(name, attrs)
                 node.data, node.tag, node.start = data, tag, parser.CurrentByteIndex
                 if stack:
@@ -128,9 +163,12 @@ class XmlFile:
                     stack[-1].children.append(node)
                     if len(stack) > MAX_DEPTH:
                         self.refuse(TOO_DEEP)
+                else:
+                    around[-1].holds_wanted = True
                 stack.append(node)
             else:
                 self.namespaces |= {k: v for k, v in attrs.items() if k.startswith("xmlns:")}
+                around.append(_Outside(name, has_content=bool(attrs)))
             runs.clear()
 
         def end(tag: str) -> None:
@@ -139,6 +177,14 @@ class XmlFile:
                 node.text, node.close = "".join(runs), parser.CurrentByteIndex
                 if not stack:
                     done.append(node)
+            else:
+                closed = around.pop()
+                closed.has_content |= bool("".join(runs).strip())
+                if closed.holds_wanted or len(around) == 1:
+                    around[-1].holds_wanted = True
+                    self.outside.update(closed.children)
+                elif closed.has_content or closed.children:
+                    around[-1].children.append(closed.name)
             runs.clear()
 
         parser.StartElementHandler, parser.EndElementHandler = start, end
@@ -147,10 +193,12 @@ class XmlFile:
             yield from done
             done.clear()
 
-    def split(self, name: str, is_inline: IsInline = lambda *_: False) -> Iterator[str | XmlNode]:
-        """The elements called `name`, and the text around them."""
+    def split(
+        self, names: Collection[str], is_inline: IsInline = lambda *_: False
+    ) -> Iterator[str | XmlNode]:
+        """The elements with these names, and the text around them."""
         done = 0
-        for node in self.nodes(name, is_inline):
+        for node in self.nodes(names, is_inline):
             yield self.data[done : node.start].decode()
             done = node.end()
             yield node
@@ -183,12 +231,18 @@ def _remember(node: XmlNode) -> None:
 
 
 class Renderer:
-    """`indent` is the line break and spaces before an entry, and `step` those of each level."""
+    """Writes a tree as XML, with new elements laid out and prefixed like the file's own.
+
+    `indent` is the line break and spaces before an entry, and `step` the spaces of each level.
+    """
 
     def __init__(self, indent: str, step: str, prefix: str) -> None:
-        self.indent, self.step, self.prefix = indent, step, prefix
+        self.indent = indent
+        self.step = step
+        self.prefix = prefix
 
     def render(self, node: Node, indent: str | None = None) -> str:
+        """The element's text. What was parsed and has not changed keeps its spelling."""
         if node.verbatim:
             return node.verbatim
         indent = self.indent if indent is None else indent
