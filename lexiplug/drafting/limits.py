@@ -27,10 +27,11 @@ def check_language(lang: str, model: str, languages: Collection[str]) -> None:
             else "If that is not its language, name the right one; otherwise train a model for it "
             "from the recipe 'paper'."
         )
+        options = ("model",) if lang == "fr" else ("lang", "recipe")
         raise ModelError(
             f"The text is in '{lang}', and the model '{model}' drafts only in "
             f"{' and '.join(map(repr, languages))}. {advice}"
-        ).see("model" if lang == "fr" else "lang")
+        ).see(*options)
 
 
 def check_request(request: Request) -> None:

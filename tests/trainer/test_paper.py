@@ -138,7 +138,7 @@ def test_a_dictionary_in_a_language_without_a_starter_gets_its_own_model(
     monkeypatch.setattr(
         "lexiplug.trainer.evaluation.measures._MULTILINGUAL_JUDGE", str(tmp_path / "encoder")
     )
-    assert "--recipe paper" in cli("train", "--db", db).stderr
+    assert "the recipe 'paper'" in cli("train", "--db", db).stderr
     assert (
         "haus-1 is now the dictionary's default"
         in cli("train", "--db", db, "--recipe", recipe).stdout
