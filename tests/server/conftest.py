@@ -25,6 +25,15 @@ class Job:
         self.request, self.steps, self.search = request, 0, SimpleNamespace(done=False)
 
 
+class Task:
+    def __init__(self, request):
+        self.request, self.generation, self.attempts = request, Job(request), [self]
+
+    @property
+    def done(self):
+        return self.generation.search.done
+
+
 class Batch(list):
     def __init__(self, engine):
         self.engine = engine
@@ -64,7 +73,10 @@ class Engine:
         if request.usage.headword == "unreadable":
             raise ValueError("a fault in the encoder")
         self.prepared.append(request)
-        return SimpleNamespace(request=request, generation=Job(request))
+        return Task(request)
+
+    def try_again(self, task):
+        return None
 
     def partial(self, task):
         return ["so far" + "." * min(task.generation.steps, 3)]
