@@ -7,6 +7,7 @@ from pathlib import Path
 from lexiplug.model.memorised import MemorisedDefinitions
 
 from ..recipe import Recipe, Source, Training
+from .rewordings import reworded_rows
 from .rows import bucket, records
 from .targets import target
 
@@ -35,6 +36,11 @@ def memorisable_definitions(
 
 def _usable(source: Source, data: Path, training: Training) -> Iterator[tuple[str, str]]:
     """Each definition as written and as restyled, with its source's title."""
+    if source.rewordings:
+        for row in reworded_rows(source, data):
+            if title := _TITLES.get(row.usage.source):
+                yield title, row.gloss
+        return
     file = data / (source.definitions_from or source.file)
     wanted = "" if source.definitions_from else source.source
     fields = ("source", "headword", "pos", "definition")

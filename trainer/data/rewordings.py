@@ -1,20 +1,22 @@
 """Rows that teach the decoder to put a reference's sense in its own words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
+from ..recipe import RECIPES, Source
 from .rows import Row, records, row_of
 
 
-def reworded_rows(rewordings: Path, files: Sequence[Path], lang: str) -> Iterator[Row]:
+def reworded_rows(source: Source, data: Path) -> Iterator[Row]:
     """Each rewording as a row, with the definition that it rewords as the row's gloss.
 
-    A rewording names that definition by its `sense_id` in one of `files`, which also gives the
-    sentence unless the rewording has its own. One without an id must be a whole row itself.
+    A rewording names that definition by its `sense_id` in the source's files, which also give
+    the sentence unless the rewording has its own. One without an id must be a whole row itself.
     """
     senses = {}
-    for file in files:
-        for _, sense in records(file):
+    rewordings, lang = RECIPES / source.rewordings, source.lang
+    for file in filter(None, (source.file, source.definitions_from)):
+        for _, sense in records(data / file):
             known = senses.get(sense.get("sense_id"))
             if not known or 0 < len(sense.get("context") or "") < len(known.get("context") or ""):
                 senses[sense.get("sense_id")] = sense

@@ -11,7 +11,7 @@ from lexiplug.errors import InputError
 from lexiplug.language.wording import telling_words
 from lexiplug.model.prompts import POS_WORDS
 
-from ..recipe import RECIPES, Source, Training
+from ..recipe import Source, Training
 from .rewordings import reworded_rows
 from .rows import Row, bucket, read_rows, records
 from .targets import target
@@ -29,8 +29,7 @@ def select_rows(
     chosen = []
     for source in sources:
         if source.rewordings:
-            files = [folder / name for name in (source.file, source.definitions_from) if name]
-            reworded = reworded_rows(RECIPES / source.rewordings, files, source.lang)
+            reworded = reworded_rows(source, folder)
             allowed = [row for row in reworded if bucket(row.usage.headword) >= reserved_buckets]
             chosen.append(allowed[: source.rows])
             continue

@@ -16,8 +16,10 @@ from lexiplug.model.backbones import OnStatus, fetch_backbone
 from lexiplug.model.config import SELECTOR_ENCODER, ModelConfig, PaperConfig
 from lexiplug.model.decoders.llama.config import LlamaConfig
 from lexiplug.model.folder import find_model, read_config, starter_names
+from lexiplug.references import References
 
 from ..recipe import RECIPES, Recipe, Training, find_recipe, read_recipe
+from .glosses import with_glosses
 from .rows import DictionaryRows, dictionary_rows
 
 LANGUAGE_ENCODERS = {"fr": "almanach/camembert-base"}
@@ -69,6 +71,7 @@ def make_plan(
     on_status("Reading the dictionary", None)
     with Dictionary.open(shelf.dictionary) as dictionary:
         rows = dictionary_rows(dictionary, options.lang)
+    rows.train = with_glosses(rows.train, References(db=shelf.dictionary))
     config = recipe.model if recipe else read_config(start or baseline)
     if isinstance(config, PaperConfig) and not start and rows.lang not in config.languages:
         is_chosen = config.encoder not in _built_in_encoders()
@@ -95,6 +98,8 @@ def make_plan(
             adapter_rate=_RATE_TIMES_WIDTH / width,
             epochs=2 if len(rows.train) < _FEW_ROWS else 1,
             checkpoint_steps=10,
+            glossed_share=0.1,
+            unguided_share=0.35,
         )
     # Weakening the adapter, as a starter's recipe may, would weaken the house style with it.
     training = recipe.training.model_copy(update={"adapter_strength": 1.0}) if recipe else usual
