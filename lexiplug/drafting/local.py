@@ -8,6 +8,7 @@ from functools import partial
 
 import torch
 
+from ..language.closed_classes import closed_class
 from ..model.base import DecodingBatch, Generation, Model, SearchRequest
 from ..model.config import PretrainedConfig
 from ..model.memorised import MemorisedDefinitions
@@ -78,6 +79,7 @@ class LocalDrafter:
         request = replace(request, start=unicodedata.normalize("NFC", request.start).lstrip())
         pos, choice = None, Choice()
         if recogniser := self.model.recogniser:
+            pos = closed_class(usage.headword, usage.context, usage.span, usage.lang)
             if not request.gloss.strip() and (senses := candidate_senses(request)):
                 choice = choose_sense(request, senses, pos, self._selectors, recogniser)
 
