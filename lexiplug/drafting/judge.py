@@ -6,8 +6,10 @@ import regex
 
 from ..language import wording
 from ..language.definition_form import contradicts
+from ..language.framing import may_become_frame
 from ..language.lemmas import candidates
 from ..model.base import Model
+from ..model.config import PretrainedConfig
 from .sources import Sources
 from .types import Request
 
@@ -29,6 +31,8 @@ class DraftJudge:
         self._wanted, self._pos = wanted, pos
         self._word, self._lang = request.usage.headword, request.usage.lang
         self._text_of = model.decode
+        config = model.config
+        self._full_sentences = isinstance(config, PretrainedConfig) and config.full_sentences
 
     def pos_of(self, tokens: tuple[int, ...]) -> str:
         """The part of speech that an answer is tagged with."""
@@ -37,6 +41,8 @@ class DraftJudge:
     def may_go_on(self, tokens: tuple[int, ...]) -> bool:
         # The last word may yet grow: "run" into "rung".
         written = _OPEN_WORD.sub("", self._written(tokens), count=1)
+        if self._full_sentences and may_become_frame(written, self._lang):
+            return not _NOT_PLAIN.search(written)  # "If you sway" is not circular yet
         return self._is_sound(written, self.pos_of(tokens))
 
     def may_end(self, tokens: tuple[int, ...]) -> bool:
@@ -75,7 +81,7 @@ class DraftJudge:
             or wording.is_circular(text, self._word, self._lang)
             or wording.stutters(text, self._lang)
             or wording.misspells(text, self._word, self._lang)
-            or (not self._request.start and self._contradicts(text, pos))
+            or self._contradicts(text, pos)
             or self._sources.copies(text)
             or self._sources.lacks_support_for(text)
             or self._leaves_vocabulary(text)
@@ -83,11 +89,15 @@ class DraftJudge:
 
     def _contradicts(self, text: str, pos: str) -> bool:
         """Judged from the third word on, since "to" may yet become "to a great degree"."""
+        if self._request.start or self._full_sentences:
+            return False
         return len(text.split()) > 2 and contradicts(text, pos, self._lang, self._word)
 
     def _leaves_vocabulary(self, text: str) -> bool:
         vocabulary = self._request.vocabulary
         return bool(vocabulary) and not all(
             word.isdigit() or vocabulary & candidates(word, self._lang)
-            for word in wording.content_words(text, self._lang)
+            for word in wording.content_words(
+                wording.defining_part(text, self._word, self._lang), self._lang
+            )
         )

@@ -59,6 +59,8 @@ class PretrainedConfig(_Shared):
     """How many of the decoder's upper layers are adapted."""
     cpu_bits: Literal[4, 8] = 8
     """Of the decoder's weights on a CPU."""
+    full_sentences: bool = False
+    """Whether it has learned definitions that name their headword: "If you sway, you…"."""
     prompts: dict[str, Prompt] = Field(min_length=1)
     """By language code."""
 

@@ -18,13 +18,13 @@ from .decoders.llama.batch import LlamaBatch, LlamaGeneration
 from .decoders.llama.config import LlamaConfig
 from .decoders.llama.loading import load_transformer
 from .encoder import Encoder
-from .hardware import choose_device, memory_errors_explained
+from .footprint import Footprint
+from .hardware import device_with_room, memory_errors_explained
 from .latent import Latent, SelectorLatent, pooled
 from .prompts import Prompter
 from .recognition import Recogniser
 from .search import Search, SearchSettings
 
-_ENCODER_AND_CACHE_BYTES = 1_000_000_000
 _TEMPERATURE = 0.7
 _GLOSS_WEIGHT = 4.0
 
@@ -60,9 +60,10 @@ class PretrainedModel(Model):
         encoder = None if is_shared else fetch_backbone(config.encoder, on_status)
         decoder = fetch_backbone(config.decoder, on_status)
         self.decoder_folder, decoder_config = decoder, LlamaConfig.read(decoder)
-        copies = 3 if training else 1  # the backward pass has its own weights, and activations
-        weights = copies * decoder_config.parameters
-        self.device = choose_device(device, weights, _ENCODER_AND_CACHE_BYTES, config.cpu_bits)
+        footprint = Footprint(config, decoder_config.parameters, encoder)
+        self.device = device_with_room(
+            device, footprint.training if training else footprint.drafting
+        )
         with memory_errors_explained():
             on_status("Loading the model", None)
             self.prompter = Prompter(decoder, config.prompts)

@@ -36,8 +36,11 @@ class Selector:
     ) -> None:
         self.config, folder = config, fetch_backbone(config.encoder, on_status)
         on_status("Loading the sense selector", None)
+        chosen = choose_device(device, 0, _BYTES)
+        if chosen.type == "mps":
+            chosen = torch.device("cpu")  # torch aborts when two threads use MPS at once
         with memory_errors_explained():
-            self.encoder = Encoder(folder, choose_device(device, 0, _BYTES), exact=True)
+            self.encoder = Encoder(folder, chosen, exact=True)
         self.network = Network(config, self.encoder).eval()
         self._turn = threading.Lock()  # a tokenizer's settings change with each call
 

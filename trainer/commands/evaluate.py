@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from lexiplug.cli.output import Rows
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
-_BASELINES = ("chat", "unfiltered", "constant")
+_BASELINES = ("chat", "chat-senses", "unguided", "unfiltered", "constant")
 
 bertscore_option = click.option(
     "--bertscore/--no-bertscore",
@@ -36,6 +36,10 @@ bertscore_option = click.option(
 @click.option("--drafts", "drafts_file", type=_FILE, help="Write the drafts side by side here.")
 @click.option("--sheet", type=_FILE, help="Write a blind rating sheet here, and its key beside it.")
 @click.option("--rated", is_flag=True, help="ROWS is a filled-in rating sheet: report its ratings.")
+@options.reference
+@click.option(
+    "--hide-sense", is_flag=True, help="Hide each row's own definition from the references."
+)
 @bertscore_option
 @options.db
 @options.lang
@@ -51,6 +55,8 @@ def evaluate(
     drafts_file: Path | None,
     sheet: Path | None,
     rated: bool,
+    reference: tuple[str, ...],
+    hide_sense: bool,
     bertscore: bool,
     db: Path | None,
     lang: str | None,
@@ -88,16 +94,22 @@ def evaluate(
     labels, heads = _labels([first, *baselines, *others], range(1, len(baselines) + 1))
 
     from lexiplug.drafting import open_drafter
+    from lexiplug.project import Project
 
     from ..evaluation import ratings, run
     from ..evaluation.measures import Scorer
+    from ..evaluation.requests import answered_by_reference, requests_for
+
+    # Without the dictionary, whose own senses would answer the test.
+    references = Project(reference=reference).references
+    requests = requests_for(rows, references, hide_sense=hide_sense)
 
     def systems() -> Iterator[tuple[str, Any]]:
         for at, folder in enumerate(folders):
             # No name holds the drafter, so that one model at a time is in memory.
             yield from run.systems_of(
                 open_drafter(str(folder), device=device, lang=rows[0].usage.lang, on_status=status),
-                rows,
+                requests,
                 [] if at else baselines,
             )
 
@@ -106,6 +118,11 @@ def evaluate(
         check_output(ratings.key_beside(sheet), read)  # another sheet may still need that key
     with ExitStack() as stack:
         status = stack.enter_context(StatusLine())
+        if answered := answered_by_reference(rows, requests):
+            status.say(
+                f"The references have the very definition of {answered} of {len(rows)} rows, so "
+                "overlap scores flatter guided drafts. Name another --reference, or --hide-sense."
+            )
         columns = (*report.columns(report.MEASURES), "confidence")
         out = stack.enter_context(open_rows(output_format, output, columns=columns, protect=read))
         side_by_side = drafts_file and stack.enter_context(

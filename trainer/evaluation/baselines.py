@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import torch
 
+from lexiplug.drafting import Request
 from lexiplug.drafting.limits import check_language
 from lexiplug.drafting.local import LocalDrafter
 from lexiplug.errors import ModelError
@@ -43,6 +44,11 @@ _EXAMPLES = {
         ("Le *lit* du torrent est à sec.", "lit", "Creux du sol où coule un cours d’eau."),
     ],
 }
+_SENSES = {
+    "en": "\nIts senses in a dictionary: {gloss}\nIf one fits, say it in your own words.",
+    "fr": "\nSes sens dans un dictionnaire : {gloss}\nSi l'un convient, dis-le avec tes mots.",
+}
+_MOST_SENSES, _WORDS_A_SENSE = 20, 18
 _CONSTANT = {"en": "the act of being a part of something", "fr": "Action de faire quelque chose."}
 CHAT_TURN = "<|im_end|>\n<|im_start|>assistant\n<think>\n\n</think>\n"
 """The empty thought turns SmolLM3's reasoning off."""
@@ -73,7 +79,7 @@ def chat_prompt(lang: str, turn: str) -> Prompt:
     for sentence, headword, definition in _EXAMPLES[lang]:
         question = _QUESTIONS[lang].format(sentence=sentence, headword=headword)
         prefix += f"{question}{turn}{definition}<|im_end|>\n<|im_start|>user\n"
-    return Prompt(prefix=prefix, question=_QUESTIONS[lang], turn=turn, cue="")
+    return Prompt(prefix=prefix, question=_QUESTIONS[lang], turn=turn, cue="", hint=_SENSES[lang])
 
 
 def chat_question(usage: Usage) -> str:
@@ -84,6 +90,20 @@ def chat_question(usage: Usage) -> str:
 
 def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
     """The system to beat: the same decoder, untuned, with an instruction and two examples."""
+    return chat_with_senses(drafter, list(map(Request, usages)))
+
+
+def _listed(request: Request) -> str:
+    numbered = enumerate(request.senses[:_MOST_SENSES], 1)
+    return " ".join(
+        f"{number}. {' '.join(sense.definition.split()[:_WORDS_A_SENSE])}"
+        for number, sense in numbered
+    )
+
+
+def chat_with_senses(drafter: LocalDrafter, requests: Sequence[Request]) -> Iterator[str]:
+    """The same chat model, with the word's senses in the references listed in its prompt."""
+    senses = {request.usage: _listed(request) for request in requests}
     model = drafter.model
     if not isinstance(model, PretrainedModel):
         raise ModelError(f"'{drafter.name}' has no chat model inside to compare with.").see(
@@ -98,12 +118,14 @@ def chat(drafter: LocalDrafter, usages: Iterable[Usage]) -> Iterator[str]:
     def generation(usage: Usage, judge: _AcceptAll) -> LlamaGeneration:
         check_language(usage.lang, "chat", prompts)
         return LlamaGeneration(
-            prompter.tokens(usage), Search(SearchSettings(1, MAX_ANSWER_TOKENS), end, judge)
+            prompter.tokens(usage, gloss=senses[usage]),
+            Search(SearchSettings(1, MAX_ANSWER_TOKENS), end, judge),
         )
 
     # The peer gets its best: 8 bits, even where we draft with 4.
     is_coarse = model.device.type == "cpu" and model.config.cpu_bits < 8
     decoder = load_transformer(model.decoder_folder, model.device) if is_coarse else model.decoder
+    usages = (request.usage for request in requests)
     answers = _answers(LlamaBatch(decoder), usages, generation)
     return (prompter.decode(tokens).strip().partition("\n")[0] for tokens in answers)
 

@@ -11,8 +11,7 @@ from lexiplug.drafting.local import LocalDrafter
 from lexiplug.drafting.types import Draft
 from lexiplug.model.backbones import OnStatus
 
-from ..data.rows import Row
-from .baselines import BASELINES
+from .baselines import BASELINES, chat_with_senses
 from .confidence import guesses, score_bands
 from .measures import MeasureValues, Scorer
 from .significance import interval, paired_difference
@@ -31,11 +30,25 @@ class Evaluation:
     scores: list[float | None]
 
 
-def systems_of(drafter: LocalDrafter, rows: Sequence[Row], baselines: Sequence[str]) -> Systems:
+def systems_of(
+    drafter: LocalDrafter, requests: Sequence[Request], baselines: Sequence[str]
+) -> Systems:
     """The model first, then each baseline. They see the usage, never its part of speech."""
-    usages = [row.usage for row in rows]
-    ours = (r.drafts[0] if r.drafts else "" for r in drafter.draft(map(Request, usages)))
-    return [(drafter.name, ours), *((name, BASELINES[name](drafter, usages)) for name in baselines)]
+    usages = [request.usage for request in requests]
+    systems: list[tuple[str, Iterable[Draft | str]]]
+    systems = [(drafter.name, _first_drafts(drafter, requests))]
+    for name in baselines:
+        if name == "unguided":
+            systems.append((name, _first_drafts(drafter, map(Request, usages))))
+        elif name == "chat-senses":
+            systems.append((name, chat_with_senses(drafter, requests)))
+        else:
+            systems.append((name, BASELINES[name](drafter, usages)))
+    return systems
+
+
+def _first_drafts(drafter: LocalDrafter, requests: Iterable[Request]) -> Iterator[Draft | str]:
+    return (result.drafts[0] if result.drafts else "" for result in drafter.draft(requests))
 
 
 def evaluate(

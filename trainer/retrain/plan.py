@@ -12,11 +12,12 @@ from lexiplug.dictionary import Dictionary
 from lexiplug.drafting.limits import check_language
 from lexiplug.drafting.models import DictionaryModels
 from lexiplug.errors import ModelError
+from lexiplug.language.wording import defining_part
 from lexiplug.model.backbones import OnStatus, fetch_backbone
 from lexiplug.model.config import SELECTOR_ENCODER, ModelConfig, PaperConfig
 from lexiplug.model.decoders.llama.config import LlamaConfig
 from lexiplug.model.folder import find_model, read_config, starter_names
-from lexiplug.references import References
+from lexiplug.project import Project
 
 from ..recipe import RECIPES, Recipe, Training, find_recipe, read_recipe
 from .glosses import with_glosses
@@ -24,6 +25,7 @@ from .rows import DictionaryRows, dictionary_rows
 
 LANGUAGE_ENCODERS = {"fr": "almanach/camembert-base"}
 _MULTILINGUAL_ENCODER = "google-bert/bert-base-multilingual-cased"
+_FULL_SENTENCE_SHARE = 0.1
 _MINUTES = 30
 _FEW_ROWS = 2000
 _RATE_TIMES_WIDTH = 0.75
@@ -71,7 +73,7 @@ def make_plan(
     on_status("Reading the dictionary", None)
     with Dictionary.open(shelf.dictionary) as dictionary:
         rows = dictionary_rows(dictionary, options.lang)
-    rows.train = with_glosses(rows.train, References(db=shelf.dictionary))
+    rows.train = with_glosses(rows.train, Project(shelf.dictionary).references)
     config = recipe.model if recipe else read_config(start or baseline)
     if isinstance(config, PaperConfig) and not start and rows.lang not in config.languages:
         is_chosen = config.encoder not in _built_in_encoders()
@@ -92,6 +94,7 @@ def make_plan(
         changes["languages"] = (rows.lang,)
         usual = read_recipe(find_recipe("paper")).training
     else:
+        changes["full_sentences"] = _writes_full_sentences(rows)
         changes["prompts"] = {rows.lang: config.prompts[rows.lang]}
         width = LlamaConfig.read(fetch_backbone(config.decoder, on_status)).hidden_size
         usual = Training(
@@ -111,6 +114,14 @@ def make_plan(
         baseline=baseline.resolve() if rows.lang in read_config(baseline).languages else None,
         encoder_note=note,
     )
+
+
+def _writes_full_sentences(rows: DictionaryRows) -> bool:
+    framed = sum(
+        defining_part(row.definition, row.usage.headword, rows.lang) != row.definition
+        for row in rows.train
+    )
+    return framed > _FULL_SENTENCE_SHARE * len(rows.train)
 
 
 def _built_in_encoders() -> set[str]:

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from lexiplug.errors import InputError
+from lexiplug.files.atomic import write_text
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, WEIGHTS
 from lexiplug.selector.config import SELECTOR, find_selector
@@ -32,7 +33,7 @@ def run_selector_recipe(
 ) -> list[str]:
     """Returns the table of figures that the card holds."""
     if (out / WEIGHTS).exists():
-        raise InputError(out, "it already holds a model. Choose another --out.")
+        raise InputError(out, "it already holds a model. Choose another folder.").see("out")
     rows, senses = _recipe_rows(recipe, data)
     torch.manual_seed(recipe.fitting.seed)
     start = Path(recipe.start) if recipe.start else None
@@ -56,7 +57,7 @@ def run_selector_recipe(
             figures = _precision(selector.network, examples, chosen, candidates)
             cells = " | ".join(f"{each:.1f}" for each in figures)
             table.append(f"| {name} | {int(chosen.sum()):,} | {cells} |")
-    (out / CARD).write_text(_card(recipe, len(learned), len(candidates), table), "utf-8")
+    write_text(out / CARD, _card(recipe, len(learned), len(candidates), table))
     return table
 
 
