@@ -1,8 +1,8 @@
 """Puts files into the corpus and takes them out, inside the caller's transaction."""
 
 import hashlib
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
@@ -11,16 +11,30 @@ from ..files.binary import open_binary
 from . import pipelines
 from .index.build import index
 from .index.hits import SEGMENT_BITS
+from .index.query import sources_where
 from .phrases import words_of
 from .readers.base import Sentence, Tag
 from .readers.formats import CorpusFile
-from .types import Progress
+from .reports import Added, EarlierVersion
+from .types import Progress, Source
 
 _SENTENCES_OF = (
     "corpus_segment g JOIN corpus_sentence s"
     f" ON s.id >= g.id << {SEGMENT_BITS} AND s.id < (g.id + 1) << {SEGMENT_BITS}"
     " WHERE source_id = ?"
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddOptions:
+    """How files are to be added; `Corpus.add` says what each option means."""
+
+    title: str = ""
+    author: str = ""
+    date: str = ""
+    pipeline: str | None = None
+    replace: bool = False
+    on_progress: Progress | None = None
 
 
 def digest_of(path: Path) -> str:
@@ -32,52 +46,45 @@ def digest_of(path: Path) -> str:
     return digest.hexdigest()
 
 
-def add_file(
-    connection: Connection,
-    file: CorpusFile,
-    digest: str,
-    about: tuple[str, str, str],
-    pipeline: str | None,
-    on_progress: Progress,
-) -> int:
-    """Index the file under its title, author and date, and return its source's id."""
-    name, path = (_storable(text) for text in (file.path.name, str(file.path.resolve())))
+def add_file(connection: Connection, file: CorpusFile, digest: str, options: AddOptions) -> Added:
+    """Index a file, and take out the earlier versions that it holds whole or is to replace."""
+    copies = sources_where(connection, "digest = ?", digest)
+    if copies and not options.replace:  # another editor has added it meanwhile
+        return Added(file.path, copies[0], is_new=False)
+    for copy in copies:  # to be read again, perhaps in another language or encoding
+        remove_source(connection, copy.id)
+    path = _storable(str(file.path.resolve()))
+    namesakes = sources_where(connection, "path = ?", path)
     source_id: Any = connection.execute(
         "INSERT INTO corpus_source VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, 0, 0, ?)",
-        (name, path, file.lang, file.format, *about, digest),
+        (
+            _storable(file.path.name),
+            path,
+            file.lang,
+            file.format,
+            options.title,
+            options.author,
+            options.date,
+            digest,
+        ),
     ).lastrowid
-    sentences: Iterator[Sentence] = file.sentences()
-    if pipeline:
-        sentences = pipelines.tagged(sentences, pipeline)
-    if file.format == "table":
-        sentences = map(_with_headword_as_lemma, sentences)
-    index(connection, source_id, file.lang, sentences, lambda n: on_progress(file.path, n))
-    return source_id
+    index(connection, source_id, file.lang, _sentences(file, options), _counter(file, options))
 
-
-def remove_earlier_versions(connection: Connection, source_id: int) -> bool:
-    """Take out what came from the same path, if most of its sentences are in the new source.
-
-    An edited file would otherwise count twice, while a name reused for new text loses nothing.
-    """
-    earlier = connection.execute(
-        "SELECT old.id, old.sentences FROM corpus_source old JOIN corpus_source new USING (path)"
-        " WHERE new.id = ? AND old.id != new.id",
-        (source_id,),
-    ).fetchall()
-    removed = False
-    for old, sentences in earlier:
-        [kept] = connection.execute(
-            f"SELECT count(*) FROM {_SENTENCES_OF} AND text IN (SELECT text FROM {_SENTENCES_OF})",
-            (old, source_id),
-        ).fetchone()
-        if kept >= sentences / 2:
-            remove_source(connection, old)
-            removed = True
-    return removed
+    earlier = [EarlierVersion(copy, dropped=0, is_removed=True) for copy in copies]
+    for old in namesakes:
+        dropped = _count_dropped(connection, old.id, source_id)
+        earlier.append(EarlierVersion(old, dropped, is_removed=options.replace or not dropped))
+        if earlier[-1].is_removed:
+            remove_source(connection, old.id)
+    for version in reversed(earlier):
+        if version.is_removed:
+            _inherit_citation(connection, source_id, version.source)
+    [source] = sources_where(connection, "id = ?", source_id)
+    return Added(file.path, source, is_new=True, earlier=tuple(earlier))
 
 
 def remove_source(connection: Connection, source_id: int) -> None:
+    """Delete a text, its postings, and the terms that only it had."""
     # These tables have no foreign keys: checking one for each row would slow indexing.
     for statement in (
         f"DELETE FROM corpus_sentence WHERE id IN (SELECT s.id FROM {_SENTENCES_OF})",
@@ -95,11 +102,36 @@ def remove_source(connection: Connection, source_id: int) -> None:
     )
 
 
-def _with_headword_as_lemma(sentence: Sentence) -> Sentence:
-    """A usage says which lemma its word belongs to, however irregular the form."""
-    if sentence.span and len(words_of(sentence.headword, "")) == 1:
-        return replace(sentence, tags=[*sentence.tags, Tag(*sentence.span, sentence.headword, "")])
-    return sentence
+def _sentences(file: CorpusFile, options: AddOptions) -> Iterator[Sentence]:
+    sentences = file.sentences()
+    if options.pipeline:
+        sentences = pipelines.tagged(sentences, options.pipeline)
+    for sentence in sentences:
+        # A usage says which lemma its word belongs to, however irregular the form.
+        if sentence.span and len(words_of(sentence.headword, file.lang)) == 1:
+            tag = Tag(*sentence.span, sentence.headword, "")
+            sentence = replace(sentence, tags=[*sentence.tags, tag])
+        yield sentence
+
+
+def _counter(file: CorpusFile, options: AddOptions) -> Callable[[int], None] | None:
+    on_progress = options.on_progress
+    return (lambda tokens: on_progress(file.path, tokens)) if on_progress else None
+
+
+def _count_dropped(connection: Connection, old_id: int, new_id: int) -> int:
+    query = (
+        f"SELECT count(*) FROM {_SENTENCES_OF} AND text NOT IN (SELECT text FROM {_SENTENCES_OF})"
+    )
+    return connection.execute(query, (old_id, new_id)).fetchone()[0]
+
+
+def _inherit_citation(connection: Connection, source_id: int, old: Source) -> None:
+    connection.execute(
+        "UPDATE corpus_source SET title = iif(title = '', ?, title),"
+        " author = iif(author = '', ?, author), date = iif(date = '', ?, date) WHERE id = ?",
+        (old.title, old.author, old.date, source_id),
+    )
 
 
 def _storable(name: str) -> str:

@@ -31,8 +31,10 @@ _NOT_HEADWORDS = re.compile(
 
 
 def frequency(index: Index, word: str) -> Frequency:
+    """Count the hits that are likeliest to be the word's, and apart from them the doubtful."""
     possible = index.find(word)
-    if not len(hits := _likely(possible)):
+    hits = _likely(possible)
+    if not len(hits):
         return Frequency(0, 0.0, [], [], len(possible))
     terms = index.terms_beside(hits.first, [0])
     counts = np.bincount(terms.ravel())
@@ -80,9 +82,9 @@ def collocates(index: Index, word: str, window: int, limit: int) -> list[Colloca
 
 
 def worklist(
-    index: Index, has_entry: Callable[[str], bool], limit: int, by: str
+    index: Index, is_wanted: Callable[[str], bool], limit: int, by: str
 ) -> list[WordCount]:
-    """Content words without an entry: the most frequent, or the most characteristic."""
+    """The content words that pass `is_wanted`: the most frequent, or the most characteristic."""
     overall, size = index.term_counts(), index.size()
     counts: Counter[str] = Counter()
     forms: dict[str, set[str]] = defaultdict(set)
@@ -103,7 +105,7 @@ def worklist(
         if len(found) >= limit + limit // 2:  # a margin, since the recount below reorders them
             break
         word = spelling(lemma, lang)
-        if _could_be_headword(lemma, lang) and not has_entry(word):
+        if _could_be_headword(lemma, lang) and is_wanted(word):
             hits = _likely(index.find(lemma))
             if not len(hits) or (by == "keyness" and not _is_prose(index, hits)):
                 continue
@@ -113,7 +115,7 @@ def worklist(
                 word = word.capitalize()
             elif lang == "fr" and len(index.find(f"se {lemma}")) > max(2, 0.85 * len(hits)):
                 word = pronominal(word)
-            if not has_entry(word):
+            if is_wanted(word):
                 found.append((score(lemma, len(hits)), WordCount(word, len(hits))))
     return [word for _, word in sorted(found, key=lambda pair: -pair[0])[:limit]]
 

@@ -1,5 +1,6 @@
 """Finds a headword in one sentence, and the headword of a selection."""
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -60,10 +61,24 @@ def find_spans(headword: str, sentence: str, lang: str) -> list[Span]:
     lang = language_code(lang)
     indexed = _Sentence(sentence, lang)
     hits = phrases.find(headword, lang, indexed.lookup)
+    if not len(hits):
+        return _words_with_affix(fold(headword, lang), indexed)
     rank = (hits.likelihood > CERTAIN // 2) * 4 + hits.quality
     hits = hits[np.argsort(-rank, kind="stable")]
     ends = zip(hits.first, hits.last, strict=True)
     return [(indexed.spans[first][0], indexed.spans[last][1]) for first, last in ends]
+
+
+def _words_with_affix(headword: str, indexed: _Sentence) -> list[Span]:
+    """The words that have a bound stem or affix, such as "mata~" or "-ku", at its closed end."""
+    bound = headword.strip(phrases.OPEN_EDGE)
+    if not bound or bound == headword:
+        return []
+    before = "" if headword.startswith(bound) else ".+"
+    after = "" if headword.endswith(bound) else ".*"
+    pattern = re.compile(before + re.escape(bound) + after)
+    words = zip(indexed.spans, indexed.forms, strict=True)
+    return [span for span, form in words if pattern.fullmatch(form)]
 
 
 def pos_of(usage: Usage) -> str:

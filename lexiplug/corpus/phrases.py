@@ -19,6 +19,9 @@ from .index.hits import NOTHING, Hits, Ints
 Lookup = Callable[[tuple[str, ...]], Hits]
 """The hits of any of these folded lemmas or forms."""
 
+OPEN_EDGE = "-~="
+"""Any of these marks the end at which a stem or an affix is bound."""
+
 _ADVERBIAL = english.ADVERBIAL_PARTICLES.split()
 _PREPOSITIONAL = english.PREPOSITIONAL_PARTICLES.split()
 
@@ -55,10 +58,17 @@ def pronominal(verb: str) -> str:
     return f"s'{verb}" if is_elided else f"se {verb}"
 
 
+def filed_as(headword: str, lang: str) -> str:
+    """One form for the ways in which dictionaries file a phrase: "se écrier" for "écrier (s')"."""
+    if lang != "fr":
+        return headword
+    headword = re.sub(r"(?i)^(.+?) ?\((se|s['’])\)$", r"\2 \1", headword.strip())
+    return re.sub(r"(?i)^s['’] ?(?=\w)(?!ils?\b)", "se ", headword)
+
+
 def _patterns(headword: str, lang: str) -> list[list[Slot]]:
-    if lang == "fr":  # as dictionaries file it: "souvenir (se)"
-        headword = re.sub(r"(?i)^(.+?) ?\((se|s['’])\)$", r"\2 \1", headword.strip())
-        headword = re.sub(r"(?i)^s['’] ?(?=\w)(?!ils?\b)", "se ", headword)
+    headword = filed_as(headword, lang)
+    headword = re.sub(rf"^[{OPEN_EDGE}](?=\w)|(?<=\w)[{OPEN_EDGE}]$", "-", headword.strip())
     words = words_of(headword, lang)
     if len(words) < 2:
         return [[Slot(word)] for word in words]

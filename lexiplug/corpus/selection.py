@@ -1,11 +1,11 @@
 """Chooses what `suggest` drafts: which words, and which of their lines."""
 
 import math
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,26 +16,36 @@ from ..files.binary import extension
 from ..files.tables import column_name, raw_rows
 from ..files.text import open_text
 from ..language.detection import detect_language
-from ..language.folding import fold
+from ..language.folding import clean, fold
+from ..language.languages import DESCRIBED
 from ..language.tokens import tokenize
 from ..usage import Usage
+from .adding import AddOptions
 from .locate import headwords_at
 from .readers.base import Sentence
-from .readers.formats import CorpusFile, corpus_files, open_corpus
+from .readers.folders import Listing, list_files
+from .readers.formats import CorpusFile, open_corpus
 from .readers.usages import as_usage
+from .reports import passed_over_lines
 from .store import Corpus
 from .types import Line, Progress
 
 KEYWORDS = 20
 
 
-@dataclass(frozen=True)
+@dataclass
 class Selection:
+    """The usages chosen from some files, and what was left out."""
+
     lang: str
     """The commonest among the usages, each of which has its own."""
     usages: list[Usage]
     missing: list[str]
     """The requested words that have no usage."""
+    bad_rows: list[InputError] = field(default_factory=list)
+    """Rows that gave no usage, such as one whose headword is not in its sentence."""
+    notes: list[str] = field(default_factory=list)
+    """Old encodings, doubts about a language, and the files of a folder that were passed over."""
 
 
 def choose_usages(
@@ -45,6 +55,7 @@ def choose_usages(
     limit: int = 3,
     lang: str | None = None,
     expected_lang: str = "",
+    encoding: str | None = None,
     has_entry: Callable[[str], bool] = lambda word: False,
     known: int = 0,
     on_progress: Progress | None = None,
@@ -52,32 +63,52 @@ def choose_usages(
     """Every ready usage in order, then the `limit` best lines of each word in the other files.
 
     Without `words`, they are the corpus's most characteristic ones that fail `has_entry`, and
-    `known` more that pass it.
-    Without `lang`, it is detected; `expected_lang`, such as a dictionary's, wins close calls.
+    `known` more that pass it. Without `lang`, it is detected; `expected_lang`, such as a
+    dictionary's, wins unless the text is clearly in another.
     """
-    files = [open_corpus(path, lang, expected_lang) for path in corpus_files(paths)]
-    wanted = {_key(word): _tidy(word) for word in reversed(words) if word.strip()}
-    words = [wanted[key] for key in dict.fromkeys(map(_key, words)) if key]
-    ready = [file for file in files if file.format == "table" and _first(file).headword]
-    corpora = [file for file in files if file not in ready]
-    usages = [
-        _ready_usage(file, sentence, lang)
-        for file in ready
-        for sentence in file.sentences()
-        if not words or _key(sentence.headword) in wanted
-    ]
-    languages = list(dict.fromkeys(file.lang for file in corpora))
-    for language in languages:
-        group = [file for file in corpora if file.lang == language]
+    listing = list_files(paths)
+    wanted: dict[str, str] = {}
+    for word in filter(None, map(clean, words)):
+        wanted.setdefault(fold(word), word)
+    files: list[CorpusFile] = []
+    corpora: dict[str, list[CorpusFile]] = {}
+    usages: list[Usage] = []
+    for path in listing.files:
+        with _passing_over(path, listing):
+            file = open_corpus(path, lang, expected_lang, encoding)
+            if file.format == "table" and _first(file).headword:
+                usages += _ready_usages(file, wanted, is_lang_given=bool(lang))
+                files.append(file)
+            else:
+                corpora.setdefault(file.lang, []).append(file)
+    for group in corpora.values():
         with _scratch_corpus() as corpus:
-            corpus.add([file.path for file in group], lang=language, on_progress=on_progress)
-            share = math.ceil(KEYWORDS / len(languages))
-            for word in words or _keywords(corpus, group, has_entry, known)[: share + known]:
+            indexed = []
+            for file in group:
+                with _passing_over(file.path, listing):
+                    corpus.add_file(file, AddOptions(on_progress=on_progress))
+                    indexed.append(file)
+            files += indexed
+            most = math.ceil(KEYWORDS / len(corpora)) + known
+            for word in wanted.values() or _keywords(corpus, indexed, has_entry, known)[:most]:
                 lines = corpus.search(word, order="good", limit=10 * limit + 30).lines
                 usages += [line.usage(word) for line in islice(_varied(lines), limit)]
-    found = {_key(usage.headword) for usage in usages}
+    if not files:
+        raise listing.nothing_read(paths[0])
+
+    bad_rows = [row for file in files for _, row in sorted(file.bad_rows.items())]
+    if bad_rows and not usages:
+        raise bad_rows[0]
+    found = {fold(usage.headword) for usage in usages}
     [(main, _)] = Counter(item.lang for item in usages or files).most_common(1)
-    return Selection(main, usages, [word for word in words if _key(word) not in found])
+    return Selection(
+        lang=main,
+        usages=usages,
+        missing=[word for key, word in wanted.items() if key not in found],
+        bad_rows=bad_rows,
+        notes=[note for file in files for note in file.notes]
+        + passed_over_lines(listing.passed_over),
+    )
 
 
 def read_word_list(path: Path) -> list[str]:
@@ -96,18 +127,22 @@ def read_word_list(path: Path) -> list[str]:
         if headers and (is_table or place == 0):
             column, rows = names.index(headers[0]), rows[place + 1 :]
             break
-    listed = (_tidy(row[column]) for row in rows if column < len(row))
-    if not (words := [cell for cell in listed if cell and not cell.startswith("#")]):
+    listed = (clean(row[column]) for row in rows if column < len(row))
+    words = [cell for cell in listed if cell and not cell.startswith("#")]
+    if not words:
         raise InputError(path, "the file lists no words")
     return words
 
 
-def _tidy(word: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(word.split()))
-
-
-def _key(word: str) -> str:
-    return fold(_tidy(word))
+@contextmanager
+def _passing_over(path: Path, listing: Listing) -> Iterator[None]:
+    """A file that was named must be readable. One that merely lies in a folder is reported."""
+    try:
+        yield
+    except InputError as error:
+        if path in listing.named:
+            raise
+        listing.passed_over.append(error)
 
 
 def _first(file: CorpusFile) -> Sentence:
@@ -123,21 +158,33 @@ def _scratch_corpus() -> Iterator[Corpus]:
         yield Corpus(dictionary)
 
 
-def _ready_usage(file: CorpusFile, sentence: Sentence, given_lang: str | None) -> Usage:
-    lang = sentence.lang or given_lang or file.lang
-    if not given_lang and not sentence.lang and lang in ("en", "fr"):  # a file may mix the two
-        detected = detect_language(f"{sentence.headword} {sentence.text}", expected=lang)
-        lang = detected if detected in ("en", "fr") else lang
-    return as_usage(file.path, sentence, lang)
+def _ready_usages(file: CorpusFile, wanted: dict[str, str], *, is_lang_given: bool) -> list[Usage]:
+    usages = []
+    for sentence in file.sentences():
+        if wanted and fold(sentence.headword) not in wanted:
+            continue
+        lang = sentence.lang or file.lang
+        if not is_lang_given and not sentence.lang and lang in DESCRIBED:  # a file may mix these
+            detected = detect_language(f"{sentence.headword} {sentence.text}", expected=lang)
+            lang = detected if detected in DESCRIBED else lang
+        try:
+            usages.append(as_usage(file.path, sentence, lang))
+        except InputError as error:
+            file.pass_over(error)
+    return usages
 
 
 def keywords(
-    corpus: Corpus, has_entry: Callable[[str], bool], known: int, lang: str | None = None
+    corpus: Corpus,
+    known: int = 0,
+    lang: str | None = None,
+    has_entry: Callable[[str], bool] | None = None,
 ) -> list[str]:
     """The most characteristic words without an entry, then `known` with one."""
-    found = corpus.worklist(has_entry, lang=lang, limit=KEYWORDS, by="keyness")
+    worklist = partial(corpus.worklist, lang=lang, by="keyness", has_entry=has_entry)
+    found = worklist(limit=KEYWORDS)
     if known:
-        found += corpus.worklist(lambda w: not has_entry(w), lang=lang, limit=known, by="keyness")
+        found += worklist(limit=known, entered=True)
     return [each.word for each in found]
 
 
@@ -147,14 +194,14 @@ def _keywords(
     """A concordance is about its own keywords; any other corpus, its most characteristic words."""
     concordances = [f for f in files if f.format in ("table", "concordance") and _first(f).span]
     if len(concordances) < len(files):
-        return keywords(corpus, has_entry, known)
+        return keywords(corpus, known, has_entry=has_entry)
     counts = Counter(
         headwords_at(sentence.text, sentence.span, file.lang)[0]
         for file in files
         for sentence in file.sentences()
         if sentence.span
     )
-    distinct = {_key(word): word for word, _ in reversed(counts.most_common())}
+    distinct = {fold(word): word for word, _ in reversed(counts.most_common())}
     ranked = sorted(distinct.values(), key=lambda word: -counts[word])
     lacking = [word for word in ranked if not has_entry(word)]
     return lacking[:KEYWORDS] + list(filter(has_entry, ranked))[:known]

@@ -2,24 +2,29 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import fields
 from pathlib import Path
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..errors import LexiplugError
+from ..errors import InputError, LexiplugError
+from ..language.folding import fold
+from ..language.languages import language
 from ..language.pos import OPEN_CLASSES, plain_pos
+from ..language.tags import language_code
 from . import counting
-from .index.query import Index
+from .index.query import Index, sources_where
 from .ordering import first_in_order
-from .types import ORDERS, Added, Collocate, Frequency, Page, Progress, Source, WordCount
+from .phrases import filed_as
+from .reports import Added, AddReport
+from .similarity import words_in_same_places
+from .types import ORDERS, RANKINGS, Collocate, Frequency, Page, Progress, Source, WordCount
 
 if TYPE_CHECKING:
     from ..dictionary import Dictionary
-
-_SOURCES = f"SELECT {', '.join(field.name for field in fields(Source))} FROM corpus_source"
+    from .adding import AddOptions
+    from .readers.formats import CorpusFile
 
 
 @contextmanager
@@ -29,15 +34,19 @@ def _driver(transaction: AbstractContextManager[Any]) -> Iterator[Connection]:
         yield connection.connection.driver_connection
 
 
-class CorpusReader:
-    """May be used from any thread. Where `lang` is None, every language is searched."""
+class Corpus:
+    """The texts stored in an open dictionary, and their index. May be used from any thread.
 
-    def __init__(self, reading: Callable[[], AbstractContextManager[Connection]]) -> None:
-        self._reading = reading
+    A `lang` is any language tag. Where it is None, every language is searched.
+    """
+
+    def __init__(self, dictionary: "Dictionary") -> None:
+        self._dictionary = dictionary
 
     def sources(self) -> list[Source]:
-        with self._reading() as connection:
-            return self._sources(connection, "?", True)
+        """Every text, in the order in which they were added."""
+        with _driver(self._dictionary.reading()) as connection:
+            return sources_where(connection, "true")
 
     def find_source(self, name_or_id: str) -> Source:
         """The one source with this number, file name or path."""
@@ -107,32 +116,52 @@ class CorpusReader:
         return [text for (text,) in earlier], [text for (text,) in later]
 
     def frequency(self, word: str, *, lang: str | None = None) -> Frequency:
+        """The hits of a word or phrase, by form and by text."""
         with self._index(lang) as index:
             return counting.frequency(index, word)
 
     def collocates(
         self, word: str, *, lang: str | None = None, window: int = 4, limit: int = 20
     ) -> list[Collocate]:
+        """The content words within `window` tokens of a word, the most closely tied first."""
         with self._index(lang) as index:
             return counting.collocates(index, word, window, limit)
 
-    @contextmanager
-    def _index(self, lang: str | None) -> Iterator[Index]:
-        with self._reading() as connection:
-            yield Index(connection, lang)
+    def words_used_alike(self, word: str, *, lang: str | None = None, limit: int = 20) -> list[str]:
+        """The words that have the same neighbours as `word`, the most alike first."""
+        lines = self.search(word, limit=1, lang=lang).lines
+        if not lines:
+            return []
+        with self._index(lines[0].lang) as index:
+            return words_in_same_places(index, word, lines[0].lang, limit)
 
-    @staticmethod
-    def _sources(connection: Connection, condition: str, value: object) -> list[Source]:
-        rows = connection.execute(f"{_SOURCES} WHERE {condition} ORDER BY id", (value,))
-        return [Source(*row) for row in rows]
+    def worklist(
+        self,
+        *,
+        lang: str | None = None,
+        limit: int = 100,
+        by: str = "frequency",
+        entered: bool = False,
+        has_entry: Callable[[str], bool] | None = None,
+    ) -> list[WordCount]:
+        """The content words that have no entry or, with `entered`, those that have one.
 
+        They are in `lang`, or else the dictionary's language, or else the corpus's main one.
+        `has_entry` stands in for this dictionary's headwords, to compare with another's.
+        """
+        _check_choice("ranking", by, RANKINGS)
+        own = language_code(self._dictionary.settings.lang)
+        with self._index(lang) as index:
+            languages = index.languages()
+            if not languages:
+                return []
+            index.lang = index.lang or (own if own in languages else languages[0])
+            is_entered = has_entry or self.has_entry(index.lang)
+            return counting.worklist(index, lambda word: is_entered(word) == entered, limit, by)
 
-class Corpus(CorpusReader):
-    """The corpus of an open dictionary."""
-
-    def __init__(self, dictionary: "Dictionary") -> None:
-        super().__init__(lambda: _driver(dictionary.reading()))
-        self._dictionary = dictionary
+    def has_entry(self, lang: str | None = None) -> Callable[[str], bool]:
+        """A test of whether the dictionary, as it is now, has a word in any spelling of it."""
+        return entry_test(self._dictionary.headwords(), lang or self._dictionary.settings.lang)
 
     def add(
         self,
@@ -142,59 +171,92 @@ class Corpus(CorpusReader):
         title: str = "",
         author: str = "",
         date: str = "",
+        encoding: str | None = None,
         pipeline: str | None = None,
+        replace: bool = False,
         on_progress: Progress | None = None,
-    ) -> list[Added]:
+        on_added: Callable[[Added], None] | None = None,
+    ) -> AddReport:
         """Index files and folders, each file whole or not at all. `lang` is detected if None.
 
         The title, author and date are for lines whose file gives none. `pipeline` names a trained
-        spaCy pipeline with which to tag plain text.
-        """
-        from . import adding
-        from .readers.formats import corpus_files, open_corpus
+        spaCy pipeline with which to tag plain text. A text that came from the same path is taken
+        out only if the new one has all its sentences, or on the word of `replace`.
 
-        results = []
-        for path in corpus_files(paths):
-            digest = adding.digest_of(path)
-            with self._reading() as connection:
-                known = self._sources(connection, "digest = ?", digest)
-            if known:
-                results.append(Added(known[0], is_new=False))
+        A file that cannot be read is reported, and the rest are added. Raises `InputError` if a
+        named file cannot be opened, or if no file could be read.
+        """
+        from .adding import AddOptions
+        from .readers.folders import list_files
+        from .readers.formats import open_corpus
+
+        paths = list(paths)
+        listing = list_files(paths)
+        report = AddReport(passed_over=listing.passed_over)
+        options = AddOptions(
+            title=title,
+            author=author,
+            date=date,
+            pipeline=pipeline,
+            replace=replace,
+            on_progress=on_progress,
+        )
+        refusals = []
+        for path in listing.files:
+            try:
+                file = open_corpus(path, lang, self._dictionary.settings.lang, encoding)
+                added = self.add_file(file, options)
+            except InputError as error:
+                report.passed_over.append(error)
+                if path in listing.named:
+                    refusals.append(error)
                 continue
-            file = open_corpus(path, lang, self._dictionary.settings.lang)
-            with _driver(self._dictionary.writing()) as connection:
-                is_new, replaced = not self._sources(connection, "digest = ?", digest), False
-                if is_new:  # unless another editor has added it meanwhile
-                    about, progress = (title, author, date), on_progress or (lambda *_: None)
-                    source_id = adding.add_file(connection, file, digest, about, pipeline, progress)
-                    replaced = adding.remove_earlier_versions(connection, source_id)
-                [source] = self._sources(connection, "digest = ?", digest)
-            results.append(Added(source, is_new, replaced))
-        return results
+            report.added.append(added)
+            if added.is_new:
+                report.notes += file.notes
+                report.bad_rows += file.bad_rows.values()
+            if on_added:
+                on_added(added)
+        if paths and not report.added:
+            raise refusals[0] if refusals else listing.nothing_read(paths[0])
+        report.is_complete = not (refusals or report.bad_rows)
+        return report
+
+    def add_file(self, file: "CorpusFile", options: "AddOptions") -> Added:
+        """Index one file that has been recognised already, unless the corpus has its content."""
+        from .adding import add_file, digest_of
+
+        digest = digest_of(file.path)
+        with _driver(self._dictionary.reading()) as connection:
+            copies = sources_where(connection, "digest = ?", digest)
+        if copies and not options.replace:
+            return Added(file.path, copies[0], is_new=False)
+        with _driver(self._dictionary.writing()) as connection:
+            return add_file(connection, file, digest, options)
 
     def remove(self, source_id: int) -> None:
-        """Examples saved from it are copies, and stay."""
+        """Take a text out. Examples saved from it are copies, and stay."""
         from .adding import remove_source
 
         with _driver(self._dictionary.writing()) as connection:
             remove_source(connection, source_id)
 
-    def worklist(
-        self,
-        has_entry: Callable[[str], bool],
-        *,
-        lang: str | None = None,
-        limit: int = 100,
-        by: str = "frequency",
-    ) -> list[WordCount]:
-        """Words without an entry, in `lang`, the dictionary's language or the corpus's main one."""
-        _check_choice("ranking", by, ("frequency", "keyness"))
-        own = self._dictionary.settings.lang
-        with self._index(lang) as index:
-            if not (languages := index.languages()):
-                return []
-            index.lang = lang or (own if own in languages else languages[0])
-            return counting.worklist(index, has_entry, limit, by)
+    @contextmanager
+    def _index(self, lang: str | None) -> Iterator[Index]:
+        with _driver(self._dictionary.reading()) as connection:
+            yield Index(connection, language_code(lang) or None)
+
+
+def entry_test(headwords: Iterable[str], lang: str) -> Callable[[str], bool]:
+    """A test of whether a word is among `headwords`, in any case or accepted spelling."""
+    lang = language_code(lang)
+
+    def spellings(word: str) -> list[str]:
+        folded = fold(filed_as(word, lang), lang)
+        return [folded, *language(lang).variant_spellings(folded)]
+
+    entered = {spelling for headword in headwords for spelling in spellings(headword)}
+    return lambda word: not entered.isdisjoint(spellings(word))
 
 
 def _check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:

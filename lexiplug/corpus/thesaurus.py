@@ -1,19 +1,15 @@
 """Words like a word: those the dictionary links to it, then those that the corpus uses alike."""
 
-from sqlite3 import Connection
-from typing import cast
-
 from ..dictionary import Dictionary
 from ..language.folding import fold
-from .index.query import Index
-from .similarity import words_in_same_places
 from .store import Corpus
 
 
 def similar_words(word: str, dictionary: Dictionary, limit: int) -> dict[str, str]:
     """Each word with where it comes from: "dictionary" or "corpus"."""
     found = dict.fromkeys(_linked(word, dictionary), "dictionary")
-    for other in _in_same_places(word, dictionary, limit):
+    lang = dictionary.settings.lang
+    for other in Corpus(dictionary).words_used_alike(word, lang=lang, limit=limit):
         found.setdefault(other, "corpus")
     return dict([pair for pair in found.items() if fold(pair[0]) != fold(word)][:limit])
 
@@ -31,12 +27,3 @@ def _linked(word: str, dictionary: Dictionary) -> list[str]:
             matches = dictionary.search_definitions(definition)
             words += [head.headword for head, sense in matches if sense.definition == definition]
     return [each for each in words if each]
-
-
-def _in_same_places(word: str, dictionary: Dictionary, limit: int) -> list[str]:
-    lines = Corpus(dictionary).search(word, limit=1, lang=dictionary.settings.lang or None).lines
-    if not lines:
-        return []
-    with dictionary.reading() as connection:
-        index = Index(cast(Connection, connection.connection.driver_connection), lines[0].lang)
-        return words_in_same_places(index, word, lines[0].lang, limit)

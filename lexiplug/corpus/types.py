@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..dictionary import Example
 
 ORDERS = ("text", "good", "left", "right", "random")
+RANKINGS = ("frequency", "keyness")
 
 Span = tuple[int, int]
 Progress = Callable[[Path, int], None]
@@ -34,14 +35,6 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Added:
-    source: Source
-    is_new: bool
-    replaced: bool = False
-    """An earlier version of the same file was taken out."""
-
-
-@dataclass(frozen=True, slots=True)
 class Line:
     """One hit in its sentence."""
 
@@ -56,14 +49,17 @@ class Line:
 
     @property
     def left(self) -> str:
+        """The sentence before the hit."""
         return self.context[: self.span[0]]
 
     @property
     def keyword(self) -> str:
+        """The hit as the sentence spells it."""
         return self.context[self.span[0] : self.span[1]]
 
     @property
     def right(self) -> str:
+        """The sentence after the hit."""
         return self.context[self.span[1] :]
 
     def usage(self, headword: str) -> Usage:
@@ -72,6 +68,7 @@ class Line:
         return Usage(headword, self.context, self.span, self.lang, self.source, **citation)
 
     def example(self) -> "Example":
+        """The line as a dictionary's example, with its citation."""
         from ..dictionary import Example
 
         return Example(self.context, self.span, self.source, self.author, self.title, self.date)
@@ -79,12 +76,16 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """Some lines of a concordance, and how many it has in all."""
+
     lines: list[Line]
     total: int
 
 
 @dataclass(frozen=True, slots=True)
 class Frequency:
+    """How often a word occurs: in all, in each form and in each file."""
+
     hits: int
     per_million: float
     forms: list[tuple[str, int]]
@@ -95,6 +96,8 @@ class Frequency:
 
 @dataclass(frozen=True, slots=True)
 class Collocate:
+    """A word that occurs near another, and how often."""
+
     word: str
     count: int
     score: float
@@ -103,5 +106,7 @@ class Collocate:
 
 @dataclass(frozen=True, slots=True)
 class WordCount:
+    """A word of the worklist, as a dictionary would print it, and its hits."""
+
     word: str
     count: int

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..corpus.locate import example_spans
 from ..corpus.selection import choose_usages, keywords
-from ..corpus.store import Corpus
+from ..corpus.store import Corpus, entry_test
 from ..corpus.types import Progress
 from ..dictionary import Dictionary, Example
 from ..errors import InputError
@@ -76,18 +76,26 @@ def from_files(
 
     Without `words`, it takes characteristic words that the dictionary lacks, and `known` it has.
     """
-    entered = set(map(fold, dictionary.headwords())) if dictionary and not words else set()
+    own_lang = dictionary.settings.lang if dictionary else ""
+    headwords = dictionary.headwords() if dictionary and not words else ()
     chosen = choose_usages(
         paths,
         words=words,
         limit=limit,
         lang=lang,
-        expected_lang=language_code(dictionary.settings.lang) if dictionary else "",
-        has_entry=lambda word: fold(word) in entered,
+        expected_lang=own_lang,
+        encoding=encoding,
+        has_entry=entry_test(headwords, lang or own_lang),
         known=known,
         on_progress=on_progress,
     )
-    return DraftPlan(chosen.lang, [PlannedUsage(usage) for usage in chosen.usages], chosen.missing)
+    return DraftPlan(
+        lang=chosen.lang,
+        usages=[PlannedUsage(usage) for usage in chosen.usages],
+        missing=chosen.missing,
+        bad_rows=[str(row) for row in chosen.bad_rows],
+        notes=chosen.notes,
+    )
 
 
 def from_dictionary(
@@ -111,8 +119,7 @@ def from_dictionary(
         if not wanted or fold(entry.headword) in wanted
     ]
     if not senses and not words:
-        entered = set(map(fold, dictionary.headwords()))
-        words = keywords(Corpus(dictionary), lambda word: fold(word) in entered, known, lang)
+        words = keywords(corpus, known, lang)
     if not senses and not words:
         cause = "no sense has an example and lacks a definition."
         if corpus_only:

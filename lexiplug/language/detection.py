@@ -11,6 +11,9 @@ from typing import Any
 
 from .folding import fold
 from .frequencies import frequency_list, general_frequency
+from .languages import DESCRIBED
+from .lemmas import is_known
+from .tags import language_code, language_name
 from .tokens import tokenize
 
 _SAMPLE = 20_000
@@ -20,10 +23,32 @@ _LEAD = 9.0
 _FRENCH_TYPOGRAPHY = re.compile(r"\w\s[!?;]\s*$|«\s|^[–—] ")
 
 
+def language_of_text(text: str, expected: str = "") -> tuple[str, str]:
+    """The code under which to read a whole text, and any doubt about it as a sentence for its user.
+
+    The detector knows a hundred languages and always names one of them. So it overrules `expected`,
+    such as a dictionary's language, only when a word list bears it out.
+    """
+    lang = language_code(detect_language(text, expected))
+    words = _words(text[:_SAMPLE])
+    if not words or (lang == expected and lang not in DESCRIBED):
+        return lang, ""
+    if _is_borne_out(words, lang):
+        if expected in ("", lang):
+            return lang, ""
+        return lang, f"read as {_named(lang)}, though the dictionary is in {_named(expected)}."
+    is_latin = sum(word.isascii() for word in words) > len(words) / 4
+    if expected and (is_latin or expected not in DESCRIBED):
+        doubt = f"read as {_named(expected)}, the dictionary's language, though it may be another."
+        return expected, doubt
+    return lang, f"its language is in doubt, and {_named(lang)} is only a guess. Name the language."
+
+
 def detect_language(text: str, expected: str = "") -> str:
     """The text's ISO 639 code. `expected` wins close calls, and always if it cannot be detected."""
     text = text[:_SAMPLE]
-    words = [fold(token) for token in tokenize(text) if token[0].isalpha()]
+    words = _words(text)
+    expected = language_code(expected)
     is_other = expected not in ("", "en", "fr")
     if not words or (is_other and expected not in _identifier().labels):
         return expected or "en"
@@ -45,6 +70,23 @@ def detect_language(text: str, expected: str = "") -> str:
         if is_clear and _coverage(words, best) < 0.6:
             return leader
     return best
+
+
+def _words(text: str) -> list[str]:
+    return [fold(token) for token in tokenize(text) if token[0].isalpha()]
+
+
+def _named(lang: str) -> str:
+    return f"{language_name(lang)} ({lang})"
+
+
+def _is_borne_out(words: list[str], lang: str) -> bool:
+    """Whether most of the words are the language's. Very short ones are in every list."""
+    telling = [word for word in words[:500] if len(word) > 2] or words[:500]
+    listed = [word for word in telling if general_frequency(word, lang, "small")]
+    if len(listed) < len(telling) / 2:
+        listed = [word for word in telling if word in listed or is_known(word, lang)]
+    return len(listed) >= len(telling) / 2
 
 
 def _english_or_french(text: str, words: list[str], expected: str) -> str:

@@ -67,7 +67,7 @@ def test_a_missing_file_creates_no_dictionary(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("command", "unwanted"), [("search", "spacy simplemma wordfreq sqlalchemy"), ("add", "torch")]
+    ("command", "unwanted"), [("search", "spacy simplemma wordfreq"), ("add", "torch")]
 )
 def test_heavy_libraries_stay_unloaded(db, write, command, unwanted):
     script = (

@@ -74,6 +74,86 @@ def test_a_book_loses_its_licence_and_broken_words(write):
     assert (sentence.line, sentence.document[:2]) == (7, ("Mills", "A. Hale"))
 
 
+def test_words_broken_by_any_hyphen_or_page_are_mended(write):
+    scanned = (
+        "It was a damp and gloomy morning, and the car\u00ad\npenter had put the of\ufb01ce "
+        "key beside the tele¬\nphone and an unan‐\nswered note about the glar-\nbing of a self-\n"
+        "made man, which he had been meaning to\n\n\f37\n\nread since Monday.\n\n12\n\nThe end.\n"
+    )
+    assert texts(write("scan.txt", scanned), "en") == [
+        "It was a damp and gloomy morning, and the carpenter had put the office key beside the "
+        "telephone and an unanswered note about the glarbing of a self-made man, which he had "
+        "been meaning to read since Monday.",
+        "12",
+        "The end.",
+    ]
+
+
+SUBRIP = (
+    "1\r\n00:00:01,000 --> 00:00:02,000\r\n{\\an8}<i>The heron stood</i>\r\n\r\n"
+    "2\r\n00:00:02,100 --> 00:00:03,000\r\n[wind] by the mill.\r\n- It flew away.\r\n"
+)
+PAGE = (
+    "<!-- saved --><html><head><title>Birds</title><script>var a = '<p>';</script></head>\n"
+    "<body><nav><a>Home</a></nav><p>The <b>her</b>on stood\nby the&nbsp;mill.<li>It flew away."
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("film.srt", SUBRIP),
+        ("film.txt", SUBRIP.replace("\r\n\r\n", "\n")),
+        (
+            "film.vtt",
+            "WEBVTT\n\nNOTE a remark\n\nintro\n00:01.000 --> 00:02.000 align:start\n"
+            "<v Ann>The heron stood by the mill. It flew away.\n",
+        ),
+        ("page.html", PAGE),
+        ("page.txt", PAGE),
+        ("wiki.txt", '<doc id="1">\nThe heron stood by the mill.\nIt flew away.\n</doc>\n'),
+        (
+            "notes.md",
+            "---\ntitle: Birds\n---\n> The *heron* stood\n> by [the mill](http://a.b).\n\n"
+            "```\nx = 1\n```\n- It `flew` away.![photo](a.png)\n",
+        ),
+        ("leipzig.txt", "1\tThe heron stood by the mill.\n2\tIt flew away.\n"),
+        (
+            "tagged.txt",
+            "The_DT heron_NN stood_VBD by_IN the_DT mill_NN ._. It_PRP flew_VBD away_RB ._.",
+        ),
+        (
+            "brown.txt",
+            "The/at heron/nn stood/vbd by/in the/at mill/nn ./.\nIt/pps flew/vbd away/rb ./.",
+        ),
+        (
+            "toolbox.txt",
+            "\\_sh v3.0 400 Text\n\\ref 1\n\\tx The  heron stood\n\\ge DEF bird stand\n\n"
+            "\\tx by the mill.\n\\ge by DEF mill\n\\ft Le héron\nétait là.\n\\ref 2\n\\tx It flew away.\n",
+        ),
+        ("posts.jsonl", '{"id": 1, "text": "The heron stood by the mill. It flew away."}'),
+        ("lines.csv", "id;Sentence\n1;The heron stood by the mill.\n2;It flew away.\n"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_markup_gives_the_text_alone(write, name, content):
+    assert texts(write(name, content)) == ["The heron stood by the mill.", "It flew away."]
+
+
+def test_a_page_cites_its_title_and_lines(write):
+    first, second = open_corpus(write("page.html", PAGE)).sentences()
+    assert (first.document.title, first.line, second.line) == ("Birds", 2, 3)
+
+
+def test_a_bad_row_is_named_and_the_rest_keep_their_citations(write):
+    rows = "Mot,Exemple,Auteur,Titre,Année,Note\nrun,She walked.\n,He ran.\nrun,I ran.,Hale,Mills,1990\n"
+    chosen = choose_usages([write("u.csv", rows)])
+    [usage] = chosen.usages
+    assert (usage.form, usage.author, usage.title, usage.date) == ("ran", "Hale", "Mills", "1990")
+    assert [row.line for row in chosen.bad_rows] == [2, 3]
+    assert chosen.notes == ["u.csv: columns not read: note."]
+
+
 def test_unpunctuated_lines_stay_apart(write):
     lines = ["so tired today", "anyone seen my keys", "best pizza ever"]
     assert texts(write("posts.txt", "\n".join(lines))) == lines
@@ -177,7 +257,13 @@ def test_workbook_with_a_cover_sheet(tmp_path):
         ("a.txt", " \n\n", "no text"),
         ("a.txt", bytes(range(256)) * 4, "not a text file"),
         ("a.txt.gz", gzip.compress(b"Some words. " * 500)[:-12], "damaged"),
-        ("a.html", "<html><body>Some words here.</body></html>", "plain text"),
+        ("a.docx", b"PK\3\4 and more", "plain text"),
+        ("a.txt", "%PDF-1.4 and more", "plain text"),
+        ("a.txt", "\\documentclass{book}\nSome \\emph{words}.", "plain text"),
+        ("a.txt", "The [[heron]] is a [[bird]].", "plain text"),
+        ("a.txt", '{"text": "Some words."}', "plain text"),
+        ("a.xml", "<TEI><text><p>Some words here.</p></text></TEI>", "plain text"),
+        ("a.txt", "\\lx heron\n\\de a bird\n", "backslash markers"),
         ("a.conllu", "# text = a\n1\ta\n", "line 2: a CoNLL-U word"),
         ("a.xml", "<export>\n<line>", "line 2: not well-formed"),
         ("a.xlsx", "headword,context", "XLSX"),

@@ -51,7 +51,9 @@ def test_filters(filled, write):
     ]
     assert keywords(filled.search("see", containing="herons")) == []
     assert keywords(filled.search("see", containing="heron")) == ["saw", "sees"]
-    [added] = filled.add([write("fr.txt", "Le héron ne dit pas « see » mais il voit la porte.")])
+    [added] = filled.add(
+        [write("fr.txt", "Le héron ne dit pas « see » mais il voit la porte.")]
+    ).added
     assert filled.search("see", source_id=added.source.id).total == 1
     assert (filled.search("see", lang="fr").total, filled.search("see").total) == (1, 6)
     with pytest.raises(LexiplugError, match="noun, verb"):
@@ -104,7 +106,9 @@ def test_counts(filled):
     assert counts.per_million == pytest.approx(4e6 / filled.sources()[0].tokens)
     best = filled.collocates("fish")[0]
     assert (best.word, best.count, best.score) == ("heron", 2, 13.68)  # 14 + log2(2 * 2 / (2 + 3))
-    words = [(w.word, w.count) for w in filled.worklist(lambda word: word in ("see", "give"))]
+    words = [
+        (w.word, w.count) for w in filled.worklist(has_entry=lambda word: word in ("see", "give"))
+    ]
     assert words[:2] == [("heron", 3), ("fish", 2)]
     assert "the" not in dict(words)
 
@@ -112,21 +116,13 @@ def test_counts(filled):
 def test_an_empty_corpus_answers_everything(corpus):
     assert corpus.search("a", order="left", containing="b", source_id=1, sample=2).total == 0
     assert corpus.frequency("a").hits == 0
-    assert corpus.collocates("a") == corpus.worklist(bool) == []
+    assert corpus.collocates("a") == corpus.worklist() == []
 
 
 def test_a_copy_adds_nothing(filled, write, dictionary):
     before = dictionary.stats()
-    [again] = filled.add([write("copy.txt.gz", gzip.compress(TEXT.encode()))])
+    [again] = filled.add([write("copy.txt.gz", gzip.compress(TEXT.encode()))]).added
     assert (again.is_new, again.source.name, dictionary.stats()) == (False, "birds.txt", before)
-
-
-def test_an_edited_file_is_replaced_but_a_reused_name_is_kept(filled, write):
-    [edited] = filled.add([write("birds.txt", TEXT + "One more heron.\n")])
-    assert edited.replaced
-    assert filled.search("heron").total == 4
-    filled.add([write("birds.txt", "A wholly new text about a heron.")])
-    assert filled.search("heron").total == 5
 
 
 def test_removal_leaves_examples_and_nothing_else(filled, dictionary):

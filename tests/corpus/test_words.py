@@ -113,6 +113,8 @@ def test_tokens_cover_all_that_shows(text, lang):
         ("tzh", "an", "Lek te t’an.", []),
         ("haw", "ʻōlelo", "Ka ‘ōlelo.", ["‘ōlelo"]),
         ("it", "acqua", "Un po' dell'acqua.", ["acqua"]),
+        ("qaa", "mata~", "Mata-ku ni moa.", ["Mata-"]),
+        ("qaa", "=ku", "Ku mataku ni moa.", ["mataku"]),
         ("zh", "词典", "这是一本词典。", ["词典"]),
         ("en", "", "Nothing.", []),
     ],

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from textual.content import Content
 
-from lexiplug.corpus.types import Added, Collocate, Frequency, Source, WordCount
+from lexiplug.corpus.reports import Added
+from lexiplug.corpus.types import Collocate, Frequency, Source, WordCount
 from lexiplug.dictionary import EditError, display
 from lexiplug.language.pos import OPEN_CLASSES
 
@@ -130,8 +131,7 @@ def collocates(bench: "Workbench") -> Dialog:
 
 def worklist(bench: "Workbench") -> Dialog:
     def find(_: Report) -> list[WordCount]:
-        known = {word.casefold() for word in bench.dictionary.headwords()}
-        return bench.corpus.worklist(lambda word: word.casefold() in known, limit=200)
+        return bench.corpus.worklist(limit=200)
 
     def open_word(word: str) -> None:
         bench.open(word)
@@ -197,7 +197,7 @@ def add_texts(bench: "Workbench") -> Form:
                 title=values["title"],
                 date=values["date"],
                 on_progress=on_progress,
-            )
+            ).added
 
         return Job("Adding to the corpus", add, done, after=lambda: bench.corpus_changed(""))
 

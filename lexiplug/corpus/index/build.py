@@ -38,7 +38,8 @@ class _Vocabulary:
     """Turns text into codes: from the top, a term's id, role (4 bits), burden (2), capital (1)."""
 
     def __init__(self, connection: Connection, lang: str) -> None:
-        self._execute, self._lang = connection.execute, lang
+        self._execute = connection.execute
+        self._lang = lang
         self._terms = _Memo(self._term)
         self._tagged = _Memo(lambda key: self._code(*key))
         self._stretches = _Memo(lambda text: tuple(map(self._code, cut(text, lang))))
@@ -70,7 +71,8 @@ class _Vocabulary:
         return term << 7 | role << 3 | burden << 1
 
     def _new_term(self, form: str, lemma: str, pos: str) -> tuple[Any, int, int]:
-        word, burden = profile(form, self._lang, lemma, pos), gdex.burden(form, self._lang)
+        word = profile(form, self._lang, lemma, pos)
+        burden = gdex.burden(form, self._lang)
         term = self._execute(
             "INSERT INTO corpus_term VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             (self._lang, form, lemma, pos, word.lemma, int(word.role), burden),
@@ -125,14 +127,16 @@ def index(
     source_id: int,
     lang: str,
     sentences: Iterable[Sentence],
-    on_tokens: Callable[[int], None],
+    on_tokens: Callable[[int], None] | None = None,
 ) -> None:
     """Store the sentences of a source, and count them in its row."""
     vocabulary, segment = _Vocabulary(connection, lang), _Segment()
     document: Document | None = None
-    document_id, count, tokens = None, 0, 0
+    document_id = None
+    count = tokens = 0
     for sentence in sentences:
-        if not (codes := vocabulary.encode(sentence)):
+        codes = vocabulary.encode(sentence)
+        if not codes:
             continue
         if sentence.document != document:
             document = sentence.document
@@ -146,12 +150,14 @@ def index(
         segment.sentences.append((len(segment.codes), document_id, sentence.line, sentence.text))
         codes.append(_BOUNDARY)
         segment.codes.fromlist(codes)
-        count, tokens = count + 1, tokens + len(codes) - 1
-        if count % 1_000 == 0:
+        count += 1
+        tokens += len(codes) - 1
+        if on_tokens and count % 1_000 == 0:
             on_tokens(tokens)
     if segment.sentences:
         segment.write(connection, source_id, lang)
-    on_tokens(tokens)
+    if on_tokens:
+        on_tokens(tokens)
     connection.execute(
         "UPDATE corpus_source SET sentences = ?, tokens = ? WHERE id = ?",
         (count, tokens, source_id),

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import fields
 from functools import cache, partial
 from sqlite3 import Connection
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from lexiplug.language.tokens import token_spans
 
 from .. import phrases
-from ..types import Line
+from ..types import Line, Source
 from .hits import (
     NOTHING,
     SEGMENT_BITS,
@@ -24,6 +25,13 @@ from .hits import (
     merged,
     place_in_segments,
 )
+
+
+def sources_where(connection: Connection, condition: str, *values: object) -> list[Source]:
+    """The texts that meet an SQL condition on `corpus_source`, in the order of their numbers."""
+    columns = ", ".join(field.name for field in fields(Source))
+    query = f"SELECT {columns} FROM corpus_source WHERE {condition} ORDER BY id"
+    return [Source(*row) for row in connection.execute(query, values)]
 
 
 class Index:
@@ -109,6 +117,7 @@ class Index:
         return ids[np.searchsorted(ids, positions, side="right") - 1]
 
     def source_ids(self, positions: Ints) -> Ints:
+        """The text of each position."""
         owners = np.array(self.execute("SELECT id, source_id FROM corpus_segment").fetchall())
         if not len(positions):
             return NOTHING
@@ -116,6 +125,7 @@ class Index:
         return owners[np.searchsorted(owners[:, 0], positions >> SEGMENT_BITS), 1]
 
     def lines(self, hits: Hits) -> list[Line]:
+        """Each hit in its sentence, with its citation."""
         return list(map(self._line, hits.first.tolist(), hits.last.tolist()))
 
     def _line(self, first: int, last: int) -> Line:
@@ -133,6 +143,7 @@ class Index:
         return Line(start, text, span, lang, reference or f"{name}:{line}", *about)
 
     def term_counts(self) -> dict[int, int]:
+        """How often each term occurs."""
         counts: dict[int, int] = defaultdict(int)
         for term, size in self.execute("SELECT term_id, length(postings) FROM corpus_posting"):
             counts[term] += size // STORED.itemsize

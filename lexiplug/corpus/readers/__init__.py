@@ -1,1 +1,1 @@
-"""One reader a corpus format. `formats.open_corpus` picks it by extension and content."""
+"""One reader a corpus format. `formats` lists them, and picks one by extension and content."""

@@ -1,14 +1,16 @@
-"""What every reader yields."""
+"""What every reader is given, and what it yields."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
+from lexiplug.errors import InputError
+from lexiplug.files.text import open_text
 from lexiplug.language.pos import ADJECTIVE, ADVERB, NAME, NOUN, OTHER, VERB
-
-from ..types import Span
+from lexiplug.language.tokens import Span
 
 MAX_SENTENCE = 100_000
 """In characters."""
@@ -26,6 +28,27 @@ _TAGS = [
 ]
 _CLOSING = re.compile(r"[.,;:!?…)\]}”»%]+$|n['’]t$|['’](s|d|m|re|ve|ll)$")
 _OPENING = re.compile(r"[(\[{“«¿¡]$|.*\w['’]$")
+
+
+NumberedLine = tuple[int, str]
+
+
+@dataclass(frozen=True)
+class ReadJob:
+    """A file to be read, and where its reader reports what it leaves out."""
+
+    path: Path
+    lang: str
+    """Empty while a sample is read to detect it."""
+    encoding: str | None
+    pass_over: Callable[[InputError], None]
+    """Told of each row that cannot be used."""
+    note: Callable[[str], None]
+
+    def lines(self) -> Iterator[NumberedLine]:
+        """The file's lines, numbered from 1."""
+        with open_text(self.path, encoding=self.encoding) as stream:
+            yield from enumerate(stream, 1)
 
 
 class Tag(NamedTuple):
@@ -50,6 +73,8 @@ class Document(NamedTuple):
 
 @dataclass(slots=True)
 class Sentence:
+    """A sentence as a file has it, with the line on which it starts."""
+
     text: str
     line: int
     document: Document
@@ -60,7 +85,9 @@ class Sentence:
     lang: str = ""
 
 
-class Word(NamedTuple):
+class TaggedWord(NamedTuple):
+    """A token of a file that lists them one by one."""
+
     form: str
     lemma: str = ""
     pos: str = ""
@@ -70,6 +97,7 @@ class Word(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def part_of_speech(tag: str) -> str:
+    """An open class, `NAME` or `OTHER` for a tagger's tag; empty for no tag."""
     if tag in ("", "_", "-"):
         return ""
     return next((pos for pattern, pos in _TAGS if pattern.match(tag)), OTHER)
@@ -80,7 +108,7 @@ def hugs(before: str, form: str) -> bool:
     return bool(_CLOSING.match(form) or (_OPENING.match(before) and before[-2:-1] != "s"))
 
 
-def joined(words: Sequence[Word], line: int, document: Document) -> Sentence:
+def joined(words: Sequence[TaggedWord], line: int, document: Document) -> Sentence:
     """The sentence that these tokens make."""
     parts, tags, length = [], [], 0
     for word in words:

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
+from lexiplug.errors import InputError
 from lexiplug.files.binary import open_binary
 
-from ...errors import InputError
-from .base import Document, Sentence, hugs
+from .base import Document, ReadJob, Sentence, hugs
 
 _STRUCTURE = re.compile(r"</?(?:[a-z]+)(?: [^<>]*)?/?>")
 _XML_PARTS = (("left", "left_context"), ("kwic",), ("right", "right_context"))
@@ -16,10 +16,12 @@ _BOUNDARY = re.compile(r"</?(?:s|p|doc)(?: [^<>]*)?>")
 
 
 def is_header(names: Collection[str]) -> bool:
+    """Whether these are the column names of a concordance."""
     return "left" in names and "right" in names
 
 
 def from_record(path: Path, line: int, record: dict[str, Any]) -> Sentence:
+    """One row of a concordance, with the span of its keyword."""
     lemma = str(record.get("lemma", "")).strip()
     keyword = next((record[name] for name in ("kwic", "node", "keyword") if name in record), None)
     if keyword is None:  # renamed in a spreadsheet: the only other column, or the one by the lemma
@@ -38,8 +40,11 @@ def _shared_start(one: str, other: str) -> int:
     return next((n for n, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
-def read_xml(path: Path, lang: str) -> Iterator[Sentence]:
+def read_xml(job: ReadJob) -> Iterator[Sentence]:
+    """The lines of an XML export, which declares its own encoding."""
     from lxml import etree
+
+    path = job.path
 
     def text(line: Any, *names: str) -> str:
         return "".join(part for name in names for e in line.findall(name) for part in e.itertext())

@@ -3,21 +3,30 @@
 import re
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
 
+from lexiplug.errors import InputError
 from lexiplug.files.text import open_text
 
-from ...errors import InputError
-from .base import MAX_SENTENCE, Document, Sentence, Tag, Word, joined, part_of_speech
+from .base import (
+    MAX_SENTENCE,
+    Document,
+    ReadJob,
+    Sentence,
+    Tag,
+    TaggedWord,
+    joined,
+    part_of_speech,
+)
 
 _COMMENT = re.compile(r"#\s*(?:meta::|newdoc[ _])?(newdoc|id|text|title|author|date)\s*(?:=(.*)|$)")
 _ID = re.compile(r"(\d+)(?:([-.])(\d+))?")
 
 
-def read(path: Path, lang: str) -> Iterator[Sentence]:
+def read(job: ReadJob) -> Iterator[Sentence]:
+    """Each sentence with its words' lemmas and tags, and its document's citation."""
     document, text, start = Document(), "", 0
     rows: list[list[str]] = []
-    with open_text(path) as stream:
+    with open_text(job.path, encoding=job.encoding) as stream:
         for line, raw in enumerate(chain(stream, [""]), 1):
             raw = raw.strip()
             is_next = raw.startswith(("#", "1	", "1-"))  # where the empty line is missing
@@ -36,11 +45,11 @@ def read(path: Path, lang: str) -> Iterator[Sentence]:
                 cells = raw.split("\t")
                 if len(cells) != 10 or not _ID.fullmatch(cells[0]):
                     cause = "a CoNLL-U word has a number and nine more columns, between tabs"
-                    raise InputError(path, cause, line)
+                    raise InputError(job.path, cause, line)
                 start = start if rows else line
                 rows.append(cells)
                 if len(rows) > MAX_SENTENCE:
-                    raise InputError(path, "no empty line ends this sentence", start)
+                    raise InputError(job.path, "no empty line ends this sentence", start)
 
 
 def _sentence(rows: list[list[str]], text: str, line: int, document: Document) -> Sentence:
@@ -54,7 +63,7 @@ def _sentence(rows: list[list[str]], text: str, line: int, document: Document) -
     return Sentence(text, line, document, tags)
 
 
-def _words(rows: list[list[str]]) -> Iterator[Word]:
+def _words(rows: list[list[str]]) -> Iterator[TaggedWord]:
     """The words as written: "do" and "n't", but "du" rather than its parts "de" and "le"."""
     rows = [row for row in rows if "." not in row[0]]  # empty nodes
     is_glued, place = False, 0
@@ -67,7 +76,7 @@ def _words(rows: list[list[str]]) -> Iterator[Word]:
             parts = [[token[0], token[1], *parts[0][2:]]]
         for _, form, lemma, upos, xpos, *_ in parts:
             pos = part_of_speech(upos) or part_of_speech(xpos)
-            yield Word(form, "" if lemma == "_" else lemma, pos, is_glued)
+            yield TaggedWord(form, "" if lemma == "_" else lemma, pos, is_glued)
             is_glued = True
         is_glued = "SpaceAfter=No" in token[9]
         place += 1 + count

@@ -2,41 +2,49 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice, pairwise
-from pathlib import Path
 
 from lexiplug.files.text import open_text
-from lexiplug.language.folding import fold
+from lexiplug.language.folding import clean, fold
 from lexiplug.language.frequencies import general_frequency
+from lexiplug.language.languages import DESCRIBED
 from lexiplug.language.lemmas import is_known
 from lexiplug.language.sentences import LONGEST, abbreviation_test, is_ended, sentence_spans
 
-from .base import Document, Sentence
+from .base import Document, NumberedLine, ReadJob, Sentence
 
 _PIECE = 1 << 16
 _SAMPLE_LINES = 600
+_PAGE_GAP = 20
+"""The most lines that are empty or hold a number between the text of two pages."""
 _IN_USE = 2e-7
 
 _ITEM = re.compile(r"[–—•*#-]+ ")
-_BROKEN_WORD = re.compile(r"(?<!\w)([^\W\d]+)[-\u00ad]$")
+_SOFT_HYPHENS = "\u00ad¬"  # scanning programs write the second
+_HYPHENS = f"-‐{_SOFT_HYPHENS}"
+_BROKEN_WORD = re.compile(rf"(?<!\w)([^\W\d]+)[{_HYPHENS}]$")
+_PAGE_NUMBER = re.compile(r"[-–\[ ]*\d{1,4}[-–\] ]*")
 # Project Gutenberg fences a book with these; its licence outside them is no part of the corpus.
 _FENCE = re.compile(r"\*\*\* ?(START|END) OF (THE|THIS) PROJECT GUTENBERG", re.IGNORECASE)
 _HEADING = re.compile(r"(Title|Author): +(.+)")
 
 
-def read(path: Path, lang: str) -> Iterator[Sentence]:
-    with open_text(path) as stream:
+def read(job: ReadJob) -> Iterator[Sentence]:
+    """The sentences, with wrapped lines joined and a Project Gutenberg licence left out."""
+    with open_text(job.path, encoding=job.encoding) as stream:
         pieces = _numbered(iter(partial(stream.readline, _PIECE), ""))
         sample = list(islice(_until(pieces, 20 * _PIECE), _SAMPLE_LINES))
         start = next((n for n, (_, text) in enumerate(sample) if _is_fence(text, "START")), -1)
         heading = {m[1]: m[2] for _, t in sample[: start + 1] if (m := _HEADING.match(t))}
         document = Document(heading.get("Title", "").strip(), heading.get("Author", "").strip())
         sample = sample[start + 1 :]
-        paragraph = _Paragraph(lang, document, _wrap_width([text.strip() for _, text in sample]))
+        paragraph = _Paragraph(
+            job.lang, document, _wrap_width([text.strip() for _, text in sample])
+        )
         is_licence = False
-        for line, text in chain(sample, pieces):
+        for line, text in _across_pages(chain(sample, pieces)):
             if text.startswith("***") and _FENCE.match(text):
                 is_licence = _is_fence(text, "END")
             elif not is_licence:
@@ -44,11 +52,42 @@ def read(path: Path, lang: str) -> Iterator[Sentence]:
         yield from paragraph.finish()
 
 
+def paragraph_sentences(
+    lines: Iterable[NumberedLine], lang: str, document: Document
+) -> Iterator[Sentence]:
+    """The sentences of lines that are known to be one paragraph, however they are broken."""
+    paragraph = _Paragraph(lang, document, width=1)
+    for line, text in lines:
+        yield from paragraph.extend(line, text)
+    yield from paragraph.finish()
+
+
+def _across_pages(lines: Iterable[NumberedLine]) -> Iterator[NumberedLine]:
+    """The lines without page numbers, and without the gap where a sentence goes over the page."""
+    gap: list[NumberedLine] = []
+    last = ""
+    for line, raw in lines:
+        text = raw.strip()
+        if len(gap) < _PAGE_GAP and (not text or _PAGE_NUMBER.fullmatch(text)):
+            gap.append((line, raw))
+            continue
+        if gap:
+            has_form_feed = "\f" in raw or any("\f" in each for _, each in gap)
+            is_numbered = len(gap) > 2 and any(each.strip() for _, each in gap)
+            is_cut = has_form_feed or is_numbered or _BROKEN_WORD.search(last)
+            if not (is_cut and text[:1].islower() and not is_ended(last)):
+                yield from ((n, "" if has_form_feed else each) for n, each in gap)
+            gap = []
+        yield line, raw
+        last = text
+    yield from gap
+
+
 def _is_fence(text: str, which: str) -> bool:
     return bool((match := _FENCE.match(text)) and match[1].upper() == which)
 
 
-def _numbered(pieces: Iterator[str]) -> Iterator[tuple[int, str]]:
+def _numbered(pieces: Iterator[str]) -> Iterator[NumberedLine]:
     """Lines with their numbers. A very long one comes in several pieces, cut between words."""
     line, rest = 1, ""
     for piece in pieces:
@@ -61,7 +100,7 @@ def _numbered(pieces: Iterator[str]) -> Iterator[tuple[int, str]]:
         yield line, rest
 
 
-def _until(pieces: Iterator[tuple[int, str]], characters: int) -> Iterator[tuple[int, str]]:
+def _until(pieces: Iterator[NumberedLine], characters: int) -> Iterator[NumberedLine]:
     for piece in pieces:
         yield piece
         if (characters := characters - len(piece[1])) < 0:
@@ -85,24 +124,31 @@ class _Paragraph:
     """Gathers lines, and gives up their sentences when the paragraph ends or grows long."""
 
     def __init__(self, lang: str, document: Document, width: int) -> None:
-        self._lang, self._document, self._width = lang, document, width
-        self._is_abbreviation = abbreviation_test(lang)
+        self._lang = lang
+        self._document = document
+        self._width = width
         self._text = self._last = ""
         self._offsets: list[int] = []
         self._lines: list[int] = []
 
     def feed(self, line: int, raw: str) -> Iterator[Sentence]:
-        text = " ".join(raw.split())
+        """Take a line that may begin another paragraph."""
+        text = clean(raw) if self._text else ""
         if self._text and line != self._lines[-1] and not (text and self._continues(text)):
             yield from self.finish()
+        yield from self.extend(line, raw)
+
+    def extend(self, line: int, raw: str) -> Iterator[Sentence]:
+        """Take a line of this paragraph."""
+        text = clean(raw)
         if not text:
             return
         if self._text:
-            self._text = self._mended(text) if self._text[-1] in "-\u00ad" else self._text + " "
+            self._text = self._mended(text) if self._last[-1] in _HYPHENS else self._text + " "
         self._offsets.append(len(self._text))
         self._lines.append(line)
         self._text += text
-        self._last = text
+        self._last = text + "\u00ad" if raw.rstrip().endswith("\u00ad") else text
         if len(self._text) > 4 * LONGEST:
             *done, unfinished = self._sentences()
             yield from done
@@ -117,25 +163,30 @@ class _Paragraph:
 
     def _continues(self, text: str) -> bool:
         last = self._last
-        if self._width and text[0].islower():
+        if text[0].islower() and (self._width or _BROKEN_WORD.search(last)):
             return True
         if text[0] in "–—•*#-" and _ITEM.match(text) and (is_ended(last) or _ITEM.match(last)):
             return False
         is_heading = len(self._lines) == 1 and len(last) < self._width / 2 and last[-1] != ","
         if self._width and not is_heading:
             return True
-        return last.endswith(".") and self._is_abbreviation(last.rpartition(" ")[2])
+        return last.endswith(".") and abbreviation_test(self._lang)(last.rpartition(" ")[2])
 
     def _mended(self, following: str) -> str:
         """The text so far, less a hyphen that only broke a word at the end of the line."""
-        broken, rest = _BROKEN_WORD.search(self._last), re.match(r"\w+", following)
+        broken = _BROKEN_WORD.search(self._last)
+        rest = re.match(r"\w+", following)
         if not broken or not rest:
             return self._text if self._text.endswith("--") else self._text + " "
-        start, end, lang = fold(broken[1]), fold(rest[0]), self._lang
+        if self._last[-1] in _SOFT_HYPHENS:
+            return self._text.removesuffix("¬")
+        lang = self._lang
+        start, end = fold(broken[1], lang), fold(rest[0], lang)
         if is_known(start, lang) and is_known(end, lang):  # "well-known", but "under-stand"
             is_one_word = general_frequency(start + end, lang) > _IN_USE
-        else:
-            is_one_word = is_known(start + end, lang)
+        else:  # a compound starts with a word or a prefix, both of which a full list has
+            has_no_word = not is_known(start, lang) and rest[0].islower() and lang in DESCRIBED
+            is_one_word = is_known(start + end, lang) or has_no_word
         return self._text[:-1] if is_one_word else self._text
 
     def _sentences(self) -> list[Sentence]:

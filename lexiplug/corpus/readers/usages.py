@@ -1,35 +1,61 @@
-"""Ready usages: JSONL, CSV, TSV or XLSX with a `headword` and a `context`."""
+"""Tables of usages or of sentences: JSONL, CSV, TSV or XLSX."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from lexiplug.errors import InputError, LexiplugError
 from lexiplug.files.binary import extension
 from lexiplug.files.records import parse_span, read_records
 from lexiplug.files.spreadsheet import from_csv_cell
+from lexiplug.language.folding import nfc
+from lexiplug.language.tags import language_code
+from lexiplug.usage import Usage
 
-from ...errors import InputError, LexiplugError
-from ...usage import Usage
 from ..locate import usage_of
 from . import concordance
-from .base import Document, Sentence
+from .base import Document, ReadJob, Sentence
+from .plain import paragraph_sentences
+
+# Each field with the columns that may hold it, the likeliest first.
+_RUNNING_TEXT = ("full_text", "text", "texte", "content", "body", "tweet")
+_COLUMNS = {
+    "context": ("context", "contexte", "sentence", "phrase", "example", "exemple", *_RUNNING_TEXT),
+    "headword": ("headword", "vedette", "lemma", "lemme", "word", "mot"),
+    "span": ("span",),
+    "lang": ("lang", "language", "langue"),
+    "title": ("title", "titre"),
+    "author": ("author", "auteur"),
+    "date": ("date", "year", "année"),
+    "source": ("source",),
+}
 
 
-def _is_header(names: Collection[str]) -> bool:
-    return "context" in names or concordance.is_header(names)
-
-
-def read(path: Path, lang: str) -> Iterator[Sentence]:
-    """A row without a headword is just a sentence. The span, if absent, is found later."""
-    is_csv = extension(path) in (".csv", ".tsv")
-    for line, record in read_records(path, _is_header):
-        if is_csv:
-            record = {name: from_csv_cell(cell) for name, cell in record.items()}
+def read(job: ReadJob) -> Iterator[Sentence]:
+    """A row without a headword is just text. A row that cannot be used is passed over."""
+    is_csv = extension(job.path) in (".csv", ".tsv")
+    unread: dict[str, None] = {}
+    for line, record in read_records(job.path, _is_header, encoding=job.encoding):
+        record = {
+            nfc(name): from_csv_cell(cell) if is_csv else cell for name, cell in record.items()
+        }
         if "context" not in record and concordance.is_header(record):
-            yield concordance.from_record(path, line, record)
+            yield concordance.from_record(job.path, line, record)
+            continue
+        columns = _columns_of(record)
+        unread |= dict.fromkeys(name for name in record if name and name not in columns.values())
+        try:
+            sentence = _sentence(job.path, line, record)
+        except InputError as error:
+            job.pass_over(error)
+            continue
+        if columns["context"] in _RUNNING_TEXT and not (sentence.headword or sentence.span):
+            yield from _split(sentence, job.lang)
         else:
-            yield _sentence(path, line, record)
+            yield sentence
+    if unread:
+        job.note(f"columns not read: {', '.join(unread)}.")
 
 
 def usage_from_record(path: Path, line: int, record: dict[str, Any], lang: str) -> Usage:
@@ -39,6 +65,7 @@ def usage_from_record(path: Path, line: int, record: dict[str, Any], lang: str) 
 
 
 def as_usage(path: Path, sentence: Sentence, lang: str) -> Usage:
+    """A row's sentence with its headword located and its citation. Raises `InputError`."""
     try:
         usage = usage_of(sentence.headword, sentence.text, lang, sentence.span)
     except LexiplugError as error:
@@ -48,24 +75,60 @@ def as_usage(path: Path, sentence: Sentence, lang: str) -> Usage:
     return replace(usage, source=source, author=work.author, title=work.title, date=work.date)
 
 
+def _is_header(names: Collection[str]) -> bool:
+    return "context" in _columns_of([nfc(name) for name in names]) or concordance.is_header(names)
+
+
+def _columns_of(names: Collection[str]) -> dict[str, str]:
+    """For each field that a table has, its column."""
+    return {
+        field: column
+        for field, columns in _COLUMNS.items()
+        for column in reversed(columns)
+        if column in names
+    }
+
+
+def _split(row: Sentence, lang: str) -> Iterator[Sentence]:
+    for paragraph in row.text.splitlines():
+        for sentence in paragraph_sentences([(row.line, paragraph)], lang, row.document):
+            yield replace(sentence, lang=row.lang)
+
+
 def _sentence(path: Path, line: int, record: dict[str, Any]) -> Sentence:
-    def text(name: str) -> str:
-        value = record.get(name)
-        if isinstance(value, list | dict) and name in ("headword", "context"):
-            raise InputError(path, f"the {name} must be text", line)
+    values = {field: record[column] for field, column in _columns_of(record).items()}
+
+    def text(field: str) -> str:
+        value = values.get(field)
+        if isinstance(value, list | dict) and field in ("headword", "context"):
+            raise InputError(path, f"the {field} must be text", line)
+        if isinstance(value, list):  # several authors
+            value = ", ".join(map(str, value))
         # JSON can spell half of a character, which no file or database can then hold.
         return "" if value is None else str(value).encode(errors="replace").decode()
 
-    context, headword = text("context"), text("headword").strip()
+    context = text("context")
+    headword = text("headword").strip()
     if not context.strip():
         raise InputError(path, "this row has no context", line)
-    if "headword" in record and not headword:
+    if "headword" in values and not headword:
         raise InputError(path, "this row has no headword", line)
     try:
-        span = parse_span(record.get("span"))
+        span = parse_span(values.get("span"))
     except ValueError as error:
         raise InputError(path, str(error), line) from error
-    about = (text(name).strip() for name in ("title", "author", "date", "source"))
-    document = Document(*about, start=line)  # type: ignore[misc,arg-type]
-    lang = text("lang").strip().lower().replace("_", "-").partition("-")[0]
-    return Sentence(context if span else context.strip(), line, document, (), headword, span, lang)
+    document = Document(
+        title=text("title").strip(),
+        author=text("author").strip(),
+        date=text("date").strip().removesuffix(" 00:00:00"),  # as a spreadsheet stores a day
+        reference=text("source").strip(),
+        start=line,
+    )
+    return Sentence(
+        context if span else context.strip(),
+        line,
+        document,
+        headword=headword,
+        span=span,
+        lang=language_code(text("lang")),
+    )

@@ -5,14 +5,21 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from pathlib import Path
 
 from lexiplug.files.text import open_text
 from lexiplug.language.pos import OTHER
 
-from .base import Document, Sentence, Word, hugs, joined, part_of_speech
+from .base import (
+    Document,
+    ReadJob,
+    Sentence,
+    TaggedWord,
+    hugs,
+    joined,
+    part_of_speech,
+)
 
-STRUCTURE = re.compile(r"<(/?)([?!]?[\w:-]+)([^\t]*)>")
+_STRUCTURE = re.compile(r"<(/?)([?!]?[\w:-]+)([^\t]*)>")
 
 _ATTRIBUTE = re.compile(r"""([\w-]+)=(?:"([^"]*)"|'([^']*)')""")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d+);")
@@ -34,24 +41,38 @@ class _Layout:
     has_glue: bool
     has_sentences: bool
 
-    def word(self, cells: list[str], is_glued: bool) -> Word:
+    def word(self, cells: list[str], is_glued: bool) -> TaggedWord:
         lemma, tag = (cells[n] if n and n < len(cells) else "" for n in (self.lemma, self.tag))
         if self.is_lempos:
             lemma = _LEMPOS.sub("", lemma)
         if lemma in ("-", "_") or lemma.startswith(("<", "@", "[")) or "|" in lemma:
             lemma = ""  # a tagger's way of saying that it does not know
-        return Word(_unescaped(cells[0]), _unescaped(lemma), part_of_speech(tag), is_glued)
+        return TaggedWord(_unescaped(cells[0]), _unescaped(lemma), part_of_speech(tag), is_glued)
 
 
-def read(path: Path, lang: str) -> Iterator[Sentence]:
+def is_vertical(lines: list[str]) -> bool:
+    """Whether these first lines, which open with a tag, hold a token each between their tags."""
+    tokens = [line.split("\t")[0] for line in lines if not _STRUCTURE.fullmatch(line)]
+    return sum(" " not in token for token in tokens) > 0.9 * len(tokens)
+
+
+def has_columns(lines: list[str]) -> bool:
+    """Whether these first lines have a token each and then its tag or lemma, as taggers write."""
+    return sum(bool(re.fullmatch(r"\S+(\t\S+)+", line)) for line in lines) > max(
+        2, 0.9 * len(lines)
+    )
+
+
+def read(job: ReadJob) -> Iterator[Sentence]:
+    """Each sentence with any lemmas and tags, and the citation in its document's attributes."""
     document, start, is_glued = Document(), 0, False
-    words: list[Word] = []
-    with open_text(path) as stream:
+    words: list[TaggedWord] = []
+    with open_text(job.path, encoding=job.encoding) as stream:
         sample = list(islice(stream, 3_000))
         layout = _layout([line.strip() for line in sample])
         for line, raw in enumerate(chain(sample, stream, ["</doc>"]), 1):
             raw = raw.strip()
-            structure = STRUCTURE.fullmatch(raw) if raw.startswith("<") else None
+            structure = _STRUCTURE.fullmatch(raw) if raw.startswith("<") else None
             name = structure[2].lower() if structure else ""
             word = None
             if raw and not structure:
@@ -74,7 +95,7 @@ def read(path: Path, lang: str) -> Iterator[Sentence]:
             is_glued = name == "g" or (is_glued and not word)
 
 
-def _starts_sentence(words: list[Word], word: Word) -> bool:
+def _starts_sentence(words: list[TaggedWord], word: TaggedWord) -> bool:
     if word.is_glued or not words or word.form[0].islower():
         return False
     is_closing = words[-1].is_glued and words[-1].form in "\"”’')»" and len(words) > 1
@@ -92,7 +113,7 @@ def _document(attributes: str, line: int) -> Document:
 
 
 def _layout(lines: list[str]) -> _Layout:
-    structures = {match[2].lower() for match in map(STRUCTURE.fullmatch, lines) if match}
+    structures = {match[2].lower() for match in map(_STRUCTURE.fullmatch, lines) if match}
     rows = [[cell.strip() for cell in line.split("\t")] for line in lines if line[:1].isalpha()]
 
     def share(column: int, test: Callable[[str, str], object]) -> float:
