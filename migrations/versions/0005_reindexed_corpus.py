@@ -13,7 +13,7 @@ down_revision = "0004"
 
 
 def upgrade() -> None:
-    driver: Any = op.get_bind().connection.driver_connection
+    driver: Any = op.get_bind().connection.dbapi_connection
     if driver.execute("SELECT 1 FROM corpus_source").fetchone():
         from lexiplug.corpus.reindexing import reindex  # loads word lists
 

@@ -1,3 +1,7 @@
+import signal
+import subprocess
+import sys
+
 import pytest
 
 from lexiplug.corpus.selection import choose_usages
@@ -105,3 +109,26 @@ def test_results_replace_neither_a_text_nor_unasked_another_file(cli, add, dicti
     search = ("corpus", "search", "heron", "--db", dictionary.path, "-o")
     assert cli(*search, text, "--yes").exit_code == cli(*search, other).exit_code == 1
     assert (text.read_text(), other.read_text()) == ("The heron stood.", "Notes.")
+
+
+KILLED_WHILE_ADDING = """
+import os, signal, sys
+from pathlib import Path
+from lexiplug import Corpus, Dictionary
+
+def kill_after_a_segment(path, tokens):
+    if tokens > 2**18 + 1_000:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+corpus = Corpus(Dictionary.open(Path(sys.argv[1])))
+corpus.add([Path(sys.argv[2])], lang="qaa", replace=True, on_progress=kill_after_a_segment)
+"""
+
+
+def test_a_kill_while_replacing_leaves_the_earlier_text_whole(corpus, dictionary, write):
+    corpus.add([write("a.txt", "Vo kepa ia tauo.")], lang="qaa")
+    path = write("a.txt", "rera aioa vuripie ragai vaisi kakaeto ee ia\n" * 40_000)
+    run = subprocess.run([sys.executable, "-c", KILLED_WHILE_ADDING, dictionary.path, path])
+    assert run.returncode == -signal.SIGKILL
+    assert [source.sentences for source in corpus.sources()] == [1]
+    assert (corpus.search("kepa").total, corpus.search("ragai").total) == (1, 0)

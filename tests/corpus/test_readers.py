@@ -129,7 +129,8 @@ PAGE = (
         (
             "toolbox.txt",
             "\\_sh v3.0 400 Text\n\\ref 1\n\\tx The  heron stood\n\\ge DEF bird stand\n\n"
-            "\\tx by the mill.\n\\ge by DEF mill\n\\ft Le héron\nétait là.\n\\ref 2\n\\tx It flew away.\n",
+            "\\tx by the mill.\n\\ge by DEF mill\n\\ft Le héron\nétait là.\n"
+            "\\ref 2\n\\tx It flew away.\n",
         ),
         ("posts.jsonl", '{"id": 1, "text": "The heron stood by the mill. It flew away."}'),
         ("lines.csv", "id;Sentence\n1;The heron stood by the mill.\n2;It flew away.\n"),
@@ -146,7 +147,8 @@ def test_a_page_cites_its_title_and_lines(write):
 
 
 def test_a_bad_row_is_named_and_the_rest_keep_their_citations(write):
-    rows = "Mot,Exemple,Auteur,Titre,Année,Note\nrun,She walked.\n,He ran.\nrun,I ran.,Hale,Mills,1990\n"
+    rows = "Mot,Exemple,Auteur,Titre,Année,Note\n"
+    rows += "run,She walked.\n,He ran.\nrun,I ran.,Hale,Mills,1990\n"
     chosen = choose_usages([write("u.csv", rows)])
     [usage] = chosen.usages
     assert (usage.form, usage.author, usage.title, usage.date) == ("ran", "Hale", "Mills", "1990")
