@@ -9,8 +9,9 @@ from typing import Any
 
 from ..errors import InputError
 from .binary import extension
-from .tables import TITLE_ROWS, NumberedRow, column_name, sheets
+from .tables import TITLE_ROWS, column_name, sheets
 from .text import open_text
+from .workbook import NumberedRow
 
 Record = tuple[int, dict[str, Any]]
 """The line on which a record starts, and its values by `column_name`."""

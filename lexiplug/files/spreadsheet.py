@@ -10,6 +10,8 @@ MAX_XLSX_ROWS = 1_048_576
 
 # Text that already starts with apostrophes gets one more, which makes the escape reversible.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
+# An affix such as "-ko" or a number such as "-2" computes nothing.
+_LIVE = re.compile(r"\s*(?![+\-][\d.,]+\s*\Z)(?:=|[+\-@].*[(|!+*/^&=<>\d])", re.DOTALL)
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _XML_ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
 
@@ -17,6 +19,11 @@ _XML_ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
 def to_csv_cell(text: str) -> str:
     """`text`, behind an apostrophe if a spreadsheet would run it as a formula."""
     return f"'{text}" if _FORMULA.match(text) else text
+
+
+def is_live_formula(text: str) -> bool:
+    """Whether a spreadsheet would compute something from a cell with this text."""
+    return bool(_LIVE.match(text))
 
 
 def from_csv_cell(text: str) -> str:

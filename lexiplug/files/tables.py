@@ -1,26 +1,22 @@
 """The rows of CSV, TSV and XLSX files, as people save them."""
 
 import csv
-import io
-import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
 
 from ..errors import InputError
 from .binary import extension, open_binary
 from .text import open_text
-
-NumberedRow = tuple[int, list[str]]
-"""The line on which a row starts, and its cells."""
+from .workbook import NumberedRow, Sheet, workbook_sheets
 
 TITLE_ROWS = 30
 """How far down a table its header may be."""
+
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 # An imported record may travel in one cell; the default limit is 128 KB.
 csv.field_size_limit(1 << 24)
@@ -60,11 +56,21 @@ def raw_rows(path: Path, *, encoding: str | None = None) -> Iterator[NumberedRow
 
 def sheets(path: Path, *, encoding: str | None = None) -> Iterator[Iterator[NumberedRow]]:
     """The rows of each sheet of a workbook; a CSV or TSV file has one."""
+    for sheet in named_sheets(path, encoding=encoding):
+        yield sheet.rows
+
+
+def named_sheets(path: Path, *, encoding: str | None = None) -> Iterator[Sheet]:
+    """Like `sheets`, with the name of each and whether it is hidden."""
     with open_binary(path) as stream:
-        if (start := stream.read(4)) == b"PK\3\4" or extension(path) == ".xlsx":
-            yield from _workbook_sheets(path, start + stream.read())
+        start = stream.read(4)
+        if start == _OLD_OFFICE:
+            cause = "this is an old Excel workbook, or one with a password; save it as plain .xlsx"
+            raise InputError(path, cause)
+        if start == b"PK\3\4" or extension(path) == ".xlsx":
+            yield from workbook_sheets(path, start + stream.read())
             return
-    yield _delimited_rows(path, encoding)
+    yield Sheet(_delimited_rows(path, encoding))
 
 
 def _delimited_rows(path: Path, encoding: str | None) -> Iterator[NumberedRow]:
@@ -81,48 +87,6 @@ def _delimited_rows(path: Path, encoding: str | None) -> Iterator[NumberedRow]:
             raise InputError(path, cause, line) from error
 
 
-def _workbook_sheets(path: Path, content: bytes) -> Iterator[Iterator[NumberedRow]]:
-    import openpyxl
-
-    from .spreadsheet import from_xlsx_cell
-
-    @contextmanager
-    def explained() -> Iterator[None]:
-        try:
-            yield
-        except (BadZipFile, KeyError, OSError, SyntaxError, ValueError) as error:
-            raise InputError(path, f"this is not a readable XLSX workbook ({error})") from error
-
-    def values(number: int, *, computed: bool) -> Iterator[tuple[Any, ...]]:
-        sheet = load(computed).worksheets[number]
-        sheet.reset_dimensions()  # some writers state a wrong size, which would drop rows
-        return sheet.iter_rows(values_only=True)
-
-    def rows(number: int) -> Iterator[NumberedRow]:
-        with explained():
-            found = values(number, computed=True)
-            if has_formulas:  # one that no spreadsheet has computed yet is read as it was typed
-                found = map(_filled, found, values(number, computed=False))
-            for line, row in enumerate(found, 1):
-                yield line, ["" if cell is None else from_xlsx_cell(str(cell)) for cell in row]
-
-    @cache
-    def load(computed: bool) -> Any:
-        return openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=computed)
-
-    with explained(), ZipFile(io.BytesIO(content)) as archive:
-        parts = (archive.read(name) for name in archive.namelist() if "worksheets/" in name)
-        has_formulas = any(re.search(rb"[<:]f[ >]", part) for part in parts)
-        return map(rows, range(len(load(True).worksheets)))
-
-
-def _filled(computed: tuple[Any, ...], typed: tuple[Any, ...]) -> tuple[Any, ...]:
-    pairs = zip(computed, typed, strict=True)
-    return tuple(
-        text if value is None and isinstance(text, str) else value for value, text in pairs
-    )
-
-
 def column_name(cell: str) -> str:
     """A header cell as records spell it: " Part of Speech " is "part_of_speech"."""
-    return "_".join(cell.lower().split())
+    return "_".join(unicodedata.normalize("NFC", cell).lower().split())

@@ -8,12 +8,18 @@ from lexiplug.files.text import encoding_of, open_text
 
 from ..frame import ROOM, Assembly, Frame, newline_of, write_text
 from ..syntax.json import dumps, object_on_line
-from ..tables.columns import COLUMNS, Cells
-from ..tables.format import Placed, TableFormat
+from ..tables.columns import COLUMNS
+from ..tables.format import TableFormat, WrittenRow
+from ..tables.headings import find_columns
+from ..tables.patch import Placed
 from ..types import Reading, Writing
 
 
 class JsonLines(TableFormat):
+    """One JSON object to a line, with keys for columns."""
+
+    part = "key"
+    is_laid_out = False
     name = "jsonl"
     title = "JSON Lines"
     extensions = (".jsonl", ".ndjson")
@@ -25,10 +31,11 @@ class JsonLines(TableFormat):
             first = {}
         return isinstance(first, dict) and "definition" in first
 
-    def split(self, job: Reading, frame: Frame) -> Iterator[str | tuple[int, Cells, str, str]]:
-        frame.encoding = encoding_of(job.path)
+    def split(self, job: Reading, frame: Frame) -> Iterator[str | WrittenRow]:
+        frame.encoding = encoding_of(job.path, job.encoding)
+        job.note_encoding(frame.encoding)
         names: dict[str, None] = {}
-        with open_text(job.path, newline="") as stream:
+        with open_text(job.path, encoding=job.encoding, newline="") as stream:
             for line, text in enumerate(stream, 1):
                 if record := text.rstrip():
                     cells = object_on_line(job.path, record, line)
@@ -37,11 +44,11 @@ class JsonLines(TableFormat):
                         names |= dict.fromkeys(cells)
                         self._check(job, names, line)
                         self.note_columns(job, frame, list(names))
-                    yield line, cells, record, record
+                    yield WrittenRow(line, cells, record, record)
                 yield text[len(record) :]
 
     def _check(self, job: Reading, names: dict[str, None], line: int) -> None:
-        if not self.is_header(job, names):
+        if not find_columns(list(names), self.chosen_columns(job)).keys() & {"headword", "entry_id"}:
             raise self.no_header(job, names, line)
         if "senses" in names and "definition" not in names:
             cause = "senses are nested here; give each its own line with headword and definition"
@@ -55,7 +62,7 @@ class JsonLines(TableFormat):
         frame = assembly.frame
         columns = frame.settings["columns"]
         if not frame.slots:
-            frame.open_room(frame.gaps[0] + ROOM + frame.newline * bool(rows))
+            frame.open_room(frame.gaps[0] + ROOM + (frame.newline if rows else ""))
         for slot, row in rows:
             cells = self.cells(row, columns)
             if not job.sources:

@@ -2,70 +2,73 @@
 
 import base64
 import csv
-import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, pairwise
 from typing import Any
 
 from lexiplug.errors import InputError, LexiplugError
-from lexiplug.files.binary import open_binary
-from lexiplug.files.spreadsheet import MAX_XLSX_ROWS, from_csv_cell, to_csv_cell, xlsx_cell
-from lexiplug.files.tables import TITLE_ROWS, NumberedRow, dialect_of, sheets
-from lexiplug.files.text import encoding_of, read_text
+from lexiplug.files.binary import extension, open_binary
+from lexiplug.files.spreadsheet import MAX_XLSX_ROWS, from_csv_cell, is_live_formula, to_csv_cell
+from lexiplug.files.tables import TITLE_ROWS, dialect_of, named_sheets
+from lexiplug.files.workbook import DateCell, FailedCell, NumberedRow, Sheet
 
 from ..frame import ROOM, Assembly, Frame, newline_of, write_text
+from ..languages import wanted_language
 from ..syntax.json import dumps
-from ..syntax.lines import lines_of
-from ..tables.columns import Cells
-from ..tables.format import Placed, TableFormat
-from ..tables.patch import Row
+from ..syntax.lines import lines_of, load_text
+from ..tables.columns import MEANINGS, Cells
+from ..tables.format import TableFormat, WrittenRow, name_lines
+from ..tables.header_row import find_header, is_plain_glossary, unique_names, width
+from ..tables.headings import find_columns
+from ..tables.patch import SPELLING, Placed, Row
+from ..tables.workbook_patch import WorkbookPatcher, safe_cell
 from ..types import Reading, Writing
 
-_SPELLING = ""
-"""The key under which a record keeps its row's text, when joining its cells would not give it."""
-
-# An affix such as "-ko" harms no spreadsheet, so rows that nobody edited keep it bare.
-_LIVE_FORMULA = re.compile(r"\s*(?:=|[+\-@].*[(|!])", re.DOTALL)
-
-Piece = str | tuple[int, Cells, str, str]
-
-
-def _unique(header: Sequence[str]) -> list[str]:
-    """Column names, with a stand-in for each that is blank or repeated."""
-    return [
-        name if name.strip() and name not in header[:place] else f"#{place + 1}"
-        for place, name in enumerate(header)
-    ]
-
-
-def _width(row: NumberedRow) -> int:
-    return sum(bool(cell.strip()) for cell in row[1])
+_FIRST_TWO = {"headword": "1", "definition": "2"}
 
 
 def _as_text(cell: Any) -> str:
     return "" if cell is None else str(cell)
 
 
+def _is_repeated_header(cells: Cells, columns: Mapping[str, str]) -> bool:
+    """A header comes again on each page, or runs down into a second row by merged cells."""
+    named = [columns[field] for field in ("headword", *MEANINGS) if field in columns]
+    return bool(named) and all(cells.get(name) == name for name in named)
+
+
 class _Grid(TableFormat):
-    def find_header(
-        self, job: Reading, frame: Frame
-    ) -> tuple[int, NumberedRow, Iterator[NumberedRow]]:
-        """The sheet's number, its header, and the rows below. A title may stand above it."""
-        widest: NumberedRow = (1, [])
-        for number, rows in enumerate(sheets(job.path)):
-            top = list(islice(rows, TITLE_ROWS))
-            fitting = [row for row in top if self.is_header(job, _unique(row[1]))]
-            # A title such as "Term" is not the header if a fuller row is one too.
-            if header := max(fitting, key=lambda row: _width(row) > 1, default=None):
-                place = top.index(header)
-                job.report.skipped["rows above the header"] += sum(
-                    map(bool, map(_width, top[:place]))
-                )
-                self.note_columns(job, frame, _unique(header[1]))
-                return number, header, chain(top[place + 1 :], rows)
-            widest = max([widest, *top], key=_width)
-        raise self.no_header(job, widest[1], widest[0])
+    def header_of(self, job: Reading, top: Sequence[NumberedRow]) -> NumberedRow | None:
+        """The header among a sheet's first rows."""
+        return find_header(top, job.fields) or find_header(top, self.chosen_columns(job))
+
+    def columns_by_place(
+        self, job: Reading, top: Sequence[NumberedRow], *, is_tabbed_text: bool = False
+    ) -> dict[str, str]:
+        """For a sheet with no header, the numbers of its columns by field, if they are known."""
+        chosen = {field: name.lstrip("#") for field, name in self.chosen_columns(job).items()}
+        if chosen.get("headword", "").isdigit():
+            return {field: name for field, name in chosen.items() if name.isdigit()}
+        if not job.fields and is_plain_glossary(top, is_tabbed_text=is_tabbed_text):
+            return _FIRST_TWO
+        return {}
+
+    def note_no_header(
+        self, job: Reading, frame: Frame, top: Sequence[NumberedRow], places: Mapping[str, str]
+    ) -> None:
+        """Name the columns by their numbers, and say that the first row is taken for an entry."""
+        names = unique_names([""] * max(len(cells) for _, cells in top))
+        frame.settings["columns"] = find_columns(names, places)
+        self.note_columns(job, frame, names)
+        first = next((row for row in top if width(row)), top[0])
+        text = next(filter(str.strip, first[1]), "").strip()[:40]
+        job.report.warnings.append(f"there is no header, so “{text}” on line {first[0]} is an entry")
+
+    def note_title(self, job: Reading, top: Sequence[NumberedRow], header: NumberedRow) -> None:
+        """Count the rows that stand above the header."""
+        above = [row for row in top if row[0] < header[0] and width(row)]
+        job.report.skipped["rows above the header"] += len(above)
 
     def all_names(self, frame: Frame, rows: Iterable[Row]) -> list[str]:
         """The file's columns, then those that edits and other imported files need."""
@@ -74,75 +77,126 @@ class _Grid(TableFormat):
             name for row in rows if row.columns != columns for name in self.cells(row, columns)
         )
         names = dict.fromkeys(chain(frame.settings["names"], columns.values(), others))
-        return [name for name in names if name != _SPELLING]
+        return [name for name in names if name != SPELLING]
 
 
 class Delimited(_Grid):
-    def __init__(self, name: str, delimiter: str, *extensions: str) -> None:
-        self.name, self.title = name, name.upper()
-        self.delimiter, self.extensions = delimiter, extensions
+    """CSV or TSV. An imported file keeps its own separator, whatever its name says."""
 
-    def split(self, job: Reading, frame: Frame) -> Iterator[Piece]:
-        lines = lines_of(read_text(job.path))
-        dialect = frame.settings["dialect"] = dialect_of(job.path)
-        _, (first, header), rows = self.find_header(job, frame)
-        frame.encoding = encoding_of(job.path)
+    def __init__(self, name: str, delimiter: str, *extensions: str) -> None:
+        self.name = name
+        self.title = name.upper()
+        self.delimiter = delimiter
+        self.extensions = extensions
+
+    def split(self, job: Reading, frame: Frame) -> Iterator[str | WrittenRow]:
+        sheet = next(named_sheets(job.path, encoding=job.encoding))
+        if sheet.name:
+            raise InputError(job.path, "this is an XLSX workbook; give it a name that ends in .xlsx")
+        lines = lines_of(load_text(job, frame))
+        dialect = frame.settings["dialect"] = dialect_of(job.path, encoding=job.encoding)
+        top = list(islice(sheet.rows, TITLE_ROWS))
+        header_line = self._find_columns(job, frame, top)
         names = frame.settings["names"]
-        yield "".join(lines[: first - 1])
-        for (line, cells), (end, _) in pairwise(chain([(first, header)], rows, [(0, [])])):
+        follows = False
+        for (line, cells), (end, _) in pairwise(chain(top, sheet.rows, [(0, [])])):
             whole = "".join(lines[line - 1 : end - 1 if end else None])
             text = whole.rstrip("\r\n")
-            if line == first:
+            if line == header_line:
                 frame.newline = newline_of(whole[len(text) :])
-                frame.settings["header_end"] = len(frame.gaps[0] + text)
-            if cells == header or not "".join(cells).strip():
+                frame.settings["header_end"] = len("".join(lines[: line - 1]) + text)
+            row = {n: from_csv_cell(cell) for n, cell in zip(names, cells, strict=False) if cell}
+            is_blank = not "".join(cells).strip()
+            if line <= header_line or is_blank or _is_repeated_header(row, frame.settings["columns"]):
+                follows = False
                 yield whole
                 continue
             if "".join(cells[len(names) :]).strip():
                 cause = "the row has more cells than the header; quote any that holds the separator"
                 raise InputError(job.path, cause, line)
-            row = {n: from_csv_cell(cell) for n, cell in zip(names, cells, strict=False) if cell}
             is_plain = text == dialect["delimiter"].join(row.get(name, "") for name in names)
-            yield line, row, dumps(row if is_plain else row | {_SPELLING: text}), text
+            record = dumps(row if is_plain else row | {SPELLING: text})
+            yield WrittenRow(line, row, record, text, follows)
             yield whole[len(text) :]
+            follows = True
+
+    def _find_columns(self, job: Reading, frame: Frame, top: Sequence[NumberedRow]) -> int:
+        """The header's line; 0 if there is none."""
+        if header := self.header_of(job, top):
+            self.note_title(job, top, header)
+            self.note_columns(job, frame, unique_names(header[1]))
+            return header[0]
+        is_tabbed = frame.settings["dialect"]["delimiter"] == "\t"
+        is_text = extension(job.path) in (".txt", ".tab")
+        if places := self.columns_by_place(job, top, is_tabbed_text=is_tabbed and is_text):
+            self.note_no_header(job, frame, top, places)
+            return 0
+        line, cells = max(top, key=width, default=(1, []))
+        raise self.no_header(job, cells, line)
 
     def save(self, job: Writing, assembly: Assembly, rows: Sequence[Placed]) -> None:
         frame = assembly.frame
-        old, names = frame.settings["names"], self.all_names(frame, (row for _, row in rows))
+        old = frame.settings["names"]
+        names = self.all_names(frame, (row for _, row in rows))
         dialect = frame.settings.setdefault("dialect", {"delimiter": self.delimiter})
         if not job.sources:  # Excel needs the mark to see that a CSV file is UTF-8
-            frame.encoding, frame.newline = "utf-8-sig", "\r\n"
+            frame.encoding = "utf-8-sig"
+            frame.newline = "\r\n"
             frame.gaps[0] = self._line(names, dialect) + frame.newline
-        elif names != old:
-            head, end = frame.gaps[0], frame.settings["header_end"]
+        elif names != old and "header_end" in frame.settings:
+            head = frame.gaps[0]
+            end = frame.settings["header_end"]
             frame.gaps[0] = head[:end] + self._line(["", *names[len(old) :]], dialect) + head[end:]
+        elif names != old:  # a new column needs a heading, so the others get theirs
+            fields = {name: field for field, name in frame.settings["columns"].items()}
+            headings = [fields.get(name, name) for name in names]
+            frame.gaps[0] = self._line(headings, dialect) + frame.newline + frame.gaps[0]
+        frame.gaps = [self._inert(gap, dialect) for gap in frame.gaps]
         if not frame.slots:
             head = frame.gaps[0].rstrip("\r\n") + frame.newline
-            frame.open_room(head + ROOM + frame.newline * bool(rows))
+            frame.open_room(head + ROOM + (frame.newline if rows else ""))
         for slot, row in rows:
             assembly.put(slot, self._text(frame, row, names))
         write_text(job, assembly.pieces(frame.newline), frame.encoding)
 
+    def _inert(self, text: str, dialect: dict[str, Any]) -> str:
+        """Titles, headers and other rows outside the entries, with their formulas made text."""
+        if not text.strip():
+            return text
+        lines = lines_of(text)
+        reader = csv.reader(lines, **dialect)
+        pieces = []
+        done = 0
+        for cells in reader:
+            whole = "".join(lines[done : reader.line_num])
+            done = reader.line_num
+            if any(map(is_live_formula, cells)):
+                safe = [to_csv_cell(cell) if is_live_formula(cell) else cell for cell in cells]
+                whole = self._line(safe, dialect) + whole[len(whole.rstrip("\r\n")) :]
+            pieces.append(whole)
+        return "".join(pieces)
+
     def _text(self, frame: Frame, row: Row, names: Sequence[str]) -> str:
-        dialect, old = frame.settings["dialect"], frame.settings["names"]
+        dialect = frame.settings["dialect"]
+        old = frame.settings["names"]
         cells = self.cells(row, frame.settings["columns"])
         texts = [_as_text(cells.get(name)) for name in names]
-        spelling = row.cells.get(_SPELLING, "")
+        spelling = row.cells.get(SPELLING, "")
         is_kept = [text == row.cells.get(name, "") for name, text in zip(names, texts, strict=True)]
         if row.slot is not None and all(is_kept) and names == old:
             written = next(csv.reader(lines_of(spelling), **dialect)) if spelling else texts
-            if not any(map(_LIVE_FORMULA.match, written)):
+            if not any(map(is_live_formula, written)):
                 return spelling or dialect["delimiter"].join(texts)
         safe = [
             text
-            if kept and not _LIVE_FORMULA.match(text) and text[:1] != "'"
+            if kept and not is_live_formula(text) and text[:1] != "'"
             else to_csv_cell(text)
             for text, kept in zip(texts, is_kept, strict=True)
         ]
         is_all_quoted = spelling[:1] == spelling[-1:] == '"' and row.slot is not None
         return self._line(safe, dialect, quote_all=is_all_quoted)
 
-    def _line(self, cells: Sequence[str], dialect: dict[str, Any], quote_all: bool = False) -> str:
+    def _line(self, cells: Sequence[str], dialect: dict[str, Any], *, quote_all: bool = False) -> str:
         delimiter = dialect["delimiter"]
         is_unquoted = dialect.get("quoting") == csv.QUOTE_NONE
         special = re.compile("[\t\r\n]" if is_unquoted else rf'^ |[{re.escape(delimiter)}"\r\n]')
@@ -155,42 +209,120 @@ class Delimited(_Grid):
 
 
 class Workbook(_Grid):
+    """An Excel workbook. Every visible sheet with headwords and their meanings is read."""
+
     name = "xlsx"
     title = "XLSX"
     extensions = (".xlsx",)
     inserts_rows = False  # moving rows would break the formulas and styles below them
 
-    def split(self, job: Reading, frame: Frame) -> Iterator[Piece]:
-        sheet, (first, header), rows = self.find_header(job, frame)
+    def split(self, job: Reading, frame: Frame) -> Iterator[str | WrittenRow]:
         with open_binary(job.path) as stream:
             workbook = base64.b64encode(stream.read()).decode()
-        frame.settings |= {"workbook": workbook, "sheet": sheet, "header": first, "lines": []}
-        names = frame.settings["names"]
-        for line, cells in rows:
-            if any(cell.strip() for cell in cells):
-                frame.settings["last"] = line
-            if cells != header and "".join(cells[: len(names)]).strip():
-                row = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
-                yield line, row, dumps(row), ""
+        frame.settings |= {"workbook": workbook, "sheets": [], "sheet_of": [], "lines": []}
+        sheets = list(named_sheets(job.path))
+        if not all(sheet.name for sheet in sheets):
+            raise InputError(job.path, "this is not a readable XLSX workbook")
+        tops = [list(islice(sheet.rows, TITLE_ROWS)) for sheet in sheets]
+        headers = self._headers(job, sheets, tops)
+        if not headers:
+            number = next((n for n, top in enumerate(tops) if self.columns_by_place(job, top)), None)
+            if number is None or not tops[number]:
+                line, cells = max(chain(*tops), key=width, default=(1, []))
+                raise self.no_header(job, cells, line)
+            self.note_no_header(job, frame, tops[number], self.columns_by_place(job, tops[number]))
+            headers = {number: (0, frame.settings["names"])}
+        for number, (sheet, top) in enumerate(zip(sheets, tops, strict=True)):
+            rows = chain(top, sheet.rows)
+            if header := headers.get(number):
+                self.note_title(job, top, header)
+                names = self._names(job, frame, header)
+                frame.settings["sheets"].append({"sheet": number, "header": header[0], "names": names})
+                yield from self._rows(job, frame, sheet.name, rows)
+            else:
+                kind = "hidden sheet" if sheet.is_hidden else "sheet"
+                job.pass_over(kind, sheet.name, sum(map(bool, map(width, rows))))
 
-    def note_row(self, frame: Frame, line: int) -> None:
-        frame.settings["lines"].append(line)
+    def _headers(
+        self, job: Reading, sheets: Sequence[Sheet], tops: Sequence[Sequence[NumberedRow]]
+    ) -> dict[int, NumberedRow]:
+        """By its number, the header of each sheet that is to be read."""
+        found = {n: header for n, top in enumerate(tops) if (header := self.header_of(job, top))}
+        found = {n: header for n, header in found.items() if not sheets[n].is_hidden} or found
+        chosen = self.chosen_columns(job)
+        # Beside sheets of definitions, a bare list of words is an index or a list of things to do.
+        defining = {
+            number: header
+            for number, header in found.items()
+            if find_columns(unique_names(header[1]), chosen).keys() & set(MEANINGS)
+        }
+        return defining or found
+
+    def _names(self, job: Reading, frame: Frame, header: NumberedRow) -> list[str]:
+        """The sheet's columns, each under the name that its field has on the sheets before."""
+        names = unique_names(header[1])
+        known = frame.settings["columns"]
+        if frame.settings["sheets"]:
+            own = find_columns(names, known | dict(job.fields), lang=wanted_language(job))
+            renamed = {name: known.get(field, name) for field, name in own.items()}
+            names = unique_names([renamed.get(name, name) for name in names])
+        self.note_columns(job, frame, list(dict.fromkeys([*frame.settings["names"], *names])))
+        return names
+
+    def _rows(
+        self, job: Reading, frame: Frame, title: str, rows: Iterable[NumberedRow]
+    ) -> Iterator[WrittenRow]:
+        sheet = frame.settings["sheets"][-1]
+        names = sheet["names"]
+        columns = frame.settings["columns"]
+        read = set(columns.values()).union(*frame.settings["repeats"].values())
+        failed = []
+        dated = []
+        follows = False
+        for line, cells in rows:
+            if line <= sheet["header"]:
+                continue
+            if "".join(cells).strip():
+                sheet["last"] = line
+            for place, cell in enumerate(cells[len(names) :], len(names) + 1):
+                job.pass_over(self.part, f"#{place}", bool(cell.strip()))
+            row = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
+            headword = row.get(columns.get("headword", ""))
+            if errors := [k for k in read if isinstance(row.get(k), FailedCell)]:
+                failed.append(line)
+                row = {name: cell for name, cell in row.items() if name not in errors}
+            if isinstance(headword, DateCell):
+                dated.append(line)
+            is_blank = isinstance(headword, FailedCell) or not "".join(row.values()).strip()
+            if is_blank or _is_repeated_header(row, columns):
+                follows = False
+                continue
+            yield WrittenRow(line, row, dumps(row), "", follows, len(frame.settings["sheets"]) - 1)
+            follows = True
+        if failed:
+            job.report.skipped["cells with an error or an uncomputed formula"] += len(failed)
+            job.report.warnings.append(
+                f"sheet {title}, {name_lines(failed)}: a cell has an error, or a formula with no "
+                "result, and was not read; open the workbook in a spreadsheet, mend it and save it"
+            )
+        if dated:
+            job.report.warnings.append(
+                f"sheet {title}, {name_lines(dated)}: the spreadsheet has made a date of the "
+                "headword; format the cell as text and type it again"
+            )
+
+    def note_row(self, frame: Frame, row: WrittenRow) -> None:
+        frame.settings["lines"].append(row.line)
+        frame.settings["sheet_of"].append(row.sheet)
 
     def save(self, job: Writing, assembly: Assembly, rows: Sequence[Placed]) -> None:
-        import openpyxl
-
         if len(rows) >= MAX_XLSX_ROWS:
             raise LexiplugError(f"A sheet cannot hold {len(rows):,} rows. Export CSV or JSONL.")
         frame = assembly.frame
-        columns, names = frame.settings["columns"], self.all_names(frame, (row for _, row in rows))
+        columns = frame.settings["columns"]
         if not job.sources:
-            workbook = openpyxl.Workbook(write_only=True)
-            sheet = workbook.create_sheet("Dictionary")
-            sheet.freeze_panes = "A2"
-            sheet.append(names)
-            for cells in (self.cells(row, columns) for _, row in rows):
-                sheet.append([_cell(sheet, cells.get(name)) for name in names])
-            return workbook.save(job.out)
+            self._save_new(job, frame, [row for _, row in rows])
+            return
         original = base64.b64decode(frame.settings["workbook"])
         is_intact = len(rows) == len(frame.slots) and all(
             slot is not None and slot == row.slot and self.cells(row, columns) == row.cells
@@ -198,47 +330,27 @@ class Workbook(_Grid):
         )
         if is_intact:
             job.out.write(original)
-            return None
+            return
         if b"xl/drawings/drawing" in original:
             job.report.warnings.append(
                 "the workbook's charts, shapes and images may not all survive"
             )
-        workbook = openpyxl.load_workbook(io.BytesIO(original), rich_text=True)
-        self._patch(workbook.worksheets[frame.settings["sheet"]], frame, rows, names)
-        return workbook.save(job.out)
+        patcher = WorkbookPatcher(original, frame)
+        patcher.patch(rows, lambda row: self.cells(row, columns))
+        patcher.save(job.out)
 
-    def _patch(self, sheet: Any, frame: Frame, rows: Sequence[Placed], names: list[str]) -> None:
-        settings, lines = frame.settings, frame.settings["lines"]
-        places = {name: place for place, name in enumerate(settings["names"], 1)}
-        for place, name in enumerate(names[len(places) :], sheet.max_column + 1):
-            places[name] = place
-            _put(sheet, settings["header"], place, name)
-        staying = {slot for slot, row in rows if slot is not None and slot == row.slot}
-        left = {}
-        for slot in set(range(len(lines))) - staying:
-            left[slot] = [(cell.column, cell.value, cell.data_type) for cell in sheet[lines[slot]]]
-            for cell in sheet[lines[slot]]:
-                cell.value = None
-        last = settings.get("last", settings["header"])
-        for target, row in rows:
-            last += target is None
-            line = last if target is None else lines[target]
-            for place, value, kind in left.get(row.slot, ()) if row.slot is not None else ():
-                sheet.cell(line, place, value).data_type = kind
-            for name, value in self.cells(row, settings["columns"]).items():
-                if row.slot is None or value != row.cells.get(name):
-                    _put(sheet, line, places[name], value)
+    def _save_new(self, job: Writing, frame: Frame, rows: Sequence[Row]) -> None:
+        import openpyxl
 
-
-def _cell(sheet: Any, value: Any) -> Any:
-    return xlsx_cell(sheet, str(value) if isinstance(value, list) else value)
-
-
-def _put(sheet: Any, line: int, place: int, value: Any) -> None:
-    safe, cell = _cell(sheet, value), sheet.cell(line, place)
-    cell.value = getattr(safe, "value", safe)
-    if hasattr(safe, "value"):
-        cell.data_type, cell.quotePrefix = "s", True
+        names = self.all_names(frame, rows)
+        workbook = openpyxl.Workbook(write_only=True)
+        sheet = workbook.create_sheet("Dictionary")
+        sheet.freeze_panes = "A2"
+        sheet.append(names)
+        for row in rows:
+            cells = self.cells(row, frame.settings["columns"])
+            sheet.append([safe_cell(sheet, cells.get(name)) for name in names])
+        workbook.save(job.out)
 
 
 CSV = Delimited("csv", ",", ".csv")

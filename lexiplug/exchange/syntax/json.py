@@ -8,7 +8,7 @@ from typing import Any
 
 from lexiplug.errors import InputError
 
-from ..tree import MAX_DEPTH, Node
+from ..tree import MAX_DEPTH, TOO_DEEP, Node
 
 _DECODER = json.JSONDecoder()
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -26,6 +26,7 @@ def check_characters(path: Path, text: str, first_line: int = 1) -> None:
 
 
 def object_on_line(path: Path, text: str, line: int) -> dict[str, Any]:
+    """The object that is the whole `text` of a line of JSON Lines."""
     check_characters(path, text, line)
     try:
         value = json.loads(text)
@@ -33,7 +34,19 @@ def object_on_line(path: Path, text: str, line: int) -> dict[str, Any]:
         raise InputError(path, f"not valid JSON: {getattr(error, 'msg', error)}", line) from error
     if not isinstance(value, dict):
         raise InputError(path, "each line must hold one JSON object", line)
+    if text.count("[") + text.count("{") > MAX_DEPTH and _is_too_deep(value):
+        raise InputError(path, TOO_DEEP, line)
     return value
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_DEPTH):
+        members = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for items in members for item in items if isinstance(item, dict | list)]
+        if not level:
+            return False
+    return True
 
 
 class JsonNode(Node):
@@ -43,7 +56,8 @@ class JsonNode(Node):
 
     def __init__(self, name: str, value: Any, depth: int = 0) -> None:
         super().__init__(name, None, _text(value))
-        self.original, self.record = value, ""
+        self.original = value
+        self.record = ""
         if depth > MAX_DEPTH:
             raise RecursionError
         if isinstance(value, dict):
@@ -66,7 +80,7 @@ def _text(value: Any) -> str:
 
 
 def to_json(node: Node, arrays: Collection[str], numbers: Collection[str]) -> Any:
-    """`arrays` and `numbers` name the new members that are such."""
+    """The tree as a JSON value. `arrays` and `numbers` name the new members that are such."""
     original = node.original if isinstance(node, JsonNode) else None
     if not (node.children or node.attrs or isinstance(original, dict)):
         if isinstance(node, JsonNode) and node.text == _text(original):
@@ -87,17 +101,20 @@ class Scanner:
     """Walks a document's outer levels without decoding it whole. Raises `JSONDecodeError`."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.at = text, 0
+        self.text = text
+        self.at = 0
 
     def skip(self, mark: str = "") -> bool:
         """Pass white space, then `mark` if it is next."""
         space = _SPACE.match(self.text, self.at)
         self.at = space.end() if space else self.at
         found = self.text.startswith(mark, self.at)
-        self.at += len(mark) * found
+        if found:
+            self.at += len(mark)
         return found
 
     def expect(self, mark: str) -> None:
+        """Pass white space and `mark`, which must be next."""
         if not self.skip(mark):
             raise json.JSONDecodeError(f"Expecting {mark!r}", self.text, self.at)
 

@@ -1,24 +1,26 @@
 """The fields that a table's columns may hold, and how each is spelt in a cell."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from lexiplug.dictionary import STATUSES, Form, Reference, Translation
+from lexiplug.dictionary import STATUSES, Form, Provenance, Reference, Translation
 from lexiplug.files.records import parse_span
-from lexiplug.files.tables import column_name
 
 Cells = dict[str, Any]
 """A row, by column name."""
 
 
 def text_of(cell: Any) -> str:
+    """A cell, or a value from JSON, as text. Raises `ValueError` if it is an object."""
     if isinstance(cell, str):
         return cell.strip()
     if isinstance(cell, dict):
         raise ValueError("an object stands where text should be")
     if isinstance(cell, list):
+        if any(isinstance(item, list) for item in cell):
+            raise ValueError("a list of lists stands where text should be")
         return "; ".join(map(text_of, cell))
     return "" if cell is None else str(cell)
 
@@ -45,17 +47,42 @@ def _texts(items: Iterable[Any]) -> str:
 
 
 Level = Literal["entry", "sense", "example"]
+CREDITS = ("guided_by", "looked_up_in")
+"""The columns that name the reference dictionary which a definition owes something to."""
 
 
 @dataclass(frozen=True, slots=True)
 class Column:
+    """A column that holds the `attribute` of an entry, a sense or an example."""
+
     level: Level
     attribute: str
+    """Empty for an id."""
     aliases: str = ""
+    """Its other usual headings, the surest first: in lower case, singular and without accents."""
     read: Callable[[Any], Any] = text_of
     write: Callable[[Any], Any] = str
     is_detail: bool = False
     """Details are not worth a new column in a table that was imported without one."""
+
+    def value_in(self, item: Any) -> Any:
+        """What the column holds for this entry, sense or example."""
+        if self.attribute not in (*CREDITS, "licence"):
+            return getattr(item, self.attribute)
+        origin = item.provenance
+        if not (origin and origin.credit and item.definition):
+            return ""
+        if self.attribute == "looked_up_in":
+            return origin.source if origin.kind == "looked-up" else ""
+        return getattr(origin, self.attribute)
+
+
+def pop_credit(values: dict[str, Any]) -> Provenance | None:
+    """Take the columns that credit a reference dictionary out of a sense's values."""
+    guide, source, licence = (values.pop(name, "") for name in (*CREDITS, "licence"))
+    if source:
+        return Provenance("looked-up", source=source, licence=licence)
+    return Provenance("drafted", guided_by=guide, licence=licence) if guide else None
 
 
 def _listed(level: Level, attribute: str, aliases: str, make: Callable[[str], Any] = str) -> Column:
@@ -71,71 +98,43 @@ def _reference(text: str) -> Reference:
 
 
 COLUMNS = {
-    "headword": Column("entry", "headword", "term word lemma lexeme entry mot terme vedette"),
-    "homograph": Column("entry", "homograph", "homograph_number", _homograph, int),
-    "pos": Column("entry", "pos", "part_of_speech partofspeech part-of-speech word_class"),
+    "headword": Column("entry", "headword", "term word lemma lexeme entry mot terme vedette head_word mot_vedette entree lemme "
+"termino palabra lema stichwort begriff wort"),
+    "homograph": Column("entry", "homograph", "homograph_number homographe", _homograph, int),
+    "pos": Column("entry", "pos", "part_of_speech partofspeech word_class grammatical_category categorie_grammaticale "
+"classe_grammaticale partie_du_discours cat_gram nature wortart"),
     "gender": Column("entry", "gender", "genre"),
-    "definition": Column("sense", "definition", "definitions définition meaning description def"),
+    "definition": Column("sense", "definition", "definitions meaning description def sens signification explanation definicion "
+"significado definizione definicao bedeutung"),
     "context": Column(
         "example",
         "text",
-        "example examples exemple sentence",
+        "example examples exemple sentence contexte example_sentence usage_example ejemplo "
+"beispiel",
         lambda cell: cell if isinstance(cell, str) and cell.strip() else text_of(cell),
     ),
     "span": Column("example", "span", "", parse_span, list, is_detail=True),
-    "gloss": Column("sense", "gloss"),
+    "gloss": Column("sense", "gloss", "glose"),
     "construction": Column("sense", "construction"),
-    "labels": _listed("sense", "labels", "label domain"),
+    "labels": _listed("sense", "labels", "label domain domaine marque"),
     "translations": _listed("sense", "translations", "translation traduction", Translation),
-    "notes": _notes("sense", "note comment"),
-    "see": _listed("sense", "references", "see_also", _reference),
+    "notes": _notes("sense", "note comment remark remarque commentaire"),
+    "see": _listed("sense", "references", "see_also voir voir_aussi renvoi", _reference),
     "context_translations": _listed("example", "translations", "example_translation", Translation),
     **{
         name: Column("example", name, is_detail=True)
         for name in ("source", "author", "title", "date")
     },
-    "pronunciations": _listed("entry", "pronunciations", "pronunciation ipa"),
+    "pronunciations": _listed("entry", "pronunciations", "pronunciation ipa prononciation"),
     "inflections": _listed("entry", "inflections", "", Form),
-    "variants": _listed("entry", "variants", "variant", Form),
-    "etymology": Column("entry", "etymology", "étymologie"),
+    "variants": _listed("entry", "variants", "variant variante", Form),
+    "etymology": Column("entry", "etymology", "etymologie"),
     "entry_labels": _listed("entry", "labels", ""),
     "entry_notes": _notes("entry", ""),
     "entry_see": _listed("entry", "references", "", _reference),
+    **{name: Column("sense", name) for name in (*CREDITS, "licence")},
     "status": Column("entry", "status", "", _status, is_detail=True),
     "sense_id": Column("sense", "", "id", is_detail=True),
     "entry_id": Column("entry", "", is_detail=True),
 }
 MEANINGS = ("definition", "gloss", "translations")
-
-
-def find_columns(names: Iterable[str], chosen: Mapping[str, str]) -> dict[str, str]:
-    """By field, the column that holds it: the user's choice, else one with a usual name."""
-    free: dict[str, str] = {}
-    for name in names:
-        free.setdefault(column_name(name), name)
-    wanted = {field: column_name(name) for field, name in chosen.items()}
-    found = {field: free[name] for field, name in wanted.items() if name in free}
-    free = {key: name for key, name in free.items() if key not in wanted.values()}
-    for field, column in COLUMNS.items():
-        usual = next((name for name in (field, *column.aliases.split()) if name in free), None)
-        if usual and field not in chosen:
-            found[field] = free.pop(usual)
-    if not found.keys() & {"headword", "entry_id", *chosen}:
-        languages = [name for name in free.values() if is_language(name)]
-        if len(languages) > 2 and column_name(languages[0]) in ("no", "nr"):  # a row number
-            del languages[0]
-        if len(languages) > 1:
-            found = {"headword": languages[0], "definition": languages[1]} | found
-    has_senses = found.keys() & {*MEANINGS, "context", "entry_id"}
-    if not has_senses and column_name(found.get("sense_id", "")) == "id":
-        found["entry_id"] = found.pop("sense_id")
-    return found
-
-
-def is_language(name: str) -> bool:
-    """A bilingual glossary may head its columns with language codes, such as es and en-GB."""
-    if len(name.strip().replace("_", "-").partition("-")[0]) != 2:
-        return False
-    from langcodes import tag_is_valid
-
-    return tag_is_valid(name.strip())

@@ -8,15 +8,21 @@ from typing import Any
 
 from lexiplug.dictionary import Entry, Example, Sense
 
+from ..losses import count_lost_parts
 from ..types import Format, Writing, absorbed
 from .columns import COLUMNS, Cells, Level, text_of
+
+SPELLING = ""
+"""The key under which a record keeps its row's text, when joining its cells would not give it."""
+PART = "\0part"
+"""The key under which the record of a plain row says which written row it is a part of."""
 
 _BLANK = {"entry": Entry(""), "sense": Sense(), "example": Example("")}
 
 
 @dataclass
 class Row:
-    """`record` is a JSON object of the row as it was imported, or empty."""
+    """A row on its way out. `record` is a JSON object of it as it was imported, or empty."""
 
     record: str
     columns: Mapping[str, str]
@@ -28,18 +34,41 @@ class Row:
     extras: Cells = field(default_factory=dict)
     """By column, new cells taken over from a merged sense or entry."""
     slot: int | None = None
+    """Where it stood in the file."""
+    taken: tuple[str, ...] = ()
+    """The columns that it left to the row above."""
 
     @cached_property
+    def _parsed(self) -> tuple[Cells, dict[str, Any]]:
+        cells = json.loads(self.record) if self.record else {}
+        return cells, cells.pop(PART, {})
+
+    @property
     def cells(self) -> Cells:
-        return json.loads(self.record) if self.record else {}
+        """As they were imported, by column."""
+        return self._parsed[0]
+
+    @property
+    def part(self) -> dict[str, Any]:
+        """What `Shape` noted, if the row did not stand in the file just like this."""
+        return self._parsed[1]
 
     def cell(self, name: str) -> Any:
+        """The imported cell of the field `name`."""
         return self.cells.get(self.columns[name]) if name in self.columns else None
 
 
+Placed = tuple[int | None, Row]
+"""A row and the slot that it goes to; None is after the last."""
+
+
 class RowPatcher:
+    """Gives the rows of entries that came from a table with these `columns`, or from none."""
+
     def __init__(self, format: Format, job: Writing, columns: Mapping[str, str]) -> None:
-        self.record_of, self.job, self.columns = format.record_of, job, columns
+        self.record_of = format.record_of
+        self.job = job
+        self.columns = columns
 
     def rows(self, entry: Entry) -> list[list[Row]]:
         """The rows of each sense in order, then those of the entry that have no sense."""
@@ -69,8 +98,6 @@ class RowPatcher:
                 if example or row.cell("context"):
                     self._update(row, "example", example or _BLANK["example"], None)
             self._absorb(pairs[0][0], sense)
-            self.job.leave_out("parts of speech of senses", bool(sense.pos))
-            self.job.leave_out("levels of subsenses", bool(sense.subsenses))
         for row in spare:
             self._update(row, "entry", entry, baseline if row.record else None)
         for row in (row for group in rows for row in group) if baseline else ():
@@ -79,8 +106,21 @@ class RowPatcher:
                 if getattr(entry, name) == getattr(baseline, name):
                     row.changes.pop(name, None)
         self._absorb(next(row for group in rows for row in group), entry)
-        self.job.leave_out("links from subentries to their entries", bool(entry.parent_id))
+        self._count_losses(entry)
         return rows
+
+    def _count_losses(self, entry: Entry) -> None:
+        job = self.job
+        job.leave_out("links from subentries to their entries", bool(entry.parent_id))
+        job.leave_out("kinds of subentries", bool(entry.kind))
+        listed: list[Any] = [*entry.inflections, *entry.variants, *entry.references]
+        for sense in entry.all_senses():
+            job.leave_out("parts of speech of senses", bool(sense.pos))
+            job.leave_out("levels of subsenses", bool(sense.subsenses))
+            listed += sense.translations + sense.references
+            listed += [each for example in sense.examples for each in example.translations]
+        for item in listed:
+            count_lost_parts(job, item, type(item)(text=item.text))
 
     def _is_mine(self, entry: Entry) -> bool:
         return any(source.id == entry.source_id for source in self.job.sources)
@@ -113,13 +153,13 @@ class RowPatcher:
                 if not old and text_of(row.cell(name)) != (wanted := self._id(item, name)):
                     row.changes[name] = wanted
                 continue
-            value = getattr(item, column.attribute)
-            if old and value == getattr(old, column.attribute):
+            value = column.value_in(item)
+            if old and value == column.value_in(old):
                 continue
             if column.attribute == "references":
                 value = tuple(replace(each, text=self._target(each)) for each in value)
             if value != column.read(row.cell(name)):
-                is_blank = value == getattr(_BLANK[level], column.attribute)
+                is_blank = value == column.value_in(_BLANK[level])
                 row.changes[name] = None if is_blank else column.write(value)
 
     def _target(self, reference: Any) -> str:
@@ -139,7 +179,7 @@ class RowPatcher:
                 donor = Row(record, self.columns)
                 if donor.cell("context"):
                     continue  # that row lives on, as an example
-                for name in donor.cells.keys() - {"", *self.columns.values()}:
+                for name in donor.cells.keys() - {SPELLING, *self.columns.values()}:
                     mine, theirs = (row.cells | row.extras).get(name), donor.cells[name]
                     if mine in (None, ""):
                         row.extras[name] = theirs

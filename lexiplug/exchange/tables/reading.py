@@ -7,7 +7,7 @@ from typing import Any
 from lexiplug.dictionary import Entry, Example, Origin, Sense
 from lexiplug.language.folding import nfc, search_key
 
-from .columns import COLUMNS, Cells
+from .columns import COLUMNS, Cells, pop_credit
 
 Values = dict[str, Any]
 
@@ -32,8 +32,11 @@ class _OpenEntry:
 
 
 class Gatherer:
+    """Takes plain rows one by one, and then gives the entries that they make."""
+
     def __init__(self, format_name: str, columns: Mapping[str, str]) -> None:
-        self.format_name, self.columns = format_name, columns
+        self.format_name = format_name
+        self.columns = columns
         self.stray_spans = 0
         self._entries: dict[Any, _OpenEntry] = {}
         self._senses: dict[Any, _OpenSense] = {}
@@ -47,7 +50,11 @@ class Gatherer:
                 if value := column.read(cell):
                     values[column.level][column.attribute] = value
         own = values["entry"]
-        entry_id, sense_id = own.pop("", ""), values["sense"].pop("", "")
+        entry_id = own.pop("", "")
+        sense_id = values["sense"].pop("", "")
+        credit = pop_credit(values["sense"])
+        if credit and "definition" in values["sense"]:
+            values["sense"]["provenance"] = credit
         if "headword" not in own:
             return False
         # A row copied to start a new entry still has the old id, so the headword counts too.
@@ -75,9 +82,8 @@ class Gatherer:
     def _add_sense(
         self, entry: _OpenEntry, sense_id: str, values: Values, example: Example | None, record: str
     ) -> None:
-        meaning = nfc(values.get("definition") or values.get("gloss", "")) or values.get(
-            "translations"
-        )
+        wording = nfc(values.get("definition") or values.get("gloss", ""))
+        meaning = wording or values.get("translations")
         key = id(entry), sense_id, meaning
         sense = self._senses.get(key) if sense_id or meaning else None
         if sense and (example or not sense.has_own_row):
@@ -90,9 +96,11 @@ class Gatherer:
         if example:
             sense.examples.append(example)
         else:
-            sense.record, sense.has_own_row = record, True
+            sense.record = record
+            sense.has_own_row = True
 
     def entries(self) -> Iterator[Entry]:
+        """The entries, in the order of their first rows."""
         self._senses.clear()
         for entry in self._entries.values():
             # Synonyms may share a sense id, so it is only known to be unique within its entry.

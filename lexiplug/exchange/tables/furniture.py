@@ -1,0 +1,45 @@
+"""The rows that people add to a table for the eye: letter headings and totals."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from lexiplug.language.folding import search_key
+
+from .columns import MEANINGS, Cells, text_of
+
+LETTERS = "letter headings"
+TOTALS = "rows of totals"
+
+_LETTER = re.compile(r"[\W_]*([^\W\d_])\W*(\1?)[\W_]*", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:grand |sub-?|sous-)?(?:totals?|totaux|sum|somme)(?: general)?\W*")
+_FIGURE = re.compile(r"[\d\s.,%]*\d[\d\s.,%]*|=[A-Z]+\(.*")
+_LETTERS_THAT_TELL = 3
+
+
+def find_furniture(rows: Sequence[Cells], columns: Mapping[str, str]) -> dict[int, str]:
+    """By their place among `rows`, those that are no entries, and what they are instead."""
+    if "headword" not in columns:
+        return {}
+    headwords = [text_of(row.get(columns["headword"])) for row in rows]
+    meanings = [columns[field] for field in MEANINGS if field in columns]
+    found = {}
+    letters = []
+    for place, (row, headword) in enumerate(zip(rows, headwords, strict=True)):
+        if len(row) == 1 and place + 1 < len(rows) and _heads(headword, headwords[place + 1]):
+            letters.append(place)
+        elif len(headword) < 20 and _TOTAL.fullmatch(search_key(headword)):
+            others = [cell for name, cell in row.items() if name != columns["headword"]]
+            if others and all(_FIGURE.fullmatch(cell) for cell in others):
+                found[place] = TOTALS
+    # In a list of words that are yet to be defined, "A" and "I" may well be two of them.
+    for place in letters:
+        if len(letters) >= _LETTERS_THAT_TELL or any(map(rows[place + 1].get, meanings)):
+            found[place] = LETTERS
+    return found
+
+
+def _heads(text: str, following: str) -> bool:
+    letter = _LETTER.fullmatch(text)
+    if not letter or not letter[1].isupper():
+        return False
+    return search_key(following).lstrip("-'").startswith(search_key(letter[1]))
