@@ -89,7 +89,9 @@ def test_any_edit_of_such_rows_reads_back(dictionary, load, export, reread, text
 def test_lists_in_json_are_senses_and_their_examples(dictionary, load, export):
     row = {"word": "ash", "definitions": ["a tree", "dust"], "examples": ["One.", "Two."], "n": 1}
     report = load("a.jsonl", json.dumps(row))
-    assert content(dictionary.entries()) == [("ash", "", [("a tree", ["One."]), ("dust", ["Two."])])]
+    assert content(dictionary.entries()) == [
+        ("ash", "", [("a tree", ["One."]), ("dust", ["Two."])])
+    ]
     assert report.passed_over == {("key", "n"): 1}
     define(dictionary, "ash", 1, "soot")
     assert json.loads(export(".jsonl").read_text()) == row | {"definitions": ["a tree", "soot"]}
@@ -215,7 +217,10 @@ def test_cells_are_read_as_they_were_typed_or_are_named(dictionary, load):
 def test_a_formula_keeps_its_result_through_an_export(dictionary, load, export, reread):
     rows = [["Term", "Definition", "Raw"], ["ash", "=TRIM(C2)", " R&D "], ["bow", "to bend"]]
     computed = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(workbook(S=rows))) as old, zipfile.ZipFile(computed, "w") as new:
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(S=rows))) as old,
+        zipfile.ZipFile(computed, "w") as new,
+    ):
         for name in old.namelist():
             result = rb' t="str"><f>TRIM(C2)</f><v>R&amp;D</v>'
             new.writestr(name, re.sub(rb"><f>.*?</f><v(/>|></v>)", result, old.read(name)))

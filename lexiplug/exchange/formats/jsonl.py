@@ -48,7 +48,10 @@ class JsonLines(TableFormat):
                 yield text[len(record) :]
 
     def _check(self, job: Reading, names: dict[str, None], line: int) -> None:
-        if not find_columns(list(names), self.chosen_columns(job)).keys() & {"headword", "entry_id"}:
+        if not find_columns(list(names), self.chosen_columns(job)).keys() & {
+            "headword",
+            "entry_id",
+        }:
             raise self.no_header(job, names, line)
         if "senses" in names and "definition" not in names:
             cause = "senses are nested here; give each its own line with headword and definition"

@@ -63,7 +63,9 @@ class _Grid(TableFormat):
         self.note_columns(job, frame, names)
         first = next((row for row in top if width(row)), top[0])
         text = next(filter(str.strip, first[1]), "").strip()[:40]
-        job.report.warnings.append(f"there is no header, so “{text}” on line {first[0]} is an entry")
+        job.report.warnings.append(
+            f"there is no header, so “{text}” on line {first[0]} is an entry"
+        )
 
     def note_title(self, job: Reading, top: Sequence[NumberedRow], header: NumberedRow) -> None:
         """Count the rows that stand above the header."""
@@ -92,7 +94,9 @@ class Delimited(_Grid):
     def split(self, job: Reading, frame: Frame) -> Iterator[str | WrittenRow]:
         sheet = next(named_sheets(job.path, encoding=job.encoding))
         if sheet.name:
-            raise InputError(job.path, "this is an XLSX workbook; give it a name that ends in .xlsx")
+            raise InputError(
+                job.path, "this is an XLSX workbook; give it a name that ends in .xlsx"
+            )
         lines = lines_of(load_text(job, frame))
         dialect = frame.settings["dialect"] = dialect_of(job.path, encoding=job.encoding)
         top = list(islice(sheet.rows, TITLE_ROWS))
@@ -107,7 +111,11 @@ class Delimited(_Grid):
                 frame.settings["header_end"] = len("".join(lines[: line - 1]) + text)
             row = {n: from_csv_cell(cell) for n, cell in zip(names, cells, strict=False) if cell}
             is_blank = not "".join(cells).strip()
-            if line <= header_line or is_blank or _is_repeated_header(row, frame.settings["columns"]):
+            if (
+                line <= header_line
+                or is_blank
+                or _is_repeated_header(row, frame.settings["columns"])
+            ):
                 follows = False
                 yield whole
                 continue
@@ -188,15 +196,15 @@ class Delimited(_Grid):
             if not any(map(is_live_formula, written)):
                 return spelling or dialect["delimiter"].join(texts)
         safe = [
-            text
-            if kept and not is_live_formula(text) and text[:1] != "'"
-            else to_csv_cell(text)
+            text if kept and not is_live_formula(text) and text[:1] != "'" else to_csv_cell(text)
             for text, kept in zip(texts, is_kept, strict=True)
         ]
         is_all_quoted = spelling[:1] == spelling[-1:] == '"' and row.slot is not None
         return self._line(safe, dialect, quote_all=is_all_quoted)
 
-    def _line(self, cells: Sequence[str], dialect: dict[str, Any], *, quote_all: bool = False) -> str:
+    def _line(
+        self, cells: Sequence[str], dialect: dict[str, Any], *, quote_all: bool = False
+    ) -> str:
         delimiter = dialect["delimiter"]
         is_unquoted = dialect.get("quoting") == csv.QUOTE_NONE
         special = re.compile("[\t\r\n]" if is_unquoted else rf'^ |[{re.escape(delimiter)}"\r\n]')
@@ -226,7 +234,9 @@ class Workbook(_Grid):
         tops = [list(islice(sheet.rows, TITLE_ROWS)) for sheet in sheets]
         headers = self._headers(job, sheets, tops)
         if not headers:
-            number = next((n for n, top in enumerate(tops) if self.columns_by_place(job, top)), None)
+            number = next(
+                (n for n, top in enumerate(tops) if self.columns_by_place(job, top)), None
+            )
             if number is None or not tops[number]:
                 line, cells = max(chain(*tops), key=width, default=(1, []))
                 raise self.no_header(job, cells, line)
@@ -237,7 +247,9 @@ class Workbook(_Grid):
             if header := headers.get(number):
                 self.note_title(job, top, header)
                 names = self._names(job, frame, header)
-                frame.settings["sheets"].append({"sheet": number, "header": header[0], "names": names})
+                frame.settings["sheets"].append(
+                    {"sheet": number, "header": header[0], "names": names}
+                )
                 yield from self._rows(job, frame, sheet.name, rows)
             else:
                 kind = "hidden sheet" if sheet.is_hidden else "sheet"

@@ -98,19 +98,31 @@ def _reference(text: str) -> Reference:
 
 
 COLUMNS = {
-    "headword": Column("entry", "headword", "term word lemma lexeme entry mot terme vedette head_word mot_vedette entree lemme "
-"termino palabra lema stichwort begriff wort"),
+    "headword": Column(
+        "entry",
+        "headword",
+        "term word lemma lexeme entry mot terme vedette head_word mot_vedette entree lemme "
+        "termino palabra lema stichwort begriff wort",
+    ),
     "homograph": Column("entry", "homograph", "homograph_number homographe", _homograph, int),
-    "pos": Column("entry", "pos", "part_of_speech partofspeech word_class grammatical_category categorie_grammaticale "
-"classe_grammaticale partie_du_discours cat_gram nature wortart"),
+    "pos": Column(
+        "entry",
+        "pos",
+        "part_of_speech partofspeech word_class grammatical_category categorie_grammaticale "
+        "classe_grammaticale partie_du_discours cat_gram nature wortart",
+    ),
     "gender": Column("entry", "gender", "genre"),
-    "definition": Column("sense", "definition", "definitions meaning description def sens signification explanation definicion "
-"significado definizione definicao bedeutung"),
+    "definition": Column(
+        "sense",
+        "definition",
+        "definitions meaning description def sens signification explanation definicion "
+        "significado definizione definicao bedeutung",
+    ),
     "context": Column(
         "example",
         "text",
         "example examples exemple sentence contexte example_sentence usage_example ejemplo "
-"beispiel",
+        "beispiel",
         lambda cell: cell if isinstance(cell, str) and cell.strip() else text_of(cell),
     ),
     "span": Column("example", "span", "", parse_span, list, is_detail=True),

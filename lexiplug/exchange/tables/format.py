@@ -175,7 +175,9 @@ class TableFormat(Format):
             elif not all(added):
                 nameless.append(row.line)
         if continuing:
-            job.report.warnings.append(f"took the headword of the row above on {name_lines(continuing)}")
+            job.report.warnings.append(
+                f"took the headword of the row above on {name_lines(continuing)}"
+            )
         if nameless:
             job.report.skipped["rows without a headword"] += len(nameless)
             job.report.warnings.append(f"no headword on {name_lines(nameless)}")

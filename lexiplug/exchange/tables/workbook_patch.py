@@ -3,8 +3,8 @@
 import io
 import re
 from collections import defaultdict
-from contextlib import suppress
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from typing import IO, Any, NamedTuple
@@ -85,7 +85,9 @@ class WorkbookPatcher:
     def patch(self, rows: Sequence[Placed], cells_of: Callable[[Row], Cells]) -> None:
         """Put each row in its slot, and blank the slots that no row has."""
         staying = {slot for slot, row in rows if slot is not None and slot == row.slot}
-        taken_up = {slot: self._take_up(slot) for slot in range(len(self.slots)) if slot not in staying}
+        taken_up = {
+            slot: self._take_up(slot) for slot in range(len(self.slots)) if slot not in staying
+        }
         homes = self._homes(rows, cells_of)
         for slot, row in rows:
             cells = cells_of(row)
