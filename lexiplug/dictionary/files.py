@@ -20,6 +20,8 @@ class ReadOptions:
     """How many values were passed over, by their column, marker or element."""
     is_returned: bool = False
     """Whether the file is an export, or descends from one."""
+    lacks_fields: bool = False
+    """Whether it has stopped stating a field that it once had."""
     frame_source: str = ""
     """Of an export: the id of the imported file whose header and layout it has."""
 

@@ -164,7 +164,7 @@ def _warn_of_gaps(report: Report, *, nameless: int, has_wording: bool) -> None:
     elif not has_wording and report.passed_over:
         unread = ", ".join(name for (_, name), _ in report.passed_over.most_common(5))
         report.warnings.append(
-            f"no definition or gloss was read. If one of {unread} holds them, name it in a field map"
+            f"no definition or gloss was read. If one of {unread} holds them, say so in a map"
         )
     if nameless:
         report.warnings.append(f"entries with no headword, listed as {NO_HEADWORD}: {nameless:,}")

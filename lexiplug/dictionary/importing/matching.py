@@ -46,7 +46,7 @@ class Identity:
 
 
 def stored_identities(connection: Connection, source_id: str) -> list[Identity]:
-    """Every entry, deleted ones too; first those of this source, then those that are not deleted."""
+    """Every entry, even if deleted: this source's first, and deleted ones after the others."""
     entry = schema.entry.c
     query = select(*entry["id", "outside_id", "imported_as", "headword", "homograph", "pos"])
     query = query.order_by(

@@ -125,7 +125,9 @@ class Merge:
             worded = ours
         elif mine != was:
             worded = self._settled("definition", base, ours, theirs)
-        provenance = _edited(ours, theirs) if worded is theirs else worded.provenance
+        provenance = worded.provenance
+        if worded is theirs:
+            provenance = _edited(base if base.is_unreviewed and not ours.definition else ours, theirs)
         return replace(ours, **values, definition=worded.definition, provenance=provenance)
 
     def _senses(self, *sides: Entry) -> Senses:
@@ -137,6 +139,10 @@ class Merge:
         for key in _merged_order(list(base), list(ours), list(theirs)):
             if key in ours and key in theirs:
                 merged[key] = self._sense(base.get(key, Sense()), ours[key], theirs[key])
+            elif self._restoring and key in base and key in theirs and base[key].is_unreviewed:
+                # A waiting draft that the export showed becomes a sense once someone touches it.
+                if content(base[key]) != content(theirs[key]):
+                    merged[key] = self._sense(base[key], base[key], theirs[key])
             elif survivor := self._survivor(base.get(key), ours.get(key), theirs.get(key)):
                 merged[key] = survivor
         return _nested(merged, *(dict(_parents(side.senses)) for side in sides))

@@ -58,6 +58,12 @@ def reconcile(
         read = unstated.without_unseen_senses(read, base.read, theirs)
     meant = Merge("theirs", restoring=True).entry(read, base.meant, theirs)
 
+    if unstated and content(read) != content(base.read):
+        # The next base keeps what the file has left out, in case it comes back edited.
+        read = with_records(Merge("theirs").entry(read, base.read, theirs), theirs)
+    else:
+        read = theirs
+
     def merged(winner: Winner) -> tuple[Entry | None, list[Conflict]]:
         merge = Merge(winner)
         if ours is None:
@@ -66,12 +72,12 @@ def reconcile(
 
     result, conflicts = merged("theirs" if prefer_file else "ours")
     if prefer_file or not conflicts:
-        return Outcome(result, theirs, Base(theirs, meant), conflicts)
+        return Outcome(result, theirs, Base(read, meant), conflicts)
     # What is unsettled keeps its old base, so that the next import meets it again.
     won, undecided = merged("theirs")[0], merged("base")[0]
     if ours is None or won is None or undecided is None:
         return Outcome(result, theirs, base, conflicts)
-    read, meant = (Merge("theirs").entry(won, each, undecided) for each in (theirs, meant))
+    read, meant = (Merge("theirs").entry(won, each, undecided) for each in (read, meant))
     return Outcome(result, theirs, Base(read, meant), conflicts)
 
 

@@ -216,8 +216,8 @@ class Import:
     def _unstated_fields(self, entries: list[Entry]) -> Unstated | None:
         """None for our own export in a format with no header: what it lacks was taken out."""
         state = self._lineage.state
-        is_our_own = state is not None and state.options.is_returned and not self._replacing
-        if is_our_own and not self.file.stated and not self._newly_unread():
+        is_our_own = state and state.options.is_returned and not state.options.lacks_fields
+        if is_our_own and not (self._replacing or self.file.stated or self._newly_unread()):
             return None
         return Unstated({*self.file.stated, *filled_fields(entries)})
 
@@ -363,12 +363,13 @@ class Import:
         base = lineage.state
         was_whole = base is None or base.is_whole
         is_returned = base is not None and lineage.is_version and base.options.is_returned
+        lacks_fields = bool(self._unstated and self._unstated.spared)
         record = FileRecord(
             path=self._name,
             format=self._format,
             direction="import",
             digest=file.digest,
-            options=replace(file.options, is_returned=is_returned),
+            options=replace(file.options, is_returned=is_returned, lacks_fields=lacks_fields),
             is_whole=self._keeps_all_records or (was_whole and not self._newly_unread()),
         )
         self._state.store(
