@@ -425,18 +425,19 @@ class Dictionary:
         self,
         record: FileRecord,
         *,
-        read_back: Sequence[Entry],
-        written: Sequence[Entry],
-        stored: Sequence[Entry],
+        read_back: Sequence[Entry] | None = None,
+        written: Sequence[Entry] = (),
+        stored: Sequence[Entry] = (),
     ) -> None:
-        """Remember an export as the base of the file's next import. It is not a step of undo.
+        """Remember an export. It is not a step of undo.
 
-        The file was `written` from the `stored` entries, and its format reads it as `read_back`.
+        With `read_back`, what its format reads in the file, it becomes the base of the file's next
+        import. The file was `written` from the `stored` entries.
         """
-        state = exports.exported_state(read_back, written, {entry.id: entry for entry in stored})
+        entries = None if read_back is None else exports.filed(read_back, written, stored)
         with self.writing() as connection:
             revision = connection.execute(select(schema.state.c.revision)).scalar_one()
-            state.store(connection, record, revision)
+            states.store_state(connection, record, entries, revision)
 
     def file_records(self) -> Sequence[FileRecord]:
         """Every import and export, the latest first, less the imports that were undone."""

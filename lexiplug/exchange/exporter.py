@@ -1,25 +1,26 @@
 """Runs a format's writer on a snapshot of the dictionary, and puts the file in place whole."""
 
 import gzip
+import hashlib
 import lzma
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass, field, replace
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ..corpus.store import Corpus
-from ..dictionary import Entry, Reference, Sense, Source
+from ..dictionary import Entry, Reference, Sense, Source, StorageError
 from ..dictionary.files import FileRecord, ReadOptions
 from ..errors import InputError, LexiplugError
 from ..files.atomic import atomic_write, permissions_of
 from ..rules.languages import language_of
 from . import unreviewed
 from .overwriting import check_target
-from .reading import PROGRESS_STEP, digest_of, options_of, rare_collections, recall
+from .reading import PROGRESS_STEP, options_of, rare_collections, recall
 from .registry import format_to_write
 from .types import Format, Progress, Reading, Report, Writing, as_text, stored_name
 
@@ -79,28 +80,36 @@ def export_file(
     settings = dictionary.settings
     pack = _PACKERS.get(path.suffix.lower(), nullcontext)
     permissions = permissions_of(dictionary.path)
-    with atomic_write(path, permissions=permissions, overwrite=overwrite) as raw, pack(raw) as out:
-        job = Writing(
-            out=out,
-            entries=entries,
-            baselines=snapshot.baselines,
-            sources=sources,
-            lang=settings.lang or _evident_language(dictionary),
-            title=settings.title or as_text(dictionary.path.stem),
-            report=report,
-            resolve=resolve,
-            advance=advance,
-            deleted=dictionary.deleted_entries(writer.name),
-            other_sources=other_sources,
-        )
-        writer.write(job)
+    is_noted = writer.can_read and not dictionary.read_only
+    home = sources[0] if sources else None
+    with atomic_write(path, permissions=permissions, overwrite=overwrite) as raw:
+        with pack(raw) as out:
+            job = Writing(
+                out=out,
+                entries=entries,
+                baselines=snapshot.baselines,
+                sources=sources,
+                lang=settings.lang or _evident_language(dictionary),
+                title=settings.title or as_text(dictionary.path.stem),
+                report=report,
+                resolve=resolve,
+                advance=advance,
+                deleted=dictionary.deleted_entries(writer.name),
+                other_sources=other_sources,
+            )
+            writer.write(job)
+        record = _record(dictionary, writer, path, raw, home)
+        if is_noted:
+            # Noted before the file appears, so that after a kill it is still known as our own.
+            with suppress(StorageError):
+                dictionary.note_export(record)
         if _version_of(path) != replaced:
             raise InputError(path, "it was changed during the export, and was left as it is")
     report.skipped = +report.skipped
     report.notes += _credits(entries)
-    if writer.can_read and not dictionary.read_only:
+    if is_noted:
         try:
-            _remember(dictionary, writer, path, snapshot, sources[0] if sources else None)
+            _read_back(dictionary, writer, path, record, snapshot, home)
         except LexiplugError as error:
             report.warnings.append(f"edits to this file may come back as conflicts: {error}")
     return report
@@ -114,27 +123,42 @@ class _Snapshot:
     baselines: dict[str, Entry] = field(default_factory=dict)
 
 
-def _remember(
-    dictionary: "Dictionary", writer: Format, path: Path, snapshot: _Snapshot, home: Source | None
-) -> None:
-    """Read the file back, since only its reader knows how much of each entry it carries."""
-    job = Reading(path, {}, Report(writer.title), dictionary_lang=dictionary.settings.lang)
+def _record(
+    dictionary: "Dictionary", writer: Format, path: Path, written: BinaryIO, home: Source | None
+) -> FileRecord:
+    """An export in the frame of the imported file `home` is to be read as that one was."""
+    options = ReadOptions(is_returned=True)
     if home:
-        job.earlier_header = home.header
-        imports = (each for each in dictionary.file_records() if each.direction == "import")
-        recall(
-            job, next((each.options for each in imports if each.path == home.name), ReadOptions())
-        )
-    digest = digest_of(path)
-    read_back = [unreviewed.recognised(entry) for entry in writer.read(job)]
-    options = replace(options_of(job), is_returned=True, frame_source=home.id if home else "")
-    record = FileRecord(
+        options.frame_source = home.id
+        for record in dictionary.file_records():
+            if (record.path, record.direction) == (home.name, "import"):
+                options.fields = record.options.fields
+                options.encoding = record.options.encoding
+                break
+    written.seek(0)
+    return FileRecord(
         path=stored_name(path),
         format=writer.name,
         direction="export",
-        digest=digest,
+        digest=hashlib.file_digest(written, "sha256").hexdigest(),  # type: ignore[arg-type]
         options=options,
     )
+
+
+def _read_back(
+    dictionary: "Dictionary",
+    writer: Format,
+    path: Path,
+    record: FileRecord,
+    snapshot: _Snapshot,
+    home: Source | None,
+) -> None:
+    """Store the file as its reader sees it: only that shows how much of each entry it carries."""
+    job = Reading(path, {}, Report(writer.title), dictionary_lang=dictionary.settings.lang)
+    job.earlier_header = home.header if home else ""
+    recall(job, record.options)
+    read_back = [unreviewed.recognised(entry) for entry in writer.read(job)]
+    record.options.unread = options_of(job).unread
     written = [unreviewed.recognised(entry) for entry in snapshot.written]
     dictionary.note_export(record, read_back=read_back, written=written, stored=snapshot.stored)
 

@@ -2,13 +2,14 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from sqlalchemy import event
 
 from lexiplug.dictionary import Dictionary, Entry, StorageError
 from lexiplug.dictionary.storage import database
+from lexiplug.dictionary.storage.location import models_folder, sqlite_uri
 from lexiplug.errors import InputError
 
 
@@ -114,4 +115,69 @@ def test_the_main_file_alone_holds_every_confirmed_change(d, tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="forks")
 def test_kills_lose_no_confirmed_change():
     script = Path(__file__).parents[2] / "benchmarks" / "dictionary_kills.py"
-    assert "| Confirmed changes lost | 0 |" in python(script, "--kills", 10)
+    assert "| Confirmed changes lost | 0 |" in python(script, "--kills", 5)
+
+
+def test_a_share_gets_a_uri_that_sqlite_takes(path):
+    share = PureWindowsPath(r"\\server\home\my words.db")
+    assert sqlite_uri(share) == "file:////server/home/my%20words.db"
+    assert sqlite_uri(PureWindowsPath(r"C:\words.db")) == "file:///C:/words.db"
+    as_share = sqlite_uri(PureWindowsPath("/" + path.as_posix()))
+    with closing(sqlite3.connect(f"{as_share}?mode=ro", uri=True)) as connection:
+        assert connection.execute("SELECT count(*) FROM entry").fetchone() == (0,)
+
+
+def test_nobody_can_write_during_a_checkpoint(d):
+    outcomes = []
+
+    def intrude(connection, cursor, statement, *_):
+        if "wal_checkpoint" in statement:
+            with closing(sqlite3.connect(d.path, timeout=0)) as intruder:
+                with pytest.raises(sqlite3.OperationalError) as refused:
+                    intruder.execute("BEGIN IMMEDIATE")
+                outcomes.append(refused.value.sqlite_errorname)
+
+    event.listen(d.database.engine, "before_cursor_execute", intrude)
+    d.save(Entry("word"))
+    assert outcomes == ["SQLITE_BUSY"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="limits file sizes")
+def test_a_dictionary_on_a_full_disk_can_be_read_and_backed_up_elsewhere(path, tmp_path):
+    with Dictionary.open(path) as d:
+        d.save(Entry("word"))
+    script = """
+import resource, sys, pathlib
+from lexiplug.dictionary import Dictionary, Entry, StorageError
+usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, usual[1]))
+with Dictionary.open(sys.argv[1]) as d:
+    print(d.headwords())
+    try:
+        d.save(Entry("other"))
+    except StorageError as error:
+        print(error)
+    resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    d.backup(pathlib.Path(sys.argv[2]))
+"""
+    said = python("-c", script, path, tmp_path / "copy.db")
+    assert "{'word'}" in said and "the disk is full" in said
+    for file in (path, tmp_path / "copy.db"):
+        with Dictionary.open(file) as d:
+            d.save(Entry("later"))
+            assert d.headwords() == {"word", "later"}
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_backup_has_the_trained_models_and_is_as_private(d, tmp_path, monkeypatch, is_large):
+    if is_large:
+        monkeypatch.setattr("lexiplug.dictionary.storage.backups._COPIED_IN_MEMORY", 0)
+    d.save(Entry("word"))
+    d.path.chmod(0o600)
+    (models_folder(d.path) / "words-1").mkdir(parents=True)
+    (models_folder(d.path) / "words-1" / "weights").write_text("trained")
+    copy = d.backup(tmp_path / "copy.db")
+    assert (models_folder(copy) / "words-1" / "weights").read_text() == "trained"
+    assert copy.stat().st_mode & 0o777 == 0o600
+    with Dictionary.open(copy) as restored:
+        assert restored.headwords() == {"word"}

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from lexiplug.dictionary import Entry, Example, Sense, StoredDraft, editing
+from lexiplug.dictionary import Entry, Example, Sense, StoredDraft, display, editing
+from lexiplug.usage import Usage
 
 LINE = Example("We sat on the bank.", (14, 18), "emma.txt:3", "Austen", "Emma", "1815")
 BEST = StoredDraft("bank", "land beside a river", LINE, "compact", 0.9, "noun")
@@ -80,3 +81,42 @@ def test_the_preferred_homograph_takes_a_draft_that_fits_it(d):
     _, second, verb = d.save_all([Entry("bank", pos, homograph=n) for n, pos in kinds], "Add")
     assert d.accept_draft(BEST, prefer_id=second.id)[0].homograph == 2
     assert d.accept_draft(WORSE, prefer_id=verb.id)[0].homograph == 1
+
+
+def test_a_citation_and_a_guiding_reference_survive_acceptance(d):
+    usage = Usage("ash", "The ash fell.", (4, 7), "en", "a.csv:2", "A. Writer", "Woods", "1901")
+    d.save_drafts([StoredDraft("ash", "a tree", Example.from_usage(usage), "m", guided_by="Book")])
+    ((waiting,),) = d.review_queue()
+    entry, _ = d.accept_draft(waiting)
+    (shown,) = display.Shown(d, entry).record()["senses"]
+    assert shown["citations"] == ["A. Writer, Woods, 1901"]
+    assert shown["provenance"]["guided_by"] == "Book"
+
+
+def test_a_looked_up_definition_names_its_source_and_is_no_draft(d):
+    waiting = StoredDraft("ash", "a bush", Example("The ash fell."), "m")
+    d.save_drafts([waiting])
+    entry, sense = d.take_definition(
+        Entry("ash"), "a tree", source="Book", licence="CC0", instead_of=[waiting]
+    )
+    assert (sense.provenance.kind, sense.provenance.model, d.review_count()) == ("looked-up", "", 0)
+    assert sense.provenance.credit == "taken from Book (CC0)"
+    _, sense = d.write_definition(entry, "a tall tree", sense_id=sense.id)
+    assert sense.provenance.credit == "adapted from Book (CC0)"
+
+
+@pytest.mark.parametrize(
+    ("text", "author"),
+    [
+        ("The old ash fell in the storm.", "A. Writer"),
+        ("The […] ash fell…", "A. Writer"),
+        ("The ash fell in the storm.", "adapted from A. Writer"),
+        ("Ash burns well.", "adapted from A. Writer"),
+    ],
+)
+def test_a_reworded_quotation_says_so(d, text, author):
+    line = Example("Then the old ash fell in the storm.", author="A. Writer")
+    entry, sense = d.write_definition(Entry("ash"), "a tree", line=line)
+    examples = (Example(text, author="A. Writer"),)
+    entry = d.save(editing.update_sense(entry, sense.id, examples=examples))
+    assert entry.senses[0].examples[0].author == author

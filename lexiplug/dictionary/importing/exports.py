@@ -1,7 +1,7 @@
 """What the dictionary knows of the files that it has written, or is about to replace."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection, func, select
@@ -12,29 +12,28 @@ from ..types import Entry
 from .alignment import aligned
 from .comparing import content
 from .matching import Identity, Matcher
-from .states import StateWriter, file_states
+from .states import Packer, file_states
 
 _TEXTS_SOUGHT_IN_HISTORY = 200
 
 
-def exported_state(
-    read_back: Sequence[Entry], written: Sequence[Entry], stored: Mapping[str, Entry]
-) -> StateWriter:
-    """The state of a file that reads as `read_back`, and was `written` from `stored` entries."""
+def filed(read_back: Sequence[Entry], written: Sequence[Entry], stored: Sequence[Entry]) -> bytes:
+    """The packed entries of a file that reads as `read_back`, `written` from `stored` ones."""
     identities = list(map(Identity.of, written))
     for identity in identities:
         identity.outside_id = ""  # the file may have other ids, or none
     ids = Matcher(read_back, identities).ids
     parents = {entry.id: key for entry, key in zip(read_back, ids, strict=True) if key}
     by_id = {entry.id: entry for entry in written}
-    state = StateWriter()
+    originals = {entry.id: entry for entry in stored}
+    state = Packer()
     for entry, key in zip(read_back, ids, strict=True):
-        if key and key in stored:
+        if key and key in originals:
             if entry.parent_id in parents:
                 entry = replace(entry, parent_id=parents[entry.parent_id])
             read = aligned(entry, [by_id[key]], "position")
-            state.add(read, None if content(read) == content(stored[key]) else stored[key])
-    return state
+            state.add(read, None if content(read) == content(originals[key]) else originals[key])
+    return state.packed()
 
 
 def deleted_entries(connection: Connection, format: str) -> list[Entry]:

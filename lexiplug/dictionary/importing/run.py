@@ -20,7 +20,7 @@ from .losses import Losses
 from .matching import Matcher, stored_identities
 from .merge import Conflict
 from .reconciling import Base, reconcile, with_records
-from .states import FileState, StateWriter, file_states, state_from_baselines
+from .states import FileState, Packer, file_states, state_from_baselines, store_state
 from .unstated import Unstated, filled_fields
 
 MAX_WARNINGS = 20
@@ -92,7 +92,7 @@ class Import:
         self._origin = Origin(format)
         self._is_first = not connection.scalar(select(schema.entry.c.number).limit(1))
         self._waiting: list[Entry] = []
-        self._state = StateWriter()
+        self._state = Packer()
         self._lineage = Lineage()
         self._unstated: Unstated | None = None
         self._last_imports: dict[str, int] = {}
@@ -186,7 +186,9 @@ class Import:
         for each in stored:
             each.keys.update(s.entries[each.id].key for s in possible if each.id in s.entries)
         matcher = Matcher(entries, stored)
-        latest = next((state for state in states if state.path == path), None)
+        latest = next(
+            (state for state in states if state.path == path and state.load_entries), None
+        )
         self._lineage = trace(
             possible,
             {key: entry for key, entry in zip(matcher.ids, entries, strict=True) if key},
@@ -372,9 +374,13 @@ class Import:
             options=replace(file.options, is_returned=is_returned, lacks_fields=lacks_fields),
             is_whole=self._keeps_all_records or (was_whole and not self._newly_unread()),
         )
-        self._state.store(
-            self._connection, record, work.version if work.wrote else work.version - 1
+        is_repeat = base and all(
+            getattr(base, name) == getattr(record, name)
+            for name in ("path", "direction", "digest", "options")
         )
+        if work.wrote or not is_repeat or lineage.missed_export:
+            revision = work.version if work.wrote else work.version - 1
+            store_state(self._connection, record, self._state.packed(), revision)
 
 
 def _records(entry: Entry) -> list[Origin | None]:

@@ -52,8 +52,8 @@ class FileState(FileRecord):
         return self.load_entries() if self.load_entries else {}
 
 
-class StateWriter:
-    """Gathers a file's entries, compressed as they come, and stores them as a state."""
+class Packer:
+    """Gathers a file's entries, compressed as they come."""
 
     def __init__(self) -> None:
         self._compressor = zlib.compressobj(1)
@@ -67,26 +67,37 @@ class StateWriter:
         if chunk := self._compressor.compress(("\t".join(parts) + "\n").encode()):
             self._chunks.append(chunk)
 
-    def store(self, connection: Connection, record: FileRecord, revision: int) -> None:
-        """Add the state, and drop the entries of those that no file is likely to descend from."""
-        connection.execute(
-            _table.insert().values(
-                path=record.path,
-                format=record.format,
-                direction=record.direction,
-                revision=revision,
-                at=datetime.now(UTC).isoformat(),
-                digest=record.digest,
-                options=json.dumps(asdict(record.options)),
-                is_whole=record.is_whole,
-                entries=b"".join(self._chunks) + self._compressor.flush(),
-            )
+    def packed(self) -> bytes:
+        """The entries as they are stored. Add no more after this."""
+        return b"".join(self._chunks) + self._compressor.flush()
+
+
+def store_state(
+    connection: Connection, record: FileRecord, entries: bytes | None, revision: int
+) -> None:
+    """Add a state, and drop the entries of those that no file is likely to descend from."""
+    same_file = (_table.c.path == record.path, _table.c.direction == record.direction)
+    if record.direction == "export" and entries:
+        connection.execute(_table.delete().where(*same_file, _table.c.digest == record.digest))
+    connection.execute(
+        _table.insert().values(
+            path=record.path,
+            format=record.format,
+            direction=record.direction,
+            revision=revision,
+            at=datetime.now(UTC).isoformat(),
+            digest=record.digest,
+            options=json.dumps(asdict(record.options)),
+            is_whole=record.is_whole,
+            entries=entries,
         )
-        held = select(_table.c.id).where(_table.c.entries.is_not(None)).order_by(_table.c.id.desc())
-        same_file = held.where(_table.c.path == record.path, _table.c.direction == record.direction)
-        exports = held.where(_table.c.direction == "export")
-        for old in (same_file.offset(_KEPT_FOR_A_PATH), exports.offset(_EXPORTS_KEPT)):
-            connection.execute(_table.update().where(_table.c.id.in_(old)).values(entries=None))
+    )
+    held = select(_table.c.id).where(_table.c.entries.is_not(None)).order_by(_table.c.id.desc())
+    for old in (
+        held.where(*same_file).offset(_KEPT_FOR_A_PATH),
+        held.where(_table.c.direction == "export").offset(_EXPORTS_KEPT),
+    ):
+        connection.execute(_table.update().where(_table.c.id.in_(old)).values(entries=None))
 
 
 def file_states(connection: Connection, formats: Collection[str] | None = None) -> list[FileState]:
