@@ -19,6 +19,7 @@ from ..errors import InputError, LexiplugError
 from ..files.atomic import atomic_write, permissions_of
 from ..rules.languages import language_of
 from . import unreviewed
+from .frame import left_behind
 from .overwriting import check_target
 from .reading import PROGRESS_STEP, options_of, rare_collections, recall
 from .registry import format_to_write
@@ -61,12 +62,7 @@ def export_file(
     entries = snapshot.written
     sources = _main_first(sources, entries)
     written = count(1)
-    origins = {entry.origin.format for entry in entries if entry.origin and entry.origin.record}
-    if others := sorted(origins - {writer.name}):
-        report.warnings.append(
-            f"fields of the imported {' and '.join(others)} that lexiplug does not show are "
-            "written only to that format"
-        )
+    report.warnings += left_behind(other_sources)
 
     def advance() -> None:
         done = next(written)
