@@ -114,7 +114,7 @@ PAGE = (
         ("wiki.txt", '<doc id="1">\nThe heron stood by the mill.\nIt flew away.\n</doc>\n'),
         (
             "notes.md",
-            "---\ntitle: Birds\n---\n> The *heron* stood\n> by [the mill](http://a.b).\n\n"
+            "--- \ntitle: Birds \n--- \n> The *heron* stood\n> by [the mill](http://a.b).\n\n"
             "```\nx = 1\n```\n- It `flew` away.![photo](a.png)\n",
         ),
         ("leipzig.txt", "1\tThe heron stood by the mill.\n2\tIt flew away.\n"),

@@ -27,9 +27,10 @@ _MOST = 0.9
 
 
 def is_numbered(lines: list[str]) -> bool:
-    """Whether these first lines each have a number, a tab and a sentence."""
+    """Whether these first lines mostly have a number, a tab and a sentence."""
     found = [match[1] for match in map(_NUMBERED.match, lines) if match]
-    return len(found) > _MOST * len(lines) and not any("\t" in text for text in found[:1])
+    # Further columns, or a single word, would make it a table or a list of tokens.
+    return sum(" " in text and "\t" not in text for text in found) > len(lines) / 2
 
 
 def is_tagged(lines: list[str]) -> bool:

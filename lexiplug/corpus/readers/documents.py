@@ -19,8 +19,8 @@ _INLINE = word_set(
 )
 _HTML = re.compile(r"(?i)<(!doctype html|html|body)[\s>]")
 _TAGS = re.compile(r"(?i)</(p|div|doc|span|li|h[1-6]|a|b|i|em|strong)>")
-_FRONT_MATTER = re.compile(r"(?s)\s*---\n(\w+:.*?)\n(?:---|\.\.\.)\n")
-_MARKDOWN = re.compile(r"(?m)\]\(https?://|^```|^#{1,6} \w|\*\*\w[^*\n]*\*\*")
+_FRONT_MATTER = re.compile(r"(?s)\s*---\s*\n(\w+:.*?)\n(?:---|\.\.\.)[ \t]*\n")
+_MARKDOWN = (r"\]\(https?://", r"(?m)^```", r"(?m)^#{1,6} \w", r"(?<!\*)\*\*\w[^*\n]*\*\*")
 
 
 def is_html(start: str) -> bool:
@@ -36,8 +36,9 @@ def has_tags(start: str) -> bool:
 
 
 def is_markdown(start: str) -> bool:
-    """Whether a file that starts so has Markdown's front matter, or several of its marks."""
-    return bool(_FRONT_MATTER.match(start)) or len(_MARKDOWN.findall(start)) >= 3
+    """Whether a file that starts so has Markdown's front matter, or two kinds of its marks."""
+    kinds = sum(bool(re.search(mark, start)) for mark in _MARKDOWN)
+    return kinds >= 2 or bool(_FRONT_MATTER.match(start))
 
 
 def read_html(job: ReadJob) -> Iterator[Sentence]:

@@ -40,7 +40,7 @@ _BY_EXTENSION = {
 EXTENSIONS = frozenset({*_BY_EXTENSION, ".txt", ".text", ".xml"} - {".json"})
 """Those of the files that are read from a folder."""
 
-CANNOT_READ = "lexiplug cannot read this kind of document; save it as plain text"
+_CANNOT_READ = "lexiplug cannot read this kind of document; save it as plain text, without markup"
 # Indexed as prose, these would fill the corpus with their markup.
 _UNREAD_EXTENSIONS = (".xml", ".tex", ".rtf", ".rst", ".ass", ".ssa", ".cha", ".textgrid", ".eml")
 _UNREAD_SIGNATURES = (b"PK\3\4", b"%PDF", b"\xd0\xcf\x11\xe0", b"{\\rt")
@@ -133,7 +133,7 @@ def _signature(path: Path) -> bytes:
 
 def _format_by_content(path: Path, encoding: str | None) -> str:
     if _signature(path) in _UNREAD_SIGNATURES:
-        raise InputError(path, CANNOT_READ)
+        raise InputError(path, _CANNOT_READ)
     with open_text(path, encoding=encoding) as stream:
         start = stream.read(20_000).lstrip()
     lines = [line.strip() for line in start.splitlines() if line.strip()]
@@ -141,6 +141,8 @@ def _format_by_content(path: Path, encoding: str | None) -> str:
         return "conllu"
     if re.match(r"(?i)\"?(headword|context)\"? *[\t,;] *\"?(headword|context|span)\b", start):
         return "table"
+    if plain.is_gutenberg(lines) and not start.startswith("<"):
+        return "text"
     if start.startswith("<"):
         if re.search(r"<(export|concordance)[ >]", start):
             return "concordance"
@@ -153,7 +155,7 @@ def _format_by_content(path: Path, encoding: str | None) -> str:
         or _UNREAD_START.match(start)
         or _UNREAD_MARKUP.search(start)
     ):
-        raise InputError(path, CANNOT_READ)
+        raise InputError(path, _CANNOT_READ)
     recognised = {
         "subtitles": subtitles.is_subtitles(start),
         "html": documents.has_tags(start),

@@ -31,6 +31,11 @@ _FENCE = re.compile(r"\*\*\* ?(START|END) OF (THE|THIS) PROJECT GUTENBERG", re.I
 _HEADING = re.compile(r"(Title|Author): +(.+)")
 
 
+def is_gutenberg(lines: list[str]) -> bool:
+    """Whether these first lines are a Project Gutenberg book's, whose brackets are not markup."""
+    return any(_is_fence(line, "START") for line in lines)
+
+
 def read(job: ReadJob) -> Iterator[Sentence]:
     """The sentences, with wrapped lines joined and a Project Gutenberg licence left out."""
     with open_text(job.path, encoding=job.encoding) as stream:

@@ -9,7 +9,7 @@ from lexiplug.errors import InputError, LexiplugError
 from lexiplug.files.binary import extension
 from lexiplug.files.records import parse_span, read_records
 from lexiplug.files.spreadsheet import from_csv_cell
-from lexiplug.language.folding import nfc
+from lexiplug.language.folding import clean, nfc
 from lexiplug.language.tags import language_code
 from lexiplug.usage import Usage
 
@@ -52,8 +52,8 @@ def read(job: ReadJob) -> Iterator[Sentence]:
             continue
         if columns["context"] in _RUNNING_TEXT and not (sentence.headword or sentence.span):
             yield from _split(sentence, job.lang)
-        else:
-            yield sentence
+        else:  # a span counts the characters as they are
+            yield sentence if sentence.span else replace(sentence, text=clean(sentence.text))
     if unread:
         job.note(f"columns not read: {', '.join(unread)}.")
 
