@@ -16,7 +16,7 @@ from .project import OnStatus, Project, ReferenceNames, StrPath, Suggestion, Sug
 if TYPE_CHECKING:
     from .dictionary import Rules
     from .drafting import Drafter
-    from .rules.checker import Finding
+    from .rules.findings import Finding
     from .senses.finder import SenseFinder
     from .senses.proposals import Proposal
     from .usage import Usage

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
     from ..dictionary import Rules
-    from ..rules.checker import Finding
+    from ..rules.findings import Finding
 
 _COLUMNS = ("headword", "pos", "sense", "code", "message", "text")
 

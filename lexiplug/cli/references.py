@@ -131,7 +131,7 @@ def _set_clean_room(db: Path | None, is_on: bool) -> None:
 
 def _change_attached(db: Path | None, file: Path, *, attach: bool) -> None:
     from ..dictionary import references
-    from ..rules.languages import language_warning
+    from ..dictionary.languages import language_warning
 
     with open_dictionary(db) as dictionary:
         if attach:

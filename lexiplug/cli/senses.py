@@ -10,7 +10,6 @@ import click
 from ..errors import LexiplugError
 from ..files.terminal import printable
 from . import options
-from .dictionary import open_dictionary
 from .output import open_rows
 from .project import open_project, require_db
 

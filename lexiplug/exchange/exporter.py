@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from ..corpus.store import Corpus
 from ..dictionary import Entry, Reference, Sense, Source, StorageError
 from ..dictionary.files import FileRecord, ReadOptions
+from ..dictionary.languages import language_of
 from ..errors import InputError, LexiplugError
 from ..files.atomic import atomic_write, permissions_of
-from ..rules.languages import language_of
 from . import unreviewed
 from .frame import left_behind
 from .overwriting import check_target

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from ..drafting.conventions import HouseStyle, HouseStyles
     from ..drafting.plan import PlannedUsage
     from ..references import References
-    from ..rules.checker import Checker, Finding
+    from ..rules.checker import Checker
+    from ..rules.findings import Finding
     from ..senses.finder import SenseFinder
     from ..senses.proposals import Proposal
     from ..senses.types import LookedUp, Synonym

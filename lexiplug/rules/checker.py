@@ -7,6 +7,7 @@ from itertools import islice
 
 from ..corpus.locate import example_spans
 from ..dictionary import Dictionary, Entry, Rules, Sense
+from ..dictionary.languages import language_of
 from ..dictionary.references import AttachedDictionaries
 from ..errors import LexiplugError
 from ..language import wording
@@ -15,20 +16,9 @@ from ..language.lemmas import candidates
 from ..language.pos import plain_pos
 from ..language.tokens import tokenize
 from . import definition
-from .languages import language_of
+from .editing import check_rules
+from .findings import Finding
 
-CODES = (
-    "circular",
-    "derivative",
-    "mutual",
-    "form",
-    "too-short",
-    "too-long",
-    "vocabulary",
-    "duplicate",
-    "example",
-    "copied",
-)
 _WORTH_COMPARING = 0.25
 _MOST_COMPARED = 200
 _MOST_CHARACTERS = 5000
@@ -38,37 +28,6 @@ _FIRST_PASS = 0.2
 
 MeanTheSame = Callable[[Sequence[tuple[str, str]], str], Sequence[bool]]
 """From pairs of definitions and their language to a verdict on each pair."""
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    """A place where a definition or an example breaks a house rule, which `code` names."""
-
-    code: str
-    message: str
-    headword: str
-    pos: str = ""
-    sense: str = ""
-    """Its number; "draft" for a draft that awaits review."""
-    text: str = ""
-    entry_id: str = ""
-    sense_id: str = ""
-
-
-def codes_in(*texts: str) -> tuple[str, ...]:
-    """The checks' codes in what a person typed: in any case, with commas or spaces between."""
-    codes = tuple(dict.fromkeys(" ".join(texts).replace(",", " ").lower().split()))
-    if unknown := set(codes) - set(CODES):
-        raise LexiplugError(f"There is no check “{min(unknown)}”. Choose from {', '.join(CODES)}.")
-    return codes
-
-
-def check_rules(rules: Rules) -> Rules:
-    """`rules`, or a `LexiplugError` if they name no real check or contradict themselves."""
-    codes_in(*rules.ignored)
-    if rules.fewest_words > rules.most_words:
-        raise LexiplugError("The fewest words in a definition must not be more than the most.")
-    return rules
 
 
 @dataclass(frozen=True, slots=True)

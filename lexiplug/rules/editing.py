@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..dictionary import Rules
-from .checker import check_rules, codes_in
+from ..errors import LexiplugError
+from .findings import CODES
 from .vocabulary import read_vocabulary
 
 
@@ -36,3 +37,19 @@ def edited_rules(
         vocabulary=rules.vocabulary if vocabulary is None else tuple(vocabulary),
     )
     return check_rules(edited)
+
+
+def codes_in(*texts: str) -> tuple[str, ...]:
+    """The checks' codes in what a person typed: in any case, with commas or spaces between."""
+    codes = tuple(dict.fromkeys(" ".join(texts).replace(",", " ").lower().split()))
+    if unknown := set(codes) - set(CODES):
+        raise LexiplugError(f"There is no check “{min(unknown)}”. Choose from {', '.join(CODES)}.")
+    return codes
+
+
+def check_rules(rules: Rules) -> Rules:
+    """`rules`, or a `LexiplugError` if they name no real check or contradict themselves."""
+    codes_in(*rules.ignored)
+    if rules.fewest_words > rules.most_words:
+        raise LexiplugError("The fewest words in a definition must not be more than the most.")
+    return rules

@@ -20,12 +20,11 @@ from ..usage import Usage
 from . import matching, scoring, synonyms
 from .cache import forget_deleted
 from .index import DefinitionIndex
-from .types import LookedUp, SenseMatch, Synonym
+from .types import MAX_MEANING, LookedUp, SenseMatch, Synonym
 from .vectors import RemoteEncoder, Vectors
 
 QUICK_BACKLOG = 2000
 """Definitions that a look-up which nobody asked for may encode: about half a minute's work."""
-MAX_MEANING = 1000
 
 
 class SenseFinder:

@@ -3,6 +3,9 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+MAX_MEANING = 1000
+"""Characters in a description that is looked up."""
+
 
 @dataclass(frozen=True, slots=True)
 class MatchedSense:

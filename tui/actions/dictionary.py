@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from lexiplug.dictionary import STATUSES, Change, EditError, Status
+from lexiplug.dictionary.languages import language_warning
 from lexiplug.dictionary.references import reference_paths, stored_name
-from lexiplug.rules.languages import language_warning
 
 from ..forms.base import Form, Values
 from ..forms.entry import split

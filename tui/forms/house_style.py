@@ -12,7 +12,9 @@ from textual.widgets import Static, TextArea
 
 from lexiplug.dictionary import EditError
 from lexiplug.errors import LexiplugError
-from lexiplug.rules.checker import CODES, Checker, Finding, check_rules, codes_in
+from lexiplug.rules.checker import Checker
+from lexiplug.rules.editing import check_rules, codes_in
+from lexiplug.rules.findings import CODES, Finding
 from lexiplug.rules.vocabulary import read_vocabulary
 
 from ..processes.threads import off_thread

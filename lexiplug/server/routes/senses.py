@@ -14,9 +14,8 @@ from ...drafting.limits import MAX_HEADWORD, check_usage
 from ...drafting.plan import PlannedUsage
 from ...errors import LexiplugError
 from ...project import Project, Suggestion
-from ...rules.checker import Finding
-from ...senses.finder import MAX_MEANING
-from ...senses.types import LookedUp, Synonym
+from ...rules.findings import Finding
+from ...senses.types import MAX_MEANING, LookedUp, Synonym
 from ...usage import Usage
 from ..service import Served, Service
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from ..dictionary import Dictionary
 from ..language.detection import detect_language
+from .store import Dictionary
 
 
 def language_of(dictionary: Dictionary) -> str:
-    """As set, or else as its definitions read; empty if it has none."""
+    """The dictionary's language as set, or else as its definitions read; empty if it has none."""
     if lang := dictionary.settings.language:
         return lang
     sample = " ".join(text for _, text in dictionary.sample_definitions(50))
@@ -15,7 +15,7 @@ def language_of(dictionary: Dictionary) -> str:
 
 
 def language_warning(dictionary: Dictionary, reference: Path) -> str:
-    """Not a refusal: a bilingual project may want such a reference."""
+    """A warning if `reference` is in another language, which a bilingual project may intend."""
     with Dictionary.open(reference) as other:
         ours, theirs = language_of(dictionary), language_of(other)
     if not ours or not theirs or ours == theirs:

@@ -10,7 +10,8 @@ from words import RIVER, write_words
 import lexiplug
 from lexiplug.dictionary import Dictionary, Entry, Example, Form, Sense, StoredDraft, references
 from lexiplug.drafting import Draft, Result
-from lexiplug.rules.checker import CODES, Checker
+from lexiplug.rules.checker import Checker
+from lexiplug.rules.findings import CODES
 
 
 @pytest.fixture(scope="module")
