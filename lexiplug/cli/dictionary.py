@@ -61,7 +61,7 @@ def show(word: str, db: Path | None, output_format: str | None, output: Path | N
             hint = f" It has: {', '.join(near)}." if near else ""
             raise LexiplugError(f"{db} has no entry for “{word}”.{hint}")
         for entry in entries:
-            shown = display.Shown(dictionary, entry)
+            shown = display.ShownEntry(dictionary, entry)
             out.write(shown.record(), flat=shown.rows(), rich=shown.printed)
 
 

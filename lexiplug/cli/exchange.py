@@ -143,6 +143,9 @@ def import_(
         )
     for line in report.lines(None):
         click.echo(printable(line))
+    if report.options:
+        flags = ", ".join(f"--{option}" for option in report.options)
+        click.echo(f"See {flags} in `lexiplug import --help`.")
     if dry_run:
         click.echo("Dry run: nothing was changed.")
 

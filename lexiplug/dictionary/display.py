@@ -27,6 +27,7 @@ def titled(entry: Entry | Heading) -> str:
 
 
 def citation(example: Example) -> str:
+    """An example's author, title and date, or else its place in the corpus."""
     return ", ".join(filter(None, (example.author, example.title, example.date))) or example.source
 
 
@@ -51,7 +52,9 @@ def reference_text(dictionary: "Dictionary", reference: Reference) -> str:
     return reference.text or "(missing)"
 
 
-class Shown:
+class ShownEntry:
+    """One entry in each of the shapes that output takes."""
+
     def __init__(self, dictionary: "Dictionary", entry: Entry) -> None:
         self._dictionary, self._entry = dictionary, entry
 
@@ -65,6 +68,7 @@ class Shown:
         }
 
     def rows(self) -> Iterator[dict[str, Any]]:
+        """A flat row for each sense, with the `COLUMNS`."""
         entry = self._entry
         head = {"headword": entry.headword, "homograph": entry.homograph or "", "pos": entry.pos}
         if not entry.senses:
@@ -73,6 +77,7 @@ class Shown:
             yield self._sense_record(number, sense) | head | {"sense": number}
 
     def printed(self) -> "RenderableType":
+        """The entry typeset for a terminal."""
         from rich.console import Group
         from rich.table import Column, Table
 
@@ -132,7 +137,7 @@ class Shown:
     def _references(self, item: Entry | Sense) -> list[str]:
         return [
             reference_text(self._dictionary, each)
-            + f" ({each.kind})" * (each.kind not in ("", "see"))
+            + ("" if each.kind in ("", "see") else f" ({each.kind})")
             for each in item.references
         ]
 

@@ -12,6 +12,7 @@ Senses = tuple[Sense, ...]
 
 
 def find_sense(entry: Entry, sense_id: str) -> Sense:
+    """The sense or subsense with this id. Raises `EditError` if it has gone."""
     for sense in entry.all_senses():
         if sense.id == sense_id:
             return sense
@@ -37,6 +38,7 @@ def add_sense(entry: Entry, sense: Sense, *, parent_id: str = "", after_id: str 
 
 
 def update_sense(entry: Entry, sense_id: str, **fields: Any) -> Entry:
+    """Give a sense new values for the named fields."""
     return _splice(entry, sense_id, lambda sense: (replace(sense, **fields),))
 
 
@@ -128,6 +130,7 @@ def add_example(entry: Entry, sense_id: str, example: Example) -> Entry:
 
 
 def remove_example(entry: Entry, sense_id: str, index: int) -> Entry:
+    """Take out the example at this index of a sense."""
     examples = find_sense(entry, sense_id).examples
     if not 0 <= index < len(examples):
         raise EditError("The sense no longer has that example.")

@@ -15,7 +15,7 @@ from .errors import ConflictError
 from .storage import rows, schema
 from .storage.database import Database
 from .storage.documents import dump
-from .storage.rows import Row
+from .storage.rows import StoredRow
 from .storage.schema import change, change_row
 from .types import Change, Entry, new_id
 
@@ -36,11 +36,13 @@ class Transaction:
         self.order = _sorted_order(connection)
         self._labels: dict[str, None] = {}
 
-    def fetch(self, table: TableClause, ids: list[str]) -> dict[str, Row]:
+    def fetch(self, table: TableClause, ids: list[str]) -> dict[str, StoredRow]:
         """The rows with these ids, by id."""
         return rows.fetch(self.connection, table, ids)
 
-    def put(self, table: TableClause, new: list[Row], old: dict[str, Row] | None = None) -> None:
+    def put(
+        self, table: TableClause, new: list[StoredRow], old: dict[str, StoredRow] | None = None
+    ) -> None:
         """Add or replace rows, remembering what was there: `old`, if the caller has fetched it."""
         if not new:
             return
@@ -156,7 +158,7 @@ def _change_of(row: Any) -> Change:
     return Change(row.id, row.label, row.author, row.at, undone, row.entry_id)
 
 
-def _snapshot(row: Row | None) -> str | None:
+def _snapshot(row: StoredRow | None) -> str | None:
     return json.dumps(row, ensure_ascii=False) if row else None
 
 
@@ -201,5 +203,5 @@ def _swap_rows(connection: Connection, change_id: int) -> bool:
     return True
 
 
-def _version(row: Row | None) -> int:
+def _version(row: StoredRow | None) -> int:
     return row["version"] if row else 0

@@ -1,4 +1,4 @@
-"""The queries that find and fetch entries. `Dictionary` says what each gives."""
+"""The queries that find and fetch entries."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
@@ -12,7 +12,7 @@ from .storage import rows, schema
 from .storage.schema import anchor, entry, form, source, wording
 from .types import Entry, Heading, Reference, Sense, Source, Stats, Status
 
-Order = Literal["alphabet", "file"]
+EntryOrder = Literal["alphabet", "file"]
 
 _LIVE = entry.c.sort_key.is_not(None)
 _ALPHABET = (entry.c.sort_key, entry.c.id)
@@ -21,6 +21,7 @@ _STORED = entry.c["document", "baseline", "version", "source_id"]
 
 
 def stats(connection: Connection) -> Stats:
+    """The totals of entries, senses, sentences and waiting drafts."""
     sums = [func.coalesce(func.sum(c), 0) for c in entry.c["senses", "definitions", "examples"]]
     pending = select(func.count()).where(schema.draft.c.state == "pending")
     sentences = select(func.count()).select_from(schema.corpus_sentence)
@@ -41,6 +42,7 @@ def search(
     offset: int = 0,
     limit: int = 100,
 ) -> list[Heading]:
+    """One page of the headword list, narrowed to a prefix and a status."""
     if prefix := search_key(query):
         whole = func.max(form.c.folded == prefix).label("whole")
         key = func.min(form.c.sort_key).label("key")
@@ -56,6 +58,7 @@ def search(
 
 
 def count(connection: Connection, query: str = "", *, status: Status | None = None) -> int:
+    """The length of the list that `search` pages through."""
     if prefix := search_key(query):
         total = select(func.count(distinct(form.c.entry))).where(*_starting(prefix, status))
     else:
@@ -64,6 +67,7 @@ def count(connection: Connection, query: str = "", *, status: Status | None = No
 
 
 def position(connection: Connection, entry_id: str) -> int:
+    """How many entries sort before this one."""
     key = connection.scalar(select(entry.c.sort_key).where(entry.c.id == entry_id))
     earlier = select(func.count()).where(_LIVE, tuple_(*_ALPHABET) < (key, entry_id))
     return connection.execute(earlier).scalar_one()
@@ -72,6 +76,7 @@ def position(connection: Connection, entry_id: str) -> int:
 def search_definitions(
     connection: Connection, query: str, *, limit: int = 100
 ) -> list[tuple[Heading, Sense]]:
+    """Senses that the full-text index finds for every word of `query`."""
     if not (terms := search_words(query)):
         return []
     # One letter begins too many words to be worth expanding.
@@ -89,20 +94,24 @@ def search_definitions(
 
 
 def get_all(connection: Connection, entry_ids: Iterable[str]) -> Iterator[Entry]:
+    """The entries with these ids, fetched in batches."""
     for some in rows.batches(entry_ids):
         yield from find_entries(connection, entry.c.id.in_(some))
 
 
 def versions(connection: Connection) -> dict[str, int]:
+    """Each entry's version, by its id."""
     found = connection.execute(select(entry.c.id, entry.c.version).where(_LIVE))
     return {row.id: row.version for row in found}
 
 
 def headwords(connection: Connection) -> set[str]:
+    """Every headword, composed."""
     return set(map(nfc, connection.scalars(select(entry.c.headword).where(_LIVE))))
 
 
 def resolve(connection: Connection, reference: Reference) -> tuple[Entry, str] | None:
+    """The entry that holds a reference's target, and the number of its sense."""
     owners = find_owners(connection, reference.target)
     if not owners:
         return None
@@ -115,6 +124,7 @@ def resolve(connection: Connection, reference: Reference) -> tuple[Entry, str] |
 
 
 def undefined_senses(connection: Connection) -> Iterator[tuple[Entry, Sense]]:
+    """Each sense with examples and no definition, with its entry."""
     lacking = (entry.c.definitions < entry.c.senses) & (entry.c.examples > 0)
     for row in connection.execute(_stored(lacking)).mappings():
         found = rows.entry_of(row)
@@ -124,6 +134,7 @@ def undefined_senses(connection: Connection) -> Iterator[tuple[Entry, Sense]]:
 
 
 def sample_definitions(connection: Connection, entries: int = 300) -> list[tuple[str, str]]:
+    """The house's own definitions from about this many evenly spaced entries."""
     last = connection.scalar(select(func.max(entry.c.number))) or 0
     spread = entry.c.number.in_(range(last, 0, -max(last // entries, 1)))
     found = find_entries(connection, spread & (entry.c.definitions > 0))
@@ -136,6 +147,7 @@ def sample_definitions(connection: Connection, entries: int = 300) -> list[tuple
 
 
 def sources(connection: Connection) -> list[Source]:
+    """The imported files that an export may draw on, oldest first."""
     owned_by = (entry.c.source_id == source.c.id) & entry.c.document.is_not(None)
     has_entries = select(entry.c.id).where(owned_by).exists()
     query = select(*source.c["name", "format", "header", "id"]).order_by(source.c.id)
@@ -145,15 +157,18 @@ def sources(connection: Connection) -> list[Source]:
 
 
 def baseline(connection: Connection, entry_id: str) -> Entry | None:
+    """An entry as its original record reads, if it has one."""
     row = rows.fetch(connection, entry, [entry_id]).get(entry_id)
     return rows.baseline_of(row) if row else None
 
 
 def find_entries(connection: Connection, condition: ColumnElement[bool]) -> list[Entry]:
+    """The entries whose rows meet `condition`, in alphabetical order."""
     return [rows.entry_of(row) for row in connection.execute(_stored(condition)).mappings()]
 
 
 def find_spelt(connection: Connection, word: str, *, exact: bool) -> list[Entry]:
+    """Entries with this headword; failing those, unless `exact`, with a form like it."""
     spelt = select(form.c.entry).where(form.c.folded == search_key(word))
     near = find_entries(connection, entry.c.number.in_(spelt))
     same = [found for found in near if clean(found.headword) == clean(word)]
@@ -167,7 +182,7 @@ def find_owners(connection: Connection, name: str) -> list[Entry]:
     return find_entries(connection, entry.c.number.in_(owning.union(itself)))
 
 
-def stream(connection: Connection, order: Order) -> Iterator[tuple[Entry, Entry | None]]:
+def stream(connection: Connection, order: EntryOrder) -> Iterator[tuple[Entry, Entry | None]]:
     """Every entry with its baseline."""
     live = select(*_STORED).where(entry.c.document.is_not(None))
     queries = [live.order_by(*_ALPHABET)]

@@ -14,10 +14,10 @@ from ..language.pos import OPEN_CLASSES, plain_pos
 from . import editing
 from .errors import EditError
 from .history import Transaction
-from .reading import Order, find_owners, find_spelt, stream
+from .reading import EntryOrder, find_owners, find_spelt, stream
 from .storage import rows, schema
 from .storage.documents import dump, load
-from .storage.rows import Row
+from .storage.rows import StoredRow
 from .types import BEST_EXAMPLES, DraftState, Entry, Example, Provenance, Sense, StoredDraft
 from .writing import store
 
@@ -69,7 +69,7 @@ def reject(work: Transaction, drafts: list[StoredDraft]) -> None:
     _decide(work, drafts, "rejected")
 
 
-def previews(connection: Connection, order: Order) -> Iterator[tuple[Entry, Entry | None]]:
+def previews(connection: Connection, order: EntryOrder) -> Iterator[tuple[Entry, Entry | None]]:
     """Every entry and its baseline, with each usage's best waiting draft put in as unreviewed."""
     waiting: dict[str, list[StoredDraft]] = defaultdict(list)
     homeless: dict[tuple[str, str], Entry] = {}
@@ -148,8 +148,8 @@ def _usage_key(draft: StoredDraft) -> str:
     return _digest(nfc(draft.headword), draft.line.text, draft.line.span, draft.sense_id)
 
 
-def _rows(drafts: Iterable[StoredDraft]) -> dict[str, Row]:
-    found: dict[str, Row] = {}
+def _rows(drafts: Iterable[StoredDraft]) -> dict[str, StoredRow]:
+    found: dict[str, StoredRow] = {}
     for position, draft in enumerate(drafts, time.time_ns()):
         usage, document = _usage_key(draft), dump(draft)
         load(StoredDraft, document)  # what cannot be read back must not be written

@@ -21,7 +21,7 @@ from .files import FileRecord
 from .history import History
 from .importing import exports, states
 from .importing.run import Import
-from .reading import Order
+from .reading import EntryOrder
 from .storage import backups, opening, rows, schema
 from .storage.database import Database
 from .types import (
@@ -236,13 +236,15 @@ class Dictionary:
         with self.reading() as connection:
             return reading.sample_definitions(connection, entries)
 
-    def entries(self, *, order: Order = "alphabet", with_drafts: bool = False) -> Iterator[Entry]:
+    def entries(
+        self, *, order: EntryOrder = "alphabet", with_drafts: bool = False
+    ) -> Iterator[Entry]:
         """Every entry, from one snapshot."""
         pairs = self.entries_with_baselines(order=order, with_drafts=with_drafts)
         return (entry for entry, _ in pairs)
 
     def entries_with_baselines(
-        self, *, order: Order = "file", with_drafts: bool = False
+        self, *, order: EntryOrder = "file", with_drafts: bool = False
     ) -> Iterator[tuple[Entry, Entry | None]]:
         """Every entry with its `baseline`.
 

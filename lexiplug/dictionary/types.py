@@ -51,6 +51,8 @@ class Form:
 
 @dataclass(frozen=True, slots=True)
 class Translation:
+    """A word or sentence in another language."""
+
     text: str
     lang: str = ""
     labels: tuple[str, ...] = ()
@@ -124,6 +126,8 @@ class Provenance:
 
 @dataclass(frozen=True, slots=True)
 class Sense:
+    """One meaning of an entry, with its examples and subsenses."""
+
     definition: str = ""
     gloss: str = ""
     construction: str = ""
@@ -143,11 +147,14 @@ class Sense:
 
     @property
     def is_unreviewed(self) -> bool:
+        """Whether its definition is a draft that nobody has accepted."""
         return self.provenance is not None and self.provenance.outcome == "unreviewed"
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
+    """A headword and all that the dictionary says of it. Change it with `editing` or `replace`."""
+
     headword: str
     pos: str = ""
     senses: tuple[Sense, ...] = ()
@@ -183,6 +190,7 @@ class Entry:
         return iter(self.senses)
 
     def with_senses(self) -> list["Entry | Sense"]:
+        """The entry itself, then every sense and subsense."""
         return [self, *self.all_senses()]
 
     def numbered_senses(self) -> Iterator[tuple[str, Sense]]:
@@ -288,6 +296,8 @@ class Rules:
 
 @dataclass(frozen=True, slots=True)
 class Settings:
+    """What holds for the whole dictionary."""
+
     lang: str = ""
     """A language tag; empty until it is known."""
     title: str = ""
@@ -334,6 +344,8 @@ class Heading:
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """One step of history: who made it and when, and whether it has been undone."""
+
     id: int
     label: str
     author: str
@@ -345,6 +357,8 @@ class Change:
 
 @dataclass(frozen=True, slots=True)
 class Stats:
+    """How much a dictionary holds. Subentries and subsenses count."""
+
     entries: int
     senses: int
     definitions: int

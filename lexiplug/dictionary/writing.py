@@ -12,7 +12,7 @@ from .quotations import mark_adapted
 from .reading import find_entries, find_spelt
 from .storage import rows, schema
 from .storage.documents import dump, load
-from .storage.rows import Row
+from .storage.rows import StoredRow
 from .types import STATUSES, Entry, Provenance, Sense, Settings
 
 MAX_HOMOGRAPH = 2**31 - 1
@@ -130,7 +130,7 @@ def remove(work: Transaction, entry: Entry, *, heir: str = "") -> None:
         store(work, replace(child, parent_id=heir))
 
 
-def _unchanged_row(work: Transaction, entry: Entry) -> Row:
+def _unchanged_row(work: Transaction, entry: Entry) -> StoredRow:
     blank = {"id": entry.id, "version": 0, "position": 0}
     blank |= dict.fromkeys(("source_id", "document", "baseline"))
     row = work.fetch(schema.entry, [entry.id]).get(entry.id, blank)

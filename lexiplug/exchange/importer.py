@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from ..dictionary import EditError
 from ..errors import InputError
+from ..files.text import legacy_name
 from ..language.tags import language_code
 from . import unreviewed
 from .reading import PROGRESS_STEP, digest_of, options_of, rare_collections, start_reading
@@ -149,8 +150,9 @@ class _Attempt:
         if done.extended:
             report.warnings.append(
                 f"entries to which this file added senses beside their own: {done.extended:,}. "
-                "If it was meant to replace them, import it again and say so"
+                "If it was meant to replace them, import it again as a replacement"
             )
+            report.options.append("replace")
         outcome = "took the file's" if self.prefer_file else "kept yours"
         report.conflicts = [f"{conflict}; {outcome}" for conflict in done.conflicts]
         if self.dry_run:
@@ -162,9 +164,12 @@ def _warn_of_gaps(report: Report, *, nameless: int, has_wording: bool) -> None:
     if not report.entries:
         report.warnings.append("the file holds no entries")
     elif not has_wording and report.passed_over:
-        unread = ", ".join(name for (_, name), _ in report.passed_over.most_common(5))
+        unread = " or ".join(name for (_, name), _ in report.passed_over.most_common(5))
         report.warnings.append(
-            f"no definition or gloss was read. If one of {unread} holds them, say so in a map"
+            f"no definition or gloss was read. If they are in {unread}, say so in a map"
         )
+        report.options.append("map")
+    if report.encoding and legacy_name(report.encoding):
+        report.options.append("encoding")
     if nameless:
         report.warnings.append(f"entries with no headword, listed as {NO_HEADWORD}: {nameless:,}")

@@ -55,6 +55,8 @@ class Report:
     """Definitions, notes and the like, of the senses and entries that stay."""
     removals: list[str] = field(default_factory=list)
     """A phrase for each thing removed, such as "bank: the sense “a slope”"."""
+    options: list[str] = field(default_factory=list)
+    """The settings that its warnings speak of, by name. A command points to its own flags."""
     is_done: bool = False
     """False while an import is only proposed: in a dry run, or in the question before it."""
 

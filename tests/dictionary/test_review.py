@@ -88,7 +88,7 @@ def test_a_citation_and_a_guiding_reference_survive_acceptance(d):
     d.save_drafts([StoredDraft("ash", "a tree", Example.from_usage(usage), "m", guided_by="Book")])
     ((waiting,),) = d.review_queue()
     entry, _ = d.accept_draft(waiting)
-    (shown,) = display.Shown(d, entry).record()["senses"]
+    (shown,) = display.ShownEntry(d, entry).record()["senses"]
     assert shown["citations"] == ["A. Writer, Woods, 1901"]
     assert shown["provenance"]["guided_by"] == "Book"
 

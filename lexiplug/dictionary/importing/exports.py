@@ -11,7 +11,7 @@ from ..storage.documents import load
 from ..types import Entry
 from .alignment import aligned
 from .comparing import content
-from .matching import Identity, Matcher
+from .matching import EntryMatcher, Identity
 from .states import Packer, file_states
 
 _TEXTS_SOUGHT_IN_HISTORY = 200
@@ -22,7 +22,7 @@ def filed(read_back: Sequence[Entry], written: Sequence[Entry], stored: Sequence
     identities = list(map(Identity.of, written))
     for identity in identities:
         identity.outside_id = ""  # the file may have other ids, or none
-    ids = Matcher(read_back, identities).ids
+    ids = EntryMatcher(read_back, identities).ids
     parents = {entry.id: key for entry, key in zip(read_back, ids, strict=True) if key}
     by_id = {entry.id: entry for entry in written}
     originals = {entry.id: entry for entry in stored}

@@ -72,14 +72,16 @@ _Keys = Callable[[Identity], Iterable[Hashable]]
 _Test = Callable[[Identity, Identity], bool]
 
 
-class Matcher:
+class EntryMatcher:
     """Pairs a file's entries with stored ones, on the strongest evidence first."""
 
     def __init__(self, entries: Sequence[Entry], stored: Sequence[Identity]) -> None:
         self.ids: list[str | None] = [None] * len(entries)
         """For each of `entries`, the id of the stored entry that it stands for."""
         self._open = dict(enumerate(map(Identity.of, entries)))
-        self._free = dict.fromkeys(stored)
+        self._stored = stored
+        names = {name for each in self._open.values() for name in each.guids | each.spellings}
+        self._free = {e: None for e in stored if not names.isdisjoint(e.guids | e.spellings)}
         self._spelt_by_id = {each.outside_id: each.spellings for each in self._open.values()}
 
         self._pair(lambda e: [(guid, word) for guid in e.guids for word in e.spellings])
@@ -98,7 +100,8 @@ class Matcher:
 
     def match_renamed(self, earlier: Collection[str]) -> None:
         """Pair what is left with entries, among these of an earlier version, that it respells."""
-        self._free = {each: None for each in self._free if each.id in earlier}
+        taken = set(self.ids)
+        self._free = {e: None for e in self._stored if e.id in earlier and e.id not in taken}
         self._pair(lambda e: [e.outside_id] if e.outside_id else [], _is_same_row)
         self._pair(lambda e: e.wordings, _is_respelt)
 

@@ -9,7 +9,7 @@ from ..editing import Senses
 from ..types import Entry, Example, Provenance, Sense
 from .comparing import ENTRY_FIELDS, EXAMPLE_FIELDS, SENSE_FIELDS, content, pair_alike, wording
 
-Item = TypeVar("Item", Entry, Sense, Example)
+Mergeable = TypeVar("Mergeable", Entry, Sense, Example)
 Winner = Literal["base", "ours", "theirs"]
 T = TypeVar("T")
 
@@ -69,7 +69,9 @@ class Merge:
             return self._items(name, base, ours, theirs)
         return self._settled(name, base, ours, theirs)
 
-    def _survivor(self, base: Item | None, ours: Item | None, theirs: Item | None) -> Item | None:
+    def _survivor(
+        self, base: Mergeable | None, ours: Mergeable | None, theirs: Mergeable | None
+    ) -> Mergeable | None:
         """An item that only one side has: it added it, or the other side deleted it."""
         survivor = ours or theirs
         if base is None or survivor is None:
@@ -100,10 +102,10 @@ class Merge:
             return None if is_deleted else survivor
         if name == "examples":
             return self._example(base or Example(ours.text), ours, theirs)
+        if name == "references" and base and theirs.text != base.text:
+            return theirs  # our target would lead to the old word
         if base is None or not is_dataclass(base):
             return ours if base is None else self._value(name, base, ours, theirs)
-        if name == "references" and theirs.text != base.text:
-            return theirs  # our target would lead to the old word
         return replace(ours, **self._values([f.name for f in fields(base)], base, ours, theirs))
 
     def _example(self, base: Example, ours: Example, theirs: Example) -> Example:
@@ -127,7 +129,9 @@ class Merge:
             worded = self._settled("definition", base, ours, theirs)
         provenance = worded.provenance
         if worded is theirs:
-            provenance = _edited(base if base.is_unreviewed and not ours.definition else ours, theirs)
+            provenance = _edited(
+                base if base.is_unreviewed and not ours.definition else ours, theirs
+            )
         return replace(ours, **values, definition=worded.definition, provenance=provenance)
 
     def _senses(self, *sides: Entry) -> Senses:

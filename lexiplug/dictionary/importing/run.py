@@ -10,14 +10,14 @@ from ..files import FileRecord, ReadOptions, same_file
 from ..history import Transaction
 from ..storage import rows, schema
 from ..storage.documents import dump, load
-from ..storage.rows import Row
+from ..storage.rows import StoredRow
 from ..types import Entry, Origin, Provenance, Sense, new_id
 from ..writing import check
 from .alignment import Trust
 from .comparing import content, guid_in, outside_id, wordings
 from .lineage import Lineage, possible_states, trace
 from .losses import Losses
-from .matching import Matcher, stored_identities
+from .matching import EntryMatcher, stored_identities
 from .merge import Conflict
 from .reconciling import Base, reconcile, with_records
 from .states import FileState, Packer, file_states, state_from_baselines, store_state
@@ -151,7 +151,7 @@ class Import:
         self._put([self._added(entry) for entry in self._waiting], {})
         self._waiting = []
 
-    def _put(self, new: list[Row], old: dict[str, Row]) -> None:
+    def _put(self, new: list[StoredRow], old: dict[str, StoredRow]) -> None:
         if self._work:
             self._work.put(schema.entry, new, old)
 
@@ -185,7 +185,7 @@ class Import:
         self._ids.update(each.id for each in stored)
         for each in stored:
             each.keys.update(s.entries[each.id].key for s in possible if each.id in s.entries)
-        matcher = Matcher(entries, stored)
+        matcher = EntryMatcher(entries, stored)
         latest = next(
             (state for state in states if state.path == path and state.load_entries), None
         )
@@ -227,7 +227,7 @@ class Import:
         before = self._lineage.state.options.unread if self._lineage.state else {}
         return any(count > before.get(name, 0) for name, count in self.file.options.unread.items())
 
-    def _base(self, row: Row, ours: Entry | None, theirs: Entry) -> tuple[Base, Trust] | None:
+    def _base(self, row: StoredRow, ours: Entry | None, theirs: Entry) -> tuple[Base, Trust] | None:
         """The version of the entry that the file's was edited from; None if it is another's."""
         if self._replacing and ours:
             return Base(ours, ours), "like wording"
@@ -244,12 +244,12 @@ class Import:
             return Base(read, read), "position"
         return None
 
-    def _guids(self, row: Row, ours: Entry | None) -> tuple[str, str]:
+    def _guids(self, row: StoredRow, ours: Entry | None) -> tuple[str, str]:
         return row["id"], guid_in(outside_id(ours or load(Entry, row["baseline"])))
 
     # Making the rows
 
-    def _added(self, entry: Entry) -> Row:
+    def _added(self, entry: Entry) -> StoredRow:
         if entry.id in self._ids:
             entry = replace(entry, id=new_id())
         self._ids.add(entry.id)
@@ -259,7 +259,7 @@ class Import:
         self._state.add(entry, document=row["document"])
         return row
 
-    def _reconciled(self, row: Row, theirs: Entry) -> Row | None:
+    def _reconciled(self, row: StoredRow, theirs: Entry) -> StoredRow | None:
         """The entry's new row. None if `theirs` is new after all, its namesake being deleted."""
         ours = load(Entry, row["document"]) if row["document"] else None
         found = self._base(row, ours, theirs)
@@ -296,7 +296,7 @@ class Import:
             row = row | self._content(merged)
         return row | {"baseline": None if baseline == row["document"] else baseline}
 
-    def _takes_records(self, row: Row, base: Base | None, theirs: Entry) -> bool:
+    def _takes_records(self, row: StoredRow, base: Base | None, theirs: Entry) -> bool:
         """Whether this file, from now on, is the one that an export of the entry starts from."""
         owner = row["source_id"]
         if owner in (None, self._source_id):
@@ -317,10 +317,10 @@ class Import:
             if is_adding and wordings([ours]) and wordings([merged]) - wordings([ours]):
                 self.report.extended += 1
 
-    def _place(self) -> Row:
+    def _place(self) -> StoredRow:
         return {"source_id": self._source_id, "position": self._count}
 
-    def _content(self, entry: Entry) -> Row:
+    def _content(self, entry: Entry) -> StoredRow:
         if self._work:
             self._work.learn_labels(entry)
         return {"document": dump(entry), "entry": entry}
@@ -344,7 +344,7 @@ class Import:
         )
         if left:
             warnings.append(f"Entries that are no longer in the file, and were kept: {left}.")
-        if self._unstated and self._unstated.spared:
+        if self._unstated and self._unstated.spared and not self._replacing:
             names = ", ".join(sorted(name.replace(".", " ") for name in self._unstated.spared))
             warnings.append(f"The file says nothing of these fields, so they were kept: {names}.")
         if lineage.missed_export:

@@ -108,7 +108,9 @@ class Database:
         if self.refusal:
             # Plain `ro` would leave read-only side files behind, which block later writers.
             log = Path(f"{self.file}-wal")
-            options = "mode=ro" if log.exists() and log.stat().st_size else "immutable=1"
+            # On a full disk, the failed attempt to open it for writing leaves an empty log.
+            has_log = log.exists() and (self.refusal == READ_ONLY or log.stat().st_size > 0)
+            options = "mode=ro" if has_log else "immutable=1"
         connection = sqlite3.connect(
             f"{sqlite_uri(self.file)}?{options}",
             uri=True,

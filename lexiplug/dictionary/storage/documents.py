@@ -25,6 +25,7 @@ def dump(item: object) -> str:
 
 
 def load(kind: type[T], document: str) -> T:
+    """The item that a stored document holds. Raises `StorageError` if it is damaged."""
     try:
         return _adapter(kind).validate_json(document)
     except ValidationError as error:

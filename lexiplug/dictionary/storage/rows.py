@@ -16,7 +16,7 @@ from . import schema
 from .documents import load
 
 T = TypeVar("T")
-Row = dict[str, Any]
+StoredRow = dict[str, Any]
 """A row's own columns. An entry's may also hold its loaded `entry`, to save parsing it again."""
 
 BATCH = 500
@@ -26,12 +26,14 @@ _ENTRY_COLUMNS = ("id", "version", "position", "source_id", "document", "baselin
 
 
 def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    """`items` in lists short enough for one SQL statement."""
     iterator = iter(items)
     while batch := list(islice(iterator, BATCH)):
         yield batch
 
 
-def fetch(connection: Connection, table: TableClause, ids: Sequence[str]) -> dict[str, Row]:
+def fetch(connection: Connection, table: TableClause, ids: Sequence[str]) -> dict[str, StoredRow]:
+    """The rows with these ids, by id."""
     columns = table.c[_ENTRY_COLUMNS] if table is schema.entry else table.c
     return {
         row["id"]: dict(row)
@@ -41,15 +43,18 @@ def fetch(connection: Connection, table: TableClause, ids: Sequence[str]) -> dic
 
 
 def entry_of(row: Any) -> Entry:
+    """A row's entry, with its version and source."""
     entry = load(Entry, row["document"])
     return replace(entry, version=row["version"], source_id=row["source_id"] or "")
 
 
 def baseline_of(row: Any) -> Entry | None:
+    """A row's entry as it was imported; None if it was made here."""
     return load(Entry, row["baseline"] or row["document"]) if row["source_id"] else None
 
 
 def read_settings(connection: Connection) -> Settings:
+    """The stored settings with their version, or the defaults."""
     row = fetch(connection, schema.setting, [SETTINGS_ID]).get(SETTINGS_ID)
     return replace(load(Settings, row["document"]), version=row["version"]) if row else Settings()
 
@@ -76,7 +81,11 @@ def insert(connection: Connection, table: TableClause, rows: list[tuple[Any, ...
 
 
 def swap(
-    connection: Connection, table: TableClause, old: list[str], new: list[Row], order: Collation
+    connection: Connection,
+    table: TableClause,
+    old: list[str],
+    new: list[StoredRow],
+    order: Collation,
 ) -> None:
     """Remove the rows with the `old` ids, and add the `new` rows."""
     for ids in batches(old):
@@ -90,6 +99,7 @@ def swap(
 
 
 def sort_again(connection: Connection, order: Collation) -> None:
+    """Give every entry and form its sort key in a new order."""
     entry, form = schema.entry, schema.form
     driver: Any = connection.connection.driver_connection
     driver.create_function("collation_key", 2, order.key)
@@ -120,7 +130,7 @@ def _unindex(connection: Connection, ids: list[str]) -> None:
     connection.exec_driver_sql("DELETE FROM wording WHERE rowid >= ? AND rowid < ?", spans)
 
 
-def _insert_entries(connection: Connection, rows: list[Row], order: Collation) -> None:
+def _insert_entries(connection: Connection, rows: list[StoredRow], order: Collation) -> None:
     last = connection.scalar(select(func.max(schema.entry.c.number))) or 0
     entries: list[tuple[Any, ...]] = []
     forms: list[tuple[Any, ...]] = []
@@ -147,7 +157,9 @@ def _insert_entries(connection: Connection, rows: list[Row], order: Collation) -
     insert(connection, schema.wording, wordings)
 
 
-def _columns(row: Row, entry: Entry, senses: list[Sense], key: bytes | None) -> tuple[Any, ...]:
+def _columns(
+    row: StoredRow, entry: Entry, senses: list[Sense], key: bytes | None
+) -> tuple[Any, ...]:
     imported = load(Entry, row["baseline"]) if row["baseline"] else entry
     return (
         row["id"],
