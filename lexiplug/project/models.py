@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..drafting.limits import check_language
-from ..drafting.models import DictionaryModels
+from ..drafting.models import UNFINISHED, DictionaryModels
 from ..model.folder import DEFAULT_MODEL, find_model, read_config, starter_names
 from .drafters import resolve_model
 from .project import Project
@@ -25,6 +25,11 @@ class ModelSummary:
 def own_models(project: Project) -> DictionaryModels:
     """The models kept beside the project's dictionary, which must exist."""
     return DictionaryModels(project.dictionary.path)
+
+
+def has_unfinished_run(db: Path) -> bool:
+    """Whether retraining on this dictionary was stopped, and can be resumed."""
+    return (DictionaryModels(db).next_folder() / UNFINISHED).exists()
 
 
 def default_model(project: Project) -> str:

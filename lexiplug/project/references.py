@@ -17,7 +17,7 @@ def check_references(names: Sequence[str]) -> None:
 def installed_references(names: str | Sequence[str], db: Path | None) -> References:
     """References by name alone, for a client: it must not make the server open a file."""
     names = [names] if isinstance(names, str) else names
-    installed = [work.name for work in (*BUNDLED, *Wiktionary.downloaded())]
+    installed = [work.name for work in BUNDLED] + [work.name for work in Wiktionary.downloaded()]
     if any(name.lower() not in (*installed, NO_REFERENCE) for name in names):
         choices = ", ".join(installed)
         raise LexiplugError(f"The server has no such reference. Name {choices} or {NO_REFERENCE}.")

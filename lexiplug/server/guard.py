@@ -42,7 +42,10 @@ class Guard:
             self._check_token(headers.get("authorization", ""))
             body = await _read_body(headers, receive)
         except Refusal as refusal:
-            return await refusal_response(refusal)(scope, receive, send)
+            response = refusal_response(refusal)
+            if refusal.status == 401 and "lexiplug-challenge" in headers:
+                response.headers["Lexiplug-Proof"] = self._proof(headers, scope)
+            return await response(scope, receive, send)
         if body is None:
             return None
 
@@ -76,6 +79,15 @@ class Guard:
         own = f"{scope['scheme']}://{host}".lower()
         if any(origin.lower() != own for origin in headers.getlist("origin")):
             raise Refusal(403, "foreign_origin", "Web pages may not call this server.")
+
+    def _proof(self, headers: Headers, scope: Scope) -> str:
+        """Shows a client, before it sends its token, that this server has the same one.
+
+        The address is signed too, so that a stranger on another port cannot pass the question on.
+        """
+        host, port = scope["server"]
+        signed = f"{host} {port} {headers['lexiplug-challenge']}"
+        return hmac.new(self._token, signed.encode(), "sha256").hexdigest()
 
     def _check_token(self, authorization: str) -> None:
         scheme, _, credentials = authorization.partition(" ")
