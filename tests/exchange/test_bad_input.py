@@ -23,6 +23,7 @@ BROKEN = [
     ("a.json", '{"entries": [\n"a"]}', 2, "must be an object"),
     ("a.json", '{"name": "package"}', 1, "no entries"),
     ("a.json", '{"headword":\n"\\ud800"}', 2, "half of a character"),
+    ("a.json", '[{"word": "a"}]', 1, "one JSON list"),
     ("a.nvh", "entry: a\n  sense:\n  just words\n", 3, "name: value"),
     ("a.jsonl", '{"headword": "a", "definition": "b"}\n{"headword": \n', 2, "not valid JSON"),
     ("a.jsonl", '{"headword": "a", "definition": "b"}\n[1]\n', 2, "one JSON object"),

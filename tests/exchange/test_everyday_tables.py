@@ -57,6 +57,7 @@ def cells(path):
         f"Entre\u0301e;Catégorie grammaticale;Définition(s);Exemples\n{ROWS}{BOW}",
         f"Head-word *;Part of speech:;Definition (English);Example sentence\n{ROWS}{BOW}",
         f"Term;POS;Definition;Example\nA;;;\n{ROWS}– B –;;;\n{BOW}Total;;3;2\n",
+        f"```csv\nTerm;POS;Definition;Example\n---;---;---;---\n{ROWS}{BOW}```\n",
     ],
 )
 def test_reads_like_a_clean_table_and_comes_back_unchanged(dictionary, load, export, text):

@@ -19,7 +19,7 @@ ROWS = (
 EXPECTED = {row["file"]: row for row in ROWS if row["entries"]}
 MEASURES = ("entries", "senses", "definitions", "examples")
 
-# docs/exchange.md gives the reason for each.
+# docs/formats.md gives the reason for each.
 DIFFERENT = {
     "tei-lex0/etym.xml": {"definitions": 0},
     "tei-lex0/lex0-spec-examples.xml": {"senses": 84, "definitions": 57},

@@ -11,7 +11,7 @@ from lexiplug.errors import InputError
 from ..frame import ROOM, Frame
 from ..layout import Layout
 from ..slots import Each, Items, Language, Number, Text
-from ..syntax.json import JsonNode, Scanner, check_characters, dumps, to_json
+from ..syntax.json import JsonNode, Scanner, check_characters, dumps, refuse_list, to_json
 from ..syntax.lines import load_text
 from ..tree import TOO_DEEP, Node, Order, Span, relocate
 from ..types import Reading, Writing
@@ -105,6 +105,7 @@ class DmlexJson(Dmlex):
     def split(self, job: Reading, frame: Frame) -> Iterator[str | Node]:
         text = load_text(job, frame)
         check_characters(job.path, text)
+        refuse_list(job.path, text)
         indented = re.search(r"\n([ \t]+)\S", text)
         frame.settings["step"] = indented[1] if indented else "  "
         scanner = Scanner(text)

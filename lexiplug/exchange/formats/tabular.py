@@ -41,7 +41,9 @@ def _is_repeated_header(cells: Cells, columns: Mapping[str, str]) -> bool:
 class _Grid(TableFormat):
     def header_of(self, job: Reading, top: Sequence[NumberedRow]) -> NumberedRow | None:
         """The header among a sheet's first rows."""
-        return find_header(top, job.fields) or find_header(top, self.chosen_columns(job))
+        chosen = self.chosen_columns(job)
+        headed = {field: name for field, name in chosen.items() if not name.startswith("#")}
+        return find_header(top, job.fields) or find_header(top, headed)
 
     def columns_by_place(
         self, job: Reading, top: Sequence[NumberedRow], *, is_tabbed_text: bool = False

@@ -112,7 +112,7 @@ class Wiktextract(Format):
                         unread.update(word.keys() - _WORD_KEYS)
                         for sense in word["senses"]:
                             unread.update(sense.keys() - _SENSE_KEYS)
-                except (AttributeError, TypeError, ValueError) as error:
+                except (AttributeError, OverflowError, TypeError, ValueError) as error:
                     cause = f"this is not shaped like a Wiktextract word ({error})"
                     raise InputError(job.path, cause, line) from error
         for key in sorted(unread):

@@ -25,9 +25,18 @@ def check_characters(path: Path, text: str, first_line: int = 1) -> None:
             raise InputError(path, f"{found[0]} is only half of a character", line)
 
 
+def refuse_list(path: Path, start: str) -> None:
+    """Explain the usual mistake of a file that is one list of objects."""
+    if re.match(r"\s*\[\s*(?:\{|\Z)", start):
+        cause = "this is one JSON list; put each object on a line of its own, in a .jsonl file"
+        raise InputError(path, cause, 1)
+
+
 def object_on_line(path: Path, text: str, line: int) -> dict[str, Any]:
     """The object that is the whole `text` of a line of JSON Lines."""
     check_characters(path, text, line)
+    if line == 1:
+        refuse_list(path, text)
     try:
         value = json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -31,7 +31,9 @@ def _split(cell: Any, separator: str = ";") -> tuple[str, ...]:
 
 
 def _homograph(cell: Any) -> int:
-    """Spreadsheets and data frames may write 2 as 2.0 or 2.00E+00."""
+    """Spreadsheets and data frames may write 2 as 2.0 or 2.00E+00, and none as NaN."""
+    if text_of(cell).lower() in ("-", "n/a", "na", "nan"):
+        return 0
     with suppress(ValueError):
         if (number := float(text_of(cell).replace(",", ".") or 0)).is_integer() and number >= 0:
             return int(number)

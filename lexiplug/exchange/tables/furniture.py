@@ -1,4 +1,4 @@
-"""The rows that people add to a table for the eye: letter headings and totals."""
+"""The rows that people add to a table for the eye: letter headings, rules and totals."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,9 +8,11 @@ from lexiplug.language.folding import search_key
 from .columns import MEANINGS, Cells, text_of
 
 LETTERS = "letter headings"
+RULES = "ruled lines"
 TOTALS = "rows of totals"
 
 _LETTER = re.compile(r"[\W_]*([^\W\d_])\W*(\1?)[\W_]*", re.IGNORECASE)
+_RULE = re.compile(r"[-=_*—]{3,}|```\w*")
 _TOTAL = re.compile(r"(?:grand |sub-?|sous-)?(?:totals?|totaux|sum|somme)(?: general)?\W*")
 _FIGURE = re.compile(r"[\d\s.,%]*\d[\d\s.,%]*|=[A-Z]+\(.*")
 _LETTERS_THAT_TELL = 3
@@ -27,6 +29,8 @@ def find_furniture(rows: Sequence[Cells], columns: Mapping[str, str]) -> dict[in
     for place, (row, headword) in enumerate(zip(rows, headwords, strict=True)):
         if len(row) == 1 and place + 1 < len(rows) and _heads(headword, headwords[place + 1]):
             letters.append(place)
+        elif _RULE.fullmatch(headword) and all(map(_RULE.fullmatch, row.values())):
+            found[place] = RULES
         elif len(headword) < 20 and _TOTAL.fullmatch(search_key(headword)):
             others = [cell for name, cell in row.items() if name != columns["headword"]]
             if others and all(_FIGURE.fullmatch(cell) for cell in others):
