@@ -8,7 +8,7 @@ import numpy as np
 from ..language.defining_sentences import definition_in
 from ..language.definition_form import FUNCTION_WORD, likely_form
 from ..language.lemmas import is_known
-from ..language.pos import CLOSED_CLASSES, NOUN, PHRASE, VERB
+from ..language.pos import NOUN, PHRASE, VERB
 from ..model.latent import pooled
 from ..model.recognition import Recogniser
 from ..references.types import ReferenceSense
@@ -19,7 +19,7 @@ from .types import Request, ScoredSense
 
 CORPUS = "a sentence of the corpus"
 """The source of a definition that one of the lines gives."""
-SHORTLIST = 5
+SHORTLIST = 6
 """How many senses the decoder reads, at most."""
 SHORTLIST_MARGIN = 4.0
 """The log-odds by which a sense may trail the selector's best, and still be read."""
@@ -77,13 +77,14 @@ def choose_sense(
     recognised = np.array(
         [
             weights.gain_weight * each.gain
-            + weights.pos_weight * (0 if pos in CLOSED_CLASSES else each.pos_log_probability)
-            for each, (pos, _) in zip(recogniser.recognise(usages, answers), answers, strict=True)
+            + weights.likelihood_weight * each.likelihood
+            + weights.pos_weight * (0 if closed_class else each.pos_log_probability)
+            for each in recogniser.recognise(usages, answers)
         ]
     )
     evidence = np.full(len(senses), recognised.min() + _UNREAD_ODDS)
     evidence[leading] = recognised
-    odds += evidence + (weights.only_sense if len(senses) == 1 else 0)
+    odds += evidence
 
     every = np.append(odds, weights.no_sense)
     *chances, no_sense = np.exp(every - np.logaddexp.reduce(every)).tolist()

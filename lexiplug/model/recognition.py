@@ -17,8 +17,8 @@ from .decoders.llama.cache import ForwardInput
 from .decoders.llama.transformer import Transformer
 from .prompts import Prompter
 
-SCORED_TOKENS = 12
-"""Of each definition. Later tokens cost as much, and say less."""
+SCORED_TOKENS = 7
+"""Of each definition. Later tokens cost as much, and add nothing that can be measured."""
 _WORDS_A_SIDE = 16
 _REMEMBERED_WORDS = 256
 
@@ -30,6 +30,8 @@ class Recognition:
     """What the decoder makes of one definition of a usage, in nats."""
 
     gain: float
+    likelihood: float
+    """The mean log-probability of its tokens, given the sentence."""
     pos_log_probability: float
     """Of the definition's part of speech, given the sentence."""
 
@@ -58,7 +60,11 @@ class Recogniser:
             baselines.update(zip(unseen, self._log_probabilities([bare], unseen), strict=True))
         scored = zip(answers, openings, self._log_probabilities(usages, answers), strict=True)
         return [
-            Recognition(float((own - baselines[answer])[len(opening) :].sum()), float(own[0]))
+            Recognition(
+                gain=float((own - baselines[answer])[len(opening) :].sum()),
+                likelihood=float(own[len(opening) :].mean()),
+                pos_log_probability=float(own[0]),
+            )
             for answer, opening, own in scored
         ]
 

@@ -39,17 +39,17 @@ class Scoring(Settings):
 class Choosing(Settings):
     """How a sense is chosen among a reference's. Each number adds to a sense's log-odds."""
 
-    cosine_weight: float = 8.7
-    gain_weight: float = 0.44
+    cosine_weight: float = 12.0
+    gain_weight: float = 0.3
     """Of each nat that the decoder gains on the sense's wording by reading the sentence."""
-    pos_weight: float = 0.5
+    likelihood_weight: float = 0.7
+    """Of the wording's mean log-probability, which favours the senses that the decoder knows."""
+    pos_weight: float = 0.65
     """Of the decoder's log-probability of the sense's part of speech."""
-    order_weight: float = 0.5
+    order_weight: float = 0.4
     """Lost for each e-fold step down the entry."""
-    no_sense: float = 2.0
+    no_sense: float = -0.9
     """The log-odds of the usage having none of the senses."""
-    only_sense: float = 1.5
-    """For a word's one sense, which gains little: the bare word already brings it to mind."""
 
 
 class SelectorConfig(Settings):
