@@ -65,6 +65,8 @@ def add(files: tuple[Path, ...], db: Path | None, **settings: Any) -> None:
             status.hide()
             for line in added.lines():
                 click.echo(printable(line))
+            if not added.is_new and settings["lang"] not in (None, added.source.lang):
+                say("To change its language, add it again with --replace.")
             if not all(version.is_removed for version in added.earlier):
                 say("To keep only the new one, add it again with --replace.")
 

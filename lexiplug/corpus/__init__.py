@@ -1,0 +1,1 @@
+"""The texts from which usages come: their readers, their index, and the questions it answers."""

@@ -10,7 +10,7 @@ import regex
 from numpy.typing import NDArray
 
 from ..language.ambiguity import CERTAIN
-from ..language.folding import fold
+from ..language.folding import APOSTROPHES, fold
 from ..language.frequencies import frequency_list, general_frequency
 from ..language.languages import language
 from ..language.languages.base import Role
@@ -109,6 +109,8 @@ def worklist(
             hits = _likely(index.find(lemma))
             if not len(hits) or (by == "keyness" and not _is_prose(index, hits)):
                 continue
+            if "'" in word and not language(lang).elisions:  # a letter, so spelt as the text has it
+                word = word.replace("'", _apostrophe_of(index.lines(hits[:1])[0].keyword))
             if hits.capital.mean() > _NAME_SHARE:
                 if not language(lang).capitalises_nouns:
                     continue
@@ -135,6 +137,10 @@ def _content_terms(index: Index) -> list[tuple[int, str, str, str]]:
         " WHERE role > ? AND lang = coalesce(?, lang) AND given_pos NOT IN ('other', 'name')",
         (int(Role.LINK), index.lang),
     ).fetchall()
+
+
+def _apostrophe_of(form: str) -> str:
+    return next((character for character in form if character in APOSTROPHES), "'")
 
 
 def _could_be_headword(lemma: str, lang: str) -> bool:

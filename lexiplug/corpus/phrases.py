@@ -27,7 +27,7 @@ _PREPOSITIONAL = english.PREPOSITIONAL_PARTICLES.split()
 
 
 @dataclass(frozen=True, slots=True)
-class Slot:
+class PhraseSlot:
     """One place in a phrase, and how it joins the one before."""
 
     words: str
@@ -66,12 +66,12 @@ def filed_as(headword: str, lang: str) -> str:
     return re.sub(r"(?i)^s['’] ?(?=\w)(?!ils?\b)", "se ", headword)
 
 
-def _patterns(headword: str, lang: str) -> list[list[Slot]]:
+def _patterns(headword: str, lang: str) -> list[list[PhraseSlot]]:
     headword = filed_as(headword, lang)
     headword = re.sub(rf"^[{OPEN_EDGE}](?=\w)|(?<=\w)[{OPEN_EDGE}]$", "-", headword.strip())
     words = words_of(headword, lang)
     if len(words) < 2:
-        return [[Slot(word)] for word in words]
+        return [[PhraseSlot(word)] for word in words]
     if lang == "fr" and words[0] == "se":
         return _pronominal(words[1:])
     if lang == "fr" and words[0] in french.IMPERSONAL_SUBJECTS:
@@ -80,12 +80,12 @@ def _patterns(headword: str, lang: str) -> list[list[Slot]]:
     return [slots] if slots else []
 
 
-def _slots(words: list[str], lang: str) -> list[Slot]:
+def _slots(words: list[str], lang: str) -> list[PhraseSlot]:
     text = re.sub(r"\b(?:some)?one 's\b|\b(?:somebody|sb) 's\b", "one's", " ".join(words))
     words = text.split() if lang == "en" else words
     facts = language(lang)
     is_open = len([word for word in words if word not in facts.placeholders]) > 1
-    slots: list[Slot] = []
+    slots: list[PhraseSlot] = []
     after_object = False
     for word in words:
         if word in facts.placeholders and (is_open or slots):
@@ -98,7 +98,7 @@ def _slots(words: list[str], lang: str) -> list[Slot]:
             and words[0].endswith(french.INFINITIVE_ENDINGS)
         ):
             alternatives = french.POSSESSIVES[word]
-        slot = Slot(alternatives)
+        slot = PhraseSlot(alternatives)
         if slots and after_object:
             slot = replace(slot, gap=lang == "en", reach=0 if lang == "en" else MAX_GAP)
         elif len(slots) == 1 and _is_separable(words, lang):
@@ -117,38 +117,40 @@ def _is_separable(words: list[str], lang: str) -> bool:
     return lang == "en" and (words[1] in _ADVERBIAL + _PREPOSITIONAL or takes_object)
 
 
-def _impersonal(words: list[str]) -> list[list[Slot]]:
+def _impersonal(words: list[str]) -> list[list[PhraseSlot]]:
     """Il y a: il y avait, il n'y aura, y a-t-il. The verb is the first that is listed."""
     slots = _slots(words, "fr")
     at = next((n for n, slot in enumerate(slots) if slot.words in french.IMPERSONAL_VERBS), None)
     if at is None:
         return [slots]
-    verb = Slot(f"{slots[at].words} {french.IMPERSONAL_VERBS[slots[at].words]}", gap=True)
-    subject = Slot("ce c'" if words[0] in ("ce", "c'") else words[0])
+    verb = PhraseSlot(f"{slots[at].words} {french.IMPERSONAL_VERBS[slots[at].words]}", gap=True)
+    subject = PhraseSlot("ce c'" if words[0] in ("ce", "c'") else words[0])
     clitics = [replace(slot, gap=True) for slot in slots[1:at]]
     rest = [replace(slot, gap=n == 0) for n, slot in enumerate(slots[at + 1 :])]
-    inverted = [*clitics, verb, Slot("-"), replace(subject, reach=2), *rest]
+    inverted = [*clitics, verb, PhraseSlot("-"), replace(subject, reach=2), *rest]
     return [[subject, *clitics, verb, *rest], inverted]
 
 
-def _pronominal(words: list[str]) -> list[list[Slot]]:
+def _pronominal(words: list[str]) -> list[list[PhraseSlot]]:
     """Se souvenir: il s'est souvenu, je me souviens, te souviens-tu, souviens-toi."""
-    clitics = [Slot(words[0])] if words[0] in ("en", "y") and len(words) > 1 else []
+    clitics = [PhraseSlot(words[0])] if words[0] in ("en", "y") and len(words) > 1 else []
     verb, *rest = _slots(words[len(clitics) :], "fr")
     forms = french.ONLY_PRONOMINAL_FORMS.get(verb.words, verb.words)
-    body = [*clitics, Slot(forms, gap=True), *rest]
-    patterns = [[Slot("se s'"), *body]]
+    body = [*clitics, PhraseSlot(forms, gap=True), *rest]
+    patterns = [[PhraseSlot("se s'"), *body]]
     for subject, pronouns in french.REFLEXIVE_WITH.items():
-        subjects = Slot("je j'" if subject == "je" else subject, is_context=True)
-        patterns.append([subjects, Slot(pronouns, reach=3), *body])
+        subjects = PhraseSlot("je j'" if subject == "je" else subject, is_context=True)
+        patterns.append([subjects, PhraseSlot(pronouns, reach=3), *body])
         if not rest:
-            patterns.append([Slot(pronouns), *body, Slot("-", is_context=True), subjects])
-    stressed = Slot("t' nous vous" if clitics else "toi nous vous")
-    ending = [Slot("en y", reach=1)] if clitics else rest
-    return [*patterns, [verb, Slot("-"), stressed, *ending]]
+            patterns.append(
+                [PhraseSlot(pronouns), *body, PhraseSlot("-", is_context=True), subjects]
+            )
+    stressed = PhraseSlot("t' nous vous" if clitics else "toi nous vous")
+    ending = [PhraseSlot("en y", reach=1)] if clitics else rest
+    return [*patterns, [verb, PhraseSlot("-"), stressed, *ending]]
 
 
-def _match(slots: list[Slot], lookup: Lookup) -> Hits:
+def _match(slots: list[PhraseSlot], lookup: Lookup) -> Hits:
     lead = current = lookup(tuple(slots[0].words.split()))
     if len(slots) == 1 or not len(lead):
         return lead

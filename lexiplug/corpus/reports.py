@@ -38,8 +38,9 @@ class Added:
         """What happened, a sentence a line."""
         source = self.source
         if not self.is_new:
-            return [f"{self.path} is already in the corpus, as number {source.id}."]
-        size = f"{source.sentences:,} sentences, {source.tokens:,} tokens"
+            known = f"as number {source.id}, language {source.lang}"
+            return [f"{self.path} is already in the corpus, {known}."]
+        size = f"{_counted(source.sentences, 'sentence')}, {_counted(source.tokens, 'token')}"
         verb = "Updated" if self.replaced else "Added"
         lines = [f"{verb} {source.name}: {size}, language {source.lang}."]
         for version in (each for each in self.earlier if each.dropped):

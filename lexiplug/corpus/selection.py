@@ -23,7 +23,7 @@ from ..usage import Usage
 from .adding import AddOptions
 from .locate import headwords_at
 from .readers.base import Sentence
-from .readers.folders import Listing, list_files
+from .readers.folders import FileListing, list_files
 from .readers.formats import CorpusFile, open_corpus
 from .readers.usages import as_usage
 from .reports import passed_over_lines
@@ -135,7 +135,7 @@ def read_word_list(path: Path) -> list[str]:
 
 
 @contextmanager
-def _passing_over(path: Path, listing: Listing) -> Iterator[None]:
+def _passing_over(path: Path, listing: FileListing) -> Iterator[None]:
     """A file that was named must be readable. One that merely lies in a folder is reported."""
     try:
         yield

@@ -5,6 +5,7 @@ once, so the index settles "a saw" against "I saw" without running a tagger over
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -49,7 +50,7 @@ for _cue, _roles in {
     _CUE_AFTER[_roles] = _cue
 
 _PARTICIPLE = "participle"
-_FIT = {  # in the order of Cue
+_FIT: dict[str, Sequence[float]] = {  # in the order of Cue
     NOUN:        (1, 1,     0.005, 0.2,  0.05, 1,    0.5, 0.2),
     ADJECTIVE:   (1, 0.7,   0.005, 1,    1,    0.5,  0.5, 0.1),
     ADVERB:      (1, 0.1,   0.3,   1,    1,    0.2,  1,   0.1),

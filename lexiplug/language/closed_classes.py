@@ -7,7 +7,7 @@ conjunction and "by and large" a phrase, while "or" in "l'or" is neither.
 from .ambiguity import profile
 from .folding import fold
 from .languages import language
-from .languages.base import Language, Neighbour, Role
+from .languages.base import LanguageFacts, Neighbour, Role
 from .pos import CONJUNCTION, PHRASE, PREPOSITION
 from .tags import language_code
 from .tokens import Span, token_spans, tokenize
@@ -46,7 +46,7 @@ def _neighbours(sentence: str, span: Span, lang: str) -> tuple[Neighbour, Neighb
     return neighbour(before[-1:]), neighbour(after[:1])
 
 
-def _class_of_phrase(entry: str, before: Neighbour, facts: Language) -> str | None:
+def _class_of_phrase(entry: str, before: Neighbour, facts: LanguageFacts) -> str | None:
     if before.role == Role.DETERMINER:  # "a down payment", "un face à face"
         return None
     if listed := facts.closed_classes.get(entry):

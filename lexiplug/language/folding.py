@@ -25,7 +25,7 @@ APOSTROPHES = "'’‘ʼʻꞌꞋ´`′"
 """What people type for an apostrophe or for a glottal stop."""
 
 _SAME_CHARACTER = str.maketrans(
-    {"œ": "oe"}
+    {"œ": "oe", "Œ": "Oe"}
     | dict.fromkeys(APOSTROPHES, "'")
     | dict.fromkeys("‐‑", "-")
     # Joiners, variation selectors and the Arabic tatweel only shape the letters beside them.
@@ -56,6 +56,11 @@ def clean(text: str) -> str:
     return " ".join(text.split())
 
 
+def plain_typography(text: str) -> str:
+    """`text` with one apostrophe, one hyphen and "oe": a part of `fold` that keeps the case."""
+    return text.translate(_SAME_CHARACTER)
+
+
 def fold(text: str, lang: str = "") -> str:
     """The spelling in which words are compared: "Cœur", "coeur" and "COEUR" fold alike.
 
@@ -69,7 +74,7 @@ def fold(text: str, lang: str = "") -> str:
     if text.isascii():
         return text.lower().replace("`", "'")
     text = _WIDTH_VARIANTS.sub(_decomposed, text).replace("İ", "i")
-    text = text.lower().translate(_SAME_CHARACTER)
+    text = plain_typography(text.lower())
     if not facts.keeps_vowel_points:
         text = _VOWEL_POINTS.sub("", text)
     return nfc(text.translate(facts.same_letters) if facts.same_letters else text)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..files.atomic import WriteError, atomic_path
-from .spellings import index_key
+from ..language.folding import search_key
 
 
 @contextmanager
@@ -45,7 +45,7 @@ def read_index(path: Path, word: str) -> list[tuple[str, str]]:
     query = "SELECT headword, record FROM word WHERE key = ? ORDER BY rowid"
     # A connection for each word costs little, and can be used in any thread or process.
     with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as index:
-        return index.execute(query, [index_key(word)]).fetchall()
+        return index.execute(query, [search_key(word)]).fetchall()
 
 
 def _fill(path: Path, records: Iterable[tuple[str, str]]) -> None:
@@ -53,6 +53,6 @@ def _fill(path: Path, records: Iterable[tuple[str, str]]) -> None:
         index.execute("PRAGMA journal_mode = OFF")
         index.execute("PRAGMA synchronous = OFF")
         index.execute("CREATE TABLE word (key TEXT, headword TEXT, record TEXT)")
-        rows = ((index_key(headword), headword, record) for headword, record in records)
+        rows = ((search_key(headword), headword, record) for headword, record in records)
         index.executemany("INSERT INTO word VALUES (?, ?, ?)", rows)
         index.execute("CREATE INDEX word_key ON word (key)")

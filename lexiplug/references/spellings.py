@@ -1,30 +1,19 @@
 """Which of a reference's headwords answer for the word that was asked."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 
+from ..language.folding import clean, fold, plain_typography, search_key
 from .types import ReferenceEntry
 
-_TYPOGRAPHY = str.maketrans(
-    {"œ": "oe", "Œ": "Oe", "\u00ad": ""} | dict.fromkeys("’‘ʼ", "'") | dict.fromkeys("‐‑", "-")
-)
-_ACCENTS = re.compile("[\u0300-\u036f]")
 _FRENCH_REFLEXIVE = re.compile(r"^(?:se |s' ?)(.+)|(.+?),? \(?(?:se|s')\)?$", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"\b(?:my|your|his|her|its|our|their|(?:some)?one's|somebody's)(?= )")
 
 
 def plain_spelling(word: str) -> str:
     """`word` with one kind of apostrophe, hyphen and space. Case and accents stay."""
-    if not word.isascii():
-        word = word.encode(errors="replace").decode()  # a command line may hold broken bytes
-        word = unicodedata.normalize("NFC", word).translate(_TYPOGRAPHY)
-    return " ".join(word.split())
-
-
-def index_key(word: str) -> str:
-    """What a word is filed under. Downloaded indexes store it, so it must not change."""
-    return _unaccented(plain_spelling(word).casefold())
+    word = word.encode(errors="replace").decode()  # a command line may hold broken bytes
+    return plain_typography(clean(word))
 
 
 def matching(word: str, entries: Iterable[ReferenceEntry]) -> list[ReferenceEntry]:
@@ -39,7 +28,7 @@ def matching(word: str, entries: Iterable[ReferenceEntry]) -> list[ReferenceEntr
     if exact and word.islower():
         return exact
     others = [(spelling, entry) for spelling, entry in spelt if spelling != word]
-    recased = [entry for spelling, entry in others if spelling.casefold() == word.casefold()]
+    recased = [entry for spelling, entry in others if fold(spelling) == fold(word)]
     reaccented = [entry for spelling, entry in others if _is_bare_capitals_of(word, spelling)]
     return (exact + recased) or reaccented
 
@@ -76,12 +65,8 @@ def _reformed(word: str) -> str:
     return re.sub(r"\bclef\b", "clé", word).replace("î", "i").replace("û", "u")
 
 
-def _unaccented(text: str) -> str:
-    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
-
-
 def _is_bare_capitals_of(word: str, spelling: str) -> bool:
     return len(word) == len(spelling) and all(
-        typed.lower() == listed.lower() or typed == _unaccented(listed).upper()
+        typed.lower() == listed.lower() or typed == search_key(listed).upper()
         for typed, listed in zip(word, spelling, strict=True)
     )

@@ -1,4 +1,4 @@
-"""The corpus: its sentences and their positional index. docs/corpus.md explains the layout."""
+"""The corpus: its sentences and their positional index. `corpus.index` explains the layout."""
 
 from alembic import op
 

@@ -103,6 +103,11 @@ def test_the_worklist_knows_an_entry_in_any_spelling(corpus, dictionary, write):
     assert [each.word for each in corpus.worklist()] == ["battre"]
 
 
+def test_the_worklist_spells_a_glottal_stop_as_the_text_does(corpus, write):
+    corpus.add([write("a.txt", "Ay jaʼ. Lek t’an.")], lang="tzh")
+    assert {"jaʼ", "t’an"} <= {each.word for each in corpus.worklist()}
+
+
 def test_results_replace_neither_a_text_nor_unasked_another_file(cli, add, dictionary, write):
     text, other = write("a.txt", "The heron stood."), write("b.txt", "Notes.")
     add(text)

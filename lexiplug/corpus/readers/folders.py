@@ -16,7 +16,7 @@ _OTHER_KIND = "not a kind of file that is read from a folder; save it as plain t
 
 
 @dataclass
-class Listing:
+class FileListing:
     """The files that some paths stand for."""
 
     files: list[Path] = field(default_factory=list)
@@ -30,12 +30,12 @@ class Listing:
         return InputError(folder, " ".join([cause, *passed_over_lines(self.passed_over)]))
 
 
-def list_files(paths: Iterable[Path]) -> Listing:
+def list_files(paths: Iterable[Path]) -> FileListing:
     """The paths, with each folder replaced by the corpus files under it, in order of name.
 
     A file that is named but cannot be opened raises `InputError`, before any work has begun.
     """
-    listing = Listing()
+    listing = FileListing()
     for path in map(Path, paths):
         if path.is_dir():
             _list_folder(path, listing)
@@ -46,7 +46,7 @@ def list_files(paths: Iterable[Path]) -> Listing:
     return listing
 
 
-def _list_folder(folder: Path, listing: Listing) -> None:
+def _list_folder(folder: Path, listing: FileListing) -> None:
     def pass_over(path: str | Path, cause: str) -> None:
         listing.passed_over.append(InputError(path, cause))
 

@@ -9,7 +9,7 @@ from lexiplug.errors import InputError, LexiplugError
 from lexiplug.files.binary import extension
 from lexiplug.files.records import parse_span, read_records
 from lexiplug.files.spreadsheet import from_csv_cell
-from lexiplug.language.folding import clean, nfc
+from lexiplug.language.folding import clean
 from lexiplug.language.tags import language_code
 from lexiplug.usage import Usage
 
@@ -37,9 +37,7 @@ def read(job: ReadJob) -> Iterator[Sentence]:
     is_csv = extension(job.path) in (".csv", ".tsv")
     unread: dict[str, None] = {}
     for line, record in read_records(job.path, _is_header, encoding=job.encoding):
-        record = {
-            nfc(name): from_csv_cell(cell) if is_csv else cell for name, cell in record.items()
-        }
+        record = {name: from_csv_cell(cell) if is_csv else cell for name, cell in record.items()}
         if "context" not in record and concordance.is_header(record):
             yield concordance.from_record(job.path, line, record)
             continue
@@ -76,7 +74,7 @@ def as_usage(path: Path, sentence: Sentence, lang: str) -> Usage:
 
 
 def _is_header(names: Collection[str]) -> bool:
-    return "context" in _columns_of([nfc(name) for name in names]) or concordance.is_header(names)
+    return "context" in _columns_of(names) or concordance.is_header(names)
 
 
 def _columns_of(names: Collection[str]) -> dict[str, str]:

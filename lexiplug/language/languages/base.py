@@ -51,7 +51,7 @@ def by_word(lists: Mapping[Any, str]) -> dict[str, Any]:
     return {word: kind for kind, text in lists.items() for word in word_set(text)}
 
 
-class Language:
+class LanguageFacts:
     """One language's facts. Words are folded unless it says otherwise.
 
     A subclass overrides the attributes and methods; a keyword sets an attribute of one instance.

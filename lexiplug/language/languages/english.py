@@ -15,7 +15,7 @@ from ..pos import (
     PRONOUN,
     VERB,
 )
-from .base import Analysis, Language, Neighbour, Role, by_word, word_set
+from .base import Analysis, LanguageFacts, Neighbour, Role, by_word, word_set
 
 MODALS = "will would shall should can could may might must cannot ca wo sha 'll 'd do does did"
 POSSESSIVES = "my your his her its our their"
@@ -105,7 +105,7 @@ _MUST_DOUBLE = re.compile(r"(?:qu|[^aeiouy])*[aeiou][^aeiouwxy]")
 _PARTICIPLE = re.compile("(ed|ing|[^s]t|[ew]n|d|[ou]ng|ade)$")
 
 
-class English(Language):
+class English(LanguageFacts):
     """English, in any of its spellings."""
 
     elisions = "[dl]"  # in borrowed phrases and names

@@ -15,7 +15,7 @@ from ..pos import (
     PRONOUN,
     VERB,
 )
-from .base import Analysis, Language, Neighbour, Role, by_word, word_set
+from .base import Analysis, LanguageFacts, Neighbour, Role, by_word, word_set
 
 _ROLES = {
     Role.DETERMINER: """
@@ -141,7 +141,7 @@ _RESPELT_IN_1990 = {
 _ACCENTED_INITIALS = {"e": "éê", "a": "â", "i": "î", "o": "ô", "c": "ç"}
 
 
-class French(Language):
+class French(LanguageFacts):
     """French, in the traditional spelling and in that of 1990."""
 
     elisions = "[cçdjlmnst]|(?:jus|lors|puis|quoi)?qu"

@@ -1,8 +1,8 @@
-"""The languages that need only a few facts. `base.Language` says what each fact means."""
+"""The languages that need only a few facts. `base.LanguageFacts` says what each fact means."""
 
 from typing import Any
 
-from .base import Language, word_set
+from .base import LanguageFacts, word_set
 from .english import English
 from .french import French
 
@@ -42,7 +42,7 @@ _FACTS: list[tuple[str, dict[str, Any]]] = [
 _APOSTROPHE_IS_PUNCTUATION = word_set("fil ast sco scn fur frp pcd nrf grc gsw nds hsb dsb crh gag")
 
 
-def other_language(code: str) -> Language:
+def other_language(code: str) -> LanguageFacts:
     """The defaults, with whatever is listed for this code."""
     # Most languages with no two-letter code that write an apostrophe mean a glottal stop by it.
     is_letter = len(code) > 2 and code not in _APOSTROPHE_IS_PUNCTUATION
@@ -50,4 +50,4 @@ def other_language(code: str) -> Language:
     for codes, listed in _FACTS:
         if code in codes.split(" "):
             facts |= listed
-    return Language(code, **facts)
+    return LanguageFacts(code, **facts)
