@@ -14,35 +14,42 @@ from functools import partial
 from pathlib import Path
 
 from lexiplug.tui.app import LexiplugApp
-from lexiplug.tui.demo import build_demo, open_demo
-from lexiplug.tui.processes.worker import Failure
+from lexiplug.tui.demo import build_demo
+from lexiplug.tui.messages import DictionaryOpened
+from lexiplug.tui.preferences import Preferences
+from lexiplug.tui.processes.drafter import Unavailable
 
-from lexiplug.api import open_drafter
+from lexiplug.dictionary import Dictionary
+from lexiplug.project import Project
 
 SIZE = (104, 31)
 
 
 async def drafts_arrive(app: LexiplugApp) -> None:
-    assert app.bench
-    desk = app.bench.desk
-    while desk.is_drafting or not desk.matcher.fits:
+    """Wait for the selected line's drafts, and for the senses in the margin."""
+    await asyncio.sleep(1)
+    assert app.main_screen
+    pane = app.main_screen.corpus_pane
+    while pane.is_drafting or not (pane.matcher.fits or pane.matcher.failure):
         await asyncio.sleep(0.2)
-    if isinstance(app.assistant.state, Failure):
-        raise SystemExit(app.assistant.state.text)
-    if not desk.drafts.list.current:
+    if isinstance(app.drafter.state, Unavailable):
+        raise SystemExit(app.drafter.state.text)
+    if not pane.drafts.list.current:
         raise SystemExit("The model gave no draft for that line.")
 
 
 async def picture(arguments: argparse.Namespace, demo: Path) -> str:
-    start = partial(open_demo, lang=arguments.lang, path=demo)
-    app = LexiplugApp(partial(open_drafter, arguments.model), start, sense_options={})
+    """The app's screen as SVG."""
+    Preferences(has_offered_wiktionary=True).save()
+    start = DictionaryOpened(Dictionary.open(demo))
+    app = LexiplugApp(partial(Project, model=arguments.model), start)
     async with app.run_test(size=SIZE) as pilot:
         await pilot.press("/", *arguments.word, "enter")
         await drafts_arrive(app)
         await pilot.press("a", *["down"] * (arguments.line - 1))
         await drafts_arrive(app)
-        assert app.bench
-        app.bench.say("")
+        assert app.main_screen
+        app.main_screen.top_bar.say("")
         await pilot.pause()
         return app.export_screenshot(title="lexiplug demo", simplify=True)
 

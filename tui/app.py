@@ -1,38 +1,37 @@
-"""The application: it owns the open dictionary and the model, and reports every failure."""
+"""The application: it owns the open dictionary and the child processes, and shows failures."""
 
-import asyncio
 import gc
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
 
-from rich.text import Text
-from textual import events
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from lexiplug.dictionary import ConflictError, Dictionary, EditError
-from lexiplug.errors import LexiplugError
+from lexiplug.errors import InputError
 
-from .forms.base import describe
-from .panes.proposals import Proposals
+from .flows import flow
+from .messages import Announced, DictionaryOpened, Failed, ReferencesChanged
 from .preferences import Preferences
-from .processes.drafter import Assistant
-from .processes.senses import SenseProcess
-from .processes.worker import Opener
-from .screens.main import Workbench
-from .screens.training import Training
-from .screens.welcome import Welcome
+from .processes.child import ChildProcess
+from .processes.download import DownloadEnded, DownloadProgressed, WiktionaryDownload
+from .processes.drafter import DrafterProcess
+from .processes.protocol import Opener
+from .screens.main import MainScreen
+from .screens.training import Training, TrainingEnded
+from .screens.welcome import Start, WelcomeScreen
 from .themes import DARK, LIGHT
-from .widgets.dialogs import Notice, Step
-from .widgets.text import inert
+from .type_ahead import TypeAheadApp
+from .user_keys import load_keymap
+from .widgets.dialogs import tell
+from .workspace import Workspace
 
 
-class LexiplugApp(App[None]):
-    """`start` is the first step. Unless it opens a dictionary, the welcome screen shows.
+class LexiplugApp(TypeAheadApp):
+    """Starts with a dictionary that is open already, a flow that opens one, or the welcome screen.
 
-    `sense_options` are for `open_senses`; without them, lines are not matched to senses.
+    `opener` makes the `Project` of the app and of each child process. Unless the app `matches`,
+    it loads no encoder. `count` drafts are asked for at a time.
     """
 
     TITLE = "lexiplug"
@@ -43,38 +42,47 @@ class LexiplugApp(App[None]):
     def __init__(
         self,
         opener: Opener,
-        start: Callable[["LexiplugApp"], object] | None = None,
+        start: DictionaryOpened | Start | None = None,
         *,
         lang: str | None = None,
         count: int = 3,
+        matches: bool = True,
         training_options: Sequence[str] = (),
-        sense_options: dict[str, Any] | None = None,
     ) -> None:
         super().__init__()
-        self.assistant = Assistant(opener)
+        self.drafter = DrafterProcess(self, opener)
+        self.training = Training(self, training_options)
+        self.download = WiktionaryDownload(self, opener)
         self.preferences = Preferences.load()
-        self.lang, self.count = lang or "", count
-        self.bench: Workbench | None = None
-        self.training: Training | None = None
-        self.training_options = training_options
-        self._sense_options = sense_options
+        self.main_screen: MainScreen | None = None
+        self._opener = opener
         self._start = start
+        self._lang = lang or ""
+        self._count = count
+        self._matches = matches
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         self.theme = DARK.name if self.preferences.dark else LIGHT.name
         self.animation_level = "none"
 
     async def on_mount(self) -> None:
-        await self.perform(self._first_screen)
-
-    def _first_screen(self) -> object:
+        keys_fault = ""
         try:
-            first = self._start(self) if self._start else None
-        except (LexiplugError, OSError) as error:
-            first = self._report(error)
-        if not isinstance(first, Workbench):
-            self.push_screen(Welcome())
-        return first
+            self.set_keymap(load_keymap())
+        except InputError as error:
+            keys_fault = str(error)
+        if isinstance(self._start, DictionaryOpened):
+            await self._open(self._start)
+        else:
+            await self.push_screen(WelcomeScreen(self.preferences, self._lang))
+        self._begin(keys_fault)
+
+    @flow
+    async def _begin(self, keys_fault: str) -> None:
+        if keys_fault:
+            await tell("Your keys are not in use", keys_fault)
+        if callable(self._start):
+            await self._start()
 
     def on_ready(self) -> None:
         if not gc.isenabled():
@@ -82,82 +90,90 @@ class LexiplugApp(App[None]):
             gc.enable()
 
     async def on_unmount(self) -> None:
-        await self.assistant.close()
-        if self.training:
-            await self.training.stop()
-        self._close_dictionary()
+        await self.drafter.close()
+        await self.training.stop()
+        await self.download.stop()
+        await self._close_dictionary()
 
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Paste):
-            event.text = inert(event.text)
-        elif isinstance(event, events.Key) and not event.is_forwarded and self.focused:
-            # Keys that come in a burst: let a field take in its letters before Enter reads it.
-            caught_up = asyncio.Event()
-            if self.focused.check_consume_key("a", "a") and self.focused.call_later(caught_up.set):
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(caught_up.wait(), 1)
-        await super().on_event(event)
+    @flow
+    async def on_dictionary_opened(self, message: DictionaryOpened) -> None:
+        await self._open(message)
 
-    async def perform(self, step: Step) -> None:
-        """Take a step, and show the screen that it returns or the reason that it failed."""
-        try:
-            following = step()
-        except (LexiplugError, OSError) as error:
-            following = self._report(error)
-        if isinstance(following, Screen):
-            with self.batch_update():  # Nothing is drawn half filled.
-                await self.push_screen(following)
-                if isinstance(following, Workbench):
-                    await self.perform(following.start)
+    async def _open(self, message: DictionaryOpened) -> None:
+        await self._close_dictionary()
+        path = message.dictionary.path
+        entry_id = self.preferences.place(path) or message.entry_id
+        self.preferences.remember(path, entry_id)
+        self.drafter.use(path)
+        workspace = Workspace(
+            self._opener(db=message.dictionary),
+            self.drafter,
+            ChildProcess(partial(self._opener, db=path)),
+            matches=self._matches,
+            count=self._count,
+        )
+        self.main_screen = MainScreen(
+            workspace,
+            training=self.training,
+            download=self.download,
+            first_entry_id=entry_id,
+            first_import=message.first_import,
+        )
+        await self._show_only(self.main_screen)
+        self.main_screen.begin()
+        self.main_screen.offer_wiktionary(self.preferences)
 
-    def _report(self, error: LexiplugError | OSError) -> Notice | None:
-        if self.bench and isinstance(error, EditError):
-            self.bench.say(str(error), "$warning")
-            return None
-        if self.bench and isinstance(error, ConflictError):
-            self.bench.changed()
-        return Notice(getattr(error, "title", "Cannot use the file"), describe(error))
-
-    def _handle_exception(self, error: Exception) -> None:
-        """A file that fails while it is only being shown ends the app, with a message."""
-        if isinstance(error, LexiplugError):
-            self.exit(return_code=1, message=Text(inert(str(error))))
-        else:
-            super()._handle_exception(error)
-
-    def open(self, dictionary: Dictionary, entry_id: str = "") -> Workbench:
-        if self.bench:
-            self._leave_workbench()
-        entry_id = self.preferences.place(dictionary.path) or entry_id
-        self.preferences.remember(dictionary.path, entry_id)
-        self.assistant.use(dictionary.path)
-        proposals = Proposals(dictionary, self.assistant, self.count)
-        options = self._sense_options
-        senses = None if options is None else SenseProcess(dictionary.path, options)
-        self.bench = Workbench(dictionary, proposals, senses, entry_id)
-        return self.bench
-
-    def close(self) -> Welcome:
+    @flow
+    async def on_dictionary_closed(self) -> None:
         """The model stays loaded until another dictionary is opened."""
-        self._leave_workbench()
-        return Welcome()
+        await self._close_dictionary()
+        await self._show_only(WelcomeScreen(self.preferences, self._lang))
 
-    def _leave_workbench(self) -> None:
-        self.assistant.listeners.clear()
-        self.assistant.want()
-        self.assistant.forget_failure()
-        while len(self.screen_stack) > 1:
-            self.pop_screen()
-        self._close_dictionary()
+    @flow
+    async def on_failed(self, message: Failed) -> None:
+        title = getattr(message.error, "title", InputError.title)
+        await tell(title, message.text)
 
-    def _close_dictionary(self) -> None:
-        if bench := self.bench:
-            self.bench, entry = None, bench.entry.entry
-            self.preferences.remember(bench.dictionary.path, entry.id if entry else "")
-            bench.desk.matcher.stop()
-            bench.dictionary.close()
+    def on_training_ended(self, message: TrainingEnded) -> None:
+        self.drafter.reload()
+        if self.main_screen:
+            self.main_screen.follow_training(succeeded=message.succeeded)
 
-    def switch_theme(self) -> None:
+    def on_download_progressed(self, message: DownloadProgressed) -> None:
+        if self.main_screen:
+            self.main_screen.top_bar.show_download(message.note)
+
+    @flow
+    async def on_download_ended(self, message: DownloadEnded) -> None:
+        if not message.succeeded:
+            await tell("The download has failed", message.text)
+        elif self.main_screen:
+            self.main_screen.post_message(ReferencesChanged())
+            self.main_screen.post_message(Announced(message.text))
+
+    def action_switch_theme(self) -> None:
         self.preferences.dark = not self.preferences.dark
         self.preferences.save()
         self.theme = DARK.name if self.preferences.dark else LIGHT.name
+
+    async def _show_only(self, screen: Screen[None]) -> None:
+        with self.batch_update():
+            await self._leave_screens()
+            await self.push_screen(screen)
+
+    async def _leave_screens(self) -> None:
+        while self.is_running and len(self.screen_stack) > 1:
+            await self.pop_screen()
+
+    async def _close_dictionary(self) -> None:
+        if not (screen := self.main_screen):
+            return
+        self.main_screen = None
+        await self._leave_screens()  # Its timers and workers must not outlive the dictionary.
+        self.drafter.want()
+        self.drafter.turn_on()
+        workspace, entry = screen.workspace, screen.entry_pane.entry
+        self.preferences.remember(workspace.dictionary.path, entry.id if entry else "")
+        await workspace.finder.close()
+        workspace.project.close()
+        workspace.dictionary.close()

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Callable
 from functools import partial, wraps
-from operator import methodcaller
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +15,8 @@ from lexiplug.cli import options
 from lexiplug.errors import LexiplugError
 
 if TYPE_CHECKING:
-    from .app import LexiplugApp
+    from .messages import DictionaryOpened
+    from .screens.welcome import Start
 
 
 def _app_options(command: Callable[..., None]) -> click.Command:
@@ -31,33 +31,34 @@ def _app_options(command: Callable[..., None]) -> click.Command:
             gc.enable()
 
     decorated: Callable[..., None] = starting
-    for name in ("match", "drafts", "device", "server", "model", "lang", "db"):
+    for name in ("match", "drafts", "reference", "device", "server", "model", "lang", "db"):
         decorated = getattr(options, name)(decorated)
     return click.command()(decorated)
 
 
 def _run(
-    start: Callable[["LexiplugApp"], object] | None,
+    start: "DictionaryOpened | Start | None",
     *,
     lang: str | None,
     count: int,
     match: bool,
-    **drafter: Any,
+    **project_options: Any,
 ) -> None:
     if not sys.stdin.isatty():
         raise LexiplugError("The app needs a terminal. See “lexiplug --help” for other commands.")
-    from lexiplug.api import open_drafter
+    from lexiplug.project import Project
 
     from .app import LexiplugApp
 
-    given = {"--from": drafter["model"], "--device": drafter["device"], "--lang": lang}
+    model, device = project_options["model"], project_options["device"]
+    given = {"--from": model, "--device": device, "--lang": lang}
     app = LexiplugApp(
-        partial(open_drafter, **drafter),
+        partial(Project, lang=lang, **project_options),
         start,
         lang=lang,
         count=count,
         training_options=[f"{name}={value}" for name, value in given.items() if value],
-        sense_options=drafter if match else None,
+        matches=match,
     )
     app.run()
     sys.exit(app.return_code)
@@ -71,13 +72,14 @@ def edit(db: Path | None, lang: str | None, **settings: Any) -> None:
     """
     from lexiplug.dictionary import Dictionary
 
-    from .screens.welcome import new_dictionary
+    from .actions.opening import new_dictionary
+    from .messages import DictionaryOpened
 
-    start: Callable[[LexiplugApp], object] | None = None
+    start: DictionaryOpened | Start | None = None
     if db and db.exists():
-        start = methodcaller("open", Dictionary.open(db, lang=lang))
+        start = DictionaryOpened(Dictionary.open(db, lang=lang))
     elif db:
-        start = partial(new_dictionary, path=db)
+        start = partial(new_dictionary, lang or "", db)
     _run(start, lang=lang, **settings)
 
 

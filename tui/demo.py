@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from platformdirs import user_data_path
 
@@ -12,10 +12,9 @@ from lexiplug.corpus.locate import usage_of
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary, Entry, Example, Form, Sense
 
-from .widgets.dialogs import Job
-
-if TYPE_CHECKING:
-    from .app import LexiplugApp
+from .flows import post
+from .messages import DictionaryOpened
+from .widgets.jobs import in_thread
 
 LANGUAGES = {"en": "English", "fr": "French"}
 _SAMPLE = Path(__file__).parent / "sample"
@@ -24,23 +23,19 @@ _FIRST_WORD = {"en": "bank", "fr": "avocat"}
 
 
 def is_demo(path: Path) -> bool:
+    """Whether this dictionary began as a copy of the sample."""
     with Dictionary.open(path) as dictionary:
         return dictionary.settings.title in map(_TITLE.format, LANGUAGES.values())
 
 
-def open_demo(app: "LexiplugApp", lang: str = "en", path: Path | None = None) -> object:
+async def open_demo(lang: str = "en", path: Path | None = None) -> None:
+    """Open the user's copy, at `path` or in their data folder, making it first if need be."""
     copy = path or user_data_path("lexiplug") / f"demo-{lang}.db"
-
-    def show(_: object = None) -> object:
-        dictionary = Dictionary.open(copy)
-        first = dictionary.lookup(_FIRST_WORD[lang], exact=True)
-        return app.open(dictionary, first[0].id if first else "")
-
-    if copy.exists():
-        return show()
-    return Job(
-        "Making your copy of the sample", lambda report: build_demo(copy, lang), show, writes=False
-    )
+    if not copy.exists():
+        await in_thread("Making your copy of the sample", lambda _: build_demo(copy, lang))
+    dictionary = await in_thread("Opening the demo", lambda _: Dictionary.open(copy), writes=True)
+    first = dictionary.lookup(_FIRST_WORD[lang], exact=True)
+    post(DictionaryOpened(dictionary, first[0].id if first else ""))
 
 
 def build_demo(path: Path, lang: str) -> None:

@@ -4,11 +4,14 @@ import importlib
 import os
 import shutil
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
 from lexiplug.tui.app import LexiplugApp
 from lexiplug.tui.demo import build_demo
+from lexiplug.tui.messages import DictionaryOpened
+from lexiplug.tui.preferences import Preferences
 from textual import events
 from textual.keys import _character_to_key
 
@@ -39,18 +42,34 @@ class User:
     async def type(self, text, *then):
         await self.press(*text, *then)
 
-    async def settle(self):
-        for _ in range(3):
-            await self.pilot.pause(0.005)
+    @property
+    def corpus_pane(self):
+        return self.app.main_screen.corpus_pane
 
-    async def until(self, condition, patience=15):
-        for _ in range(patience * 20):
+    @property
+    def entry_pane(self):
+        return self.app.main_screen.entry_pane
+
+    async def settle(self):
+        """Until the keys have had their effect, and the lists have been filled and drawn."""
+
+        def is_done():
+            lists = self.app.screen.query("PagedList")
+            is_filling = any(each.is_fetching and not each.is_slow for each in lists)
+            return not self.app.typed_ahead and self.app.is_settled() and not is_filling
+
+        for _ in range(2):
+            await self.pilot.pause(0.002)
+            await self.until(lambda: not self.app.is_running or is_done())
+
+    async def until(self, condition, patience=30):
+        for _ in range(patience * 100):
             if condition():
                 return
-            await asyncio.sleep(0.05)
+            await asyncio.sleep(0.01)
         pytest.fail(f"Waited in vain. The screen:\n{self.screen}")
 
-    async def sees(self, text, patience=15):
+    async def sees(self, text, patience=30):
         await self.until(lambda: text in self.screen, patience)
 
     async def sees_no(self, text):
@@ -58,7 +77,7 @@ class User:
 
     async def look_up(self, word):
         await self.press("/", *word, "enter")
-        await self.until(lambda: self.app.bench.desk.concordance.word == word)
+        await self.until(lambda: self.corpus_pane.concordance.word == word)
         await self.sees_no("Searching…")
 
     async def command(self, title):
@@ -108,15 +127,18 @@ def stored(db):
 
 @pytest.fixture
 def launch(fakes, monkeypatch):
-    # On a busy machine too, a list is filled before the next key is read.
-    monkeypatch.setattr("lexiplug.tui.widgets.lists._PATIENCE", 30)
+    # On a busy machine too, quick work is over before the next key is read.
+    monkeypatch.setattr("lexiplug.tui.widgets.paged_list.SLOW_SECONDS", 30)
+    Preferences(has_offered_wiktionary=True).save()
 
     @asynccontextmanager
-    async def launch(start=None, *, opener=fakes.FakeDrafter, size=(120, 40), **options):
-        """`start` is a dictionary's path, a first step, or None for the welcome screen."""
-        if isinstance(path := start, Path):
-            start = lambda app: app.open(Dictionary.open(path))  # noqa: E731
-        async with LexiplugApp(opener, start, **options).run_test(size=size) as pilot:
+    async def launch(start=None, *, drafter=fakes.FakeDrafter, size=(120, 40), **options):
+        """`start` is a dictionary's path, a flow, or None for the welcome screen."""
+        if isinstance(start, Path):
+            start = DictionaryOpened(Dictionary.open(start), options.pop("entry_id", ""))
+        opener = partial(fakes.FakeProject, drafter)
+        options = {"opener": opener, "matches": False} | options
+        async with LexiplugApp(start=start, **options).run_test(size=size) as pilot:
             user = User(pilot)
             await user.settle()
             yield user

@@ -2,10 +2,11 @@ import threading
 from functools import partial
 
 import pytest
-from lexiplug.tui.widgets.dialogs import Job
+from lexiplug.tui.widgets.dialogs import Notice
+from lexiplug.tui.widgets.jobs import in_thread
 
 from lexiplug.corpus.store import Corpus
-from lexiplug.dictionary import Dictionary
+from lexiplug.dictionary import Dictionary, Entry
 
 TABLE = "headword,pos,definition\nash,noun,a grey tree\nelm,noun,a tall tree\n"
 
@@ -13,11 +14,11 @@ TABLE = "headword,pos,definition\nash,noun,a grey tree\nelm,noun,a tall tree\n"
 @pytest.fixture
 def launch(launch, fakes, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return partial(launch, opener=fakes.missing)
+    return partial(launch, drafter=fakes.missing)
 
 
 def listed(user):
-    lines = user.app.bench.desk.lines
+    lines = user.corpus_pane.lines
     return [lines.item(at) for at in range(lines.total)]
 
 
@@ -52,7 +53,7 @@ async def test_a_slow_query_leaves_the_keys_free(launch, db, monkeypatch):
     async with launch(db) as user:
         await user.sees("7 lines")
         monkeypatch.setattr(Corpus, "search", slow)
-        monkeypatch.setattr("lexiplug.tui.widgets.lists._PATIENCE", 0.5)
+        monkeypatch.setattr("lexiplug.tui.widgets.paged_list.SLOW_SECONDS", 0.5)
         await user.press(".")
         await user.sees("Searching…")
         await user.press(".")
@@ -86,10 +87,10 @@ async def test_wider_context_collocates_and_worklist(launch, db, tmp_path):
 
 async def test_a_first_time_user_gets_from_nothing_to_a_definition(launch, fakes, tmp_path):
     (tmp_path / "t.txt").write_text("An otter swam by. The otter dived. We saw the otter again.")
-    async with launch(opener=fakes.FakeDrafter, size=(80, 24)) as user:
-        await user.press("j", "j", "enter", "tab", *"English", "enter")
-        await user.sees("is not a language code")
-        await user.press(*["backspace"] * 5)
+    async with launch(drafter=fakes.FakeDrafter, size=(80, 24)) as user:
+        await user.press("j", "j", "enter", "tab", *"en glish", "enter")
+        await user.sees("en glish”")
+        await user.press(*["backspace"] * 6)
         await user.press("enter")
         await user.sees("No corpus yet")
         await user.press("C", *"missing.txt", "enter")
@@ -131,13 +132,60 @@ async def test_import_previews_maps_columns_and_reports_a_broken_file(launch, db
     async with launch(db) as user:
         await user.press("I", *"bad.lift", "enter")
         await user.sees("bad.lift, line 1")
-        await user.press("escape", "I", *"t.csv", "tab", "tab", *"headword=arbre", "tab", "tab")
+        await user.press("escape", "I", *"t.csv", "tab", "tab", *"Headword=arbre", "tab", "tab")
         await user.press("right", "enter")
         await user.sees("would do this")
         assert not stored.lookup("elm")
         await user.press("enter")
         await user.sees("Imported t.csv")
         assert stored.lookup("elm")
+
+
+async def test_an_import_asks_before_it_removes_and_names_what_it_passed_over(
+    launch, db, stored, tmp_path
+):
+    table = "headword,pos,definition,shelf\nash,noun,a grey tree,A\n"
+    (tmp_path / "t.csv").write_text(table + "ash,noun,what a fire leaves,B\n")
+    async with launch(db) as user:
+        await user.press("I", *"t.csv", "enter")
+        await user.sees("Imported t.csv")
+        assert "shelf" in user.screen
+        (tmp_path / "t.csv").write_text(table)
+        for answer, senses in (("escape", 2), ("enter", 1)):
+            await user.press("escape", "I", *"t.csv", "enter")
+            await user.sees("would remove 1 sense")
+            assert "what a fire leaves" in user.screen.split("Remove these?")[1]
+            await user.press(answer)
+            await user.sees_no("Reading t.csv")
+            assert len(stored.lookup("ash")[0].senses) == senses
+
+
+async def test_an_export_does_not_replace_a_colleagues_work(launch, db, tmp_path):
+    async with launch(db) as user:
+        await user.press("E", *"shared.csv", "enter")
+        await user.sees("Exported")
+        with (tmp_path / "shared.csv").open("a", encoding="utf-8") as file:
+            columns = (tmp_path / "shared.csv").read_text("utf-8-sig").splitlines()[0].split(",")
+            file.write(",".join("yew" if name == "headword" else "" for name in columns) + "\n")
+        await user.press("escape", "E", *"shared.csv", "enter")
+        await user.until(lambda: isinstance(user.app.screen, Notice))
+        if "replace it" in user.screen:
+            await user.press("enter")
+        await user.sees("Cannot use the file")
+    assert "yew" in (tmp_path / "shared.csv").read_text("utf-8-sig")
+
+
+async def test_the_worklist_leaves_out_a_word_whose_entry_is_spelt_another_way(launch, tmp_path):
+    (tmp_path / "t.txt").write_text(
+        "Le cœur bat. Son cœur chante. La loutre dort. Une loutre nage."
+    )
+    with Dictionary.open(tmp_path / "fr.db", create=True, lang="fr") as dictionary:
+        Corpus(dictionary).add([tmp_path / "t.txt"])
+        dictionary.save(Entry("coeur"))
+    async with launch(tmp_path / "fr.db") as user:
+        await user.press("W")
+        await user.sees("2  loutre")
+        assert "2  cœur" not in user.screen and "2  coeur" not in user.screen
 
 
 async def test_a_file_that_is_no_dictionary_is_refused_untouched(launch, tmp_path):
@@ -169,7 +217,10 @@ async def test_a_job_is_cancelled_at_its_next_report(launch):
         while not threading.Event().wait(0.01):
             report("so far, so good")
 
-    async with launch(lambda app: Job("Endless", work, finished.append)) as user:
+    async def start():
+        finished.append(await in_thread("Endless", work, writes=True))
+
+    async with launch(start) as user:
         await user.sees("so far, so good")
         await user.press("escape")
         await user.sees_no("Endless")

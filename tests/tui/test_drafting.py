@@ -19,14 +19,14 @@ async def on_the_cloud_line(user):
 
 async def test_keys_respond_while_drafts_stream_and_esc_cancels(launch, db, fakes, tmp_path):
     gate = tmp_path / "gate"
-    async with launch(db, opener=partial(fakes.FakeDrafter, gate=gate)) as user:
+    async with launch(db, drafter=partial(fakes.FakeDrafter, gate=gate)) as user:
         await user.sees("half written")
         await user.press("a")
         await user.sees("There is no draft yet")
         await user.press("escape")
         await user.sees("Stopped.")
-        await user.until(lambda: user.app.assistant.running is None)
-        assert not user.app.assistant.results
+        await user.until(lambda: user.app.drafter.running is None)
+        assert not user.app.drafter.results
         gate.touch()
         await user.press("m")
         await user.sees("third meaning of bank")
@@ -34,7 +34,7 @@ async def test_keys_respond_while_drafts_stream_and_esc_cancels(launch, db, fake
 
 async def test_the_next_line_is_drafted_ahead_and_n_is_obeyed(launch, db):
     async with launch(db, count=2) as user:
-        await user.until(lambda: len(user.app.assistant.results) == 2)
+        await user.until(lambda: len(user.app.drafter.results) == 2)
         await user.press("j")
         assert "2 second meaning" in user.screen and "third" not in user.screen
 
@@ -64,7 +64,7 @@ async def test_a_draft_goes_to_the_homograph_on_screen(launch, db, stored):
     async with launch(db) as user:
         await user.press("g", ".")
         await user.sees("third meaning")
-        assert user.app.bench.entry.entry.id == second.id
+        assert user.entry_pane.entry.id == second.id
         await user.press("a")
     assert len(stored.get(second.id).senses) == 1
 
@@ -120,7 +120,7 @@ async def test_the_model_completes_first_words_and_provenance_says_who_wrote(lau
 
 
 async def test_a_rough_gloss_is_rewritten_and_undo_brings_it_back(launch, db, stored, fakes):
-    async with launch(db, opener=fakes.Unsure) as user:
+    async with launch(db, drafter=fakes.Unsure) as user:
         await on_the_cloud_line(user)
         assert "noun  ! a guess  ! repeats Open" in user.screen
         await user.press("w", "ctrl+r")
@@ -179,6 +179,21 @@ async def test_a_line_is_attached_to_the_marked_or_the_chosen_sense(launch, db, 
     assert [len(sense.examples) for sense in senses(stored, "harbour")] == [2, 2]
 
 
+async def test_a_line_is_attached_to_the_sense_of_a_subentry(launch, db, stored, fakes):
+    (bank,) = stored.lookup("bank", exact=True)
+    stored.save(Entry("cloud bank", "noun", (Sense("a mass of cloud"),), parent_id=bank.id))
+    async with launch(db, drafter=fakes.missing) as user:
+        await user.press("f", *"cloud", "enter", "x", "G", "enter")
+        await user.sees("Add an example to sense 1 of cloud bank")
+        assert user.entry_pane.word == "bank" and "Corpus · bank" in user.screen
+    assert [each.text for each in senses(stored, "cloud bank")[0].examples] == [CLOUD]
+
+
+async def test_a_library_that_reads_standard_input_does_not_hang_the_model(launch, db, fakes):
+    async with launch(db, drafter=fakes.reading_standard_input) as user:
+        await user.sees("third meaning of bank")
+
+
 async def test_a_pasted_sentence_is_drafted_from(launch, db, stored):
     async with launch(db) as user:
         user.app.post_message(events.Paste("They banked\non good weather."))
@@ -207,7 +222,7 @@ async def test_the_review_queue_needs_no_model(launch, db, stored, fakes):
         for word in ("ash", "elm", "oak")
         for n in (1, 2)
     )
-    async with launch(db, opener=fakes.missing) as user:
+    async with launch(db, drafter=fakes.missing) as user:
         await user.sees("3 to review")
         await user.press("R", "2", "enter", "D", "r", "e", "!", "enter")
         await user.sees("Nothing to review")
@@ -225,7 +240,7 @@ async def test_in_review_own_words_settle_a_line_and_its_part_of_speech_can_be_p
         StoredDraft(word, "a tall tree", Example(f"A {word} here.", (2, 5)), "m", 0.5, pos=pos)
         for word, pos in (("ash", "noun"), ("elm", "adj"))
     )
-    async with launch(db, opener=fakes.missing) as user:
+    async with launch(db, drafter=fakes.missing) as user:
         await user.sees("2 to review")
         await user.press("R", "w", *"a grey tree", "enter")
         await user.sees("1 to review")
@@ -242,24 +257,15 @@ async def test_in_review_own_words_settle_a_line_and_its_part_of_speech_can_be_p
     ]
 
 
-async def test_editing_keys_in_a_burst_keep_their_order(launch, db, stored, fakes):
-    async with launch(db, opener=fakes.missing) as user:
-        await user.press("/", *"banxx", "backspace", "backspace", "k", "enter")
-        await user.sees("There is no model called")
-        typing = [*"big pile", *["backspace"] * 4, *"heap", "home", *"a ", "end", *"ss"]
-        await user.press("w", *typing, "backspace", "backspace", "enter")
-    assert senses(stored, "bank")[1].definition == "a big heap"
-
-
 async def test_a_missing_model_is_reported_and_blocks_nothing(launch, db, stored, fakes):
-    async with launch(db, opener=fakes.missing) as user:
+    async with launch(db, drafter=fakes.missing) as user:
         await user.sees("There is no model called [nonesuch].")
         await user.press("w", *"a heap", "enter")
     assert senses(stored, "bank")[1].definition == "a heap"
 
 
 async def test_a_killed_model_is_reported_and_restarts_on_request(launch, db, fakes, tmp_path):
-    async with launch(db, opener=partial(fakes.DiesOnce, gate=tmp_path / "died")) as user:
+    async with launch(db, drafter=partial(fakes.DiesOnce, gate=tmp_path / "died")) as user:
         await user.sees("perhaps for lack of memory")
         await user.press("m")
         await user.sees("third meaning of bank")
@@ -267,7 +273,7 @@ async def test_a_killed_model_is_reported_and_restarts_on_request(launch, db, fa
 
 async def test_a_download_shows_its_size_and_ends_with_esc_or_quitting(launch, db, fakes):
     before = set(psutil.Process().children())
-    async with launch(db, opener=fakes.downloading) as user:
+    async with launch(db, drafter=fakes.downloading) as user:
         await user.sees("Downloading the decoder (6.2 GB)")
         assert "━ 25%" in user.screen
         await user.press("escape", "j")
@@ -289,4 +295,4 @@ async def test_undoing_a_rejection_asks_the_model_for_nothing(launch, db, stored
         await user.sees("Nothing to review")
         await user.press("u")
         await user.sees("a tree")
-        assert not user.app.bench.desk.is_drafting
+        assert not user.corpus_pane.is_drafting

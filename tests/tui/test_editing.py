@@ -21,8 +21,7 @@ def in_entry(launch, db, stored, fakes):
     zed = stored.save(
         Entry("zed", "noun", (Sense("one", examples=examples), Sense("two"), Sense("three")))
     )
-    opened = lambda app: app.open(Dictionary.open(db), zed.id)  # noqa: E731
-    return lambda: launch(opened, opener=fakes.missing)
+    return lambda: launch(db, entry_id=zed.id, drafter=fakes.missing)
 
 
 async def test_every_field_of_a_new_entry_is_stored(in_entry, stored):
@@ -120,13 +119,13 @@ async def test_searching_headwords_definitions_and_statuses(in_entry, stored):
         await user.sees("to hide and protect")
         await user.press("enter", "/", *"word", *["pagedown"] * 9)
         await user.sees("word249")
-        assert user.app.bench.entry.word == "word249"
+        assert user.entry_pane.word == "word249"
         await user.press("escape", "F", *"easily bro", "enter")
         await user.sees("brittle /")
         await user.command("by status")
         await user.press("G", "enter")
         await user.sees("Headwords · final")
-        assert user.app.bench.words.rows.total == 2
+        assert user.app.main_screen.headwords.rows.total == 2
 
 
 async def test_working_through_the_new_entries_skips_none(in_entry, stored):
@@ -136,17 +135,22 @@ async def test_working_through_the_new_entries_skips_none(in_entry, stored):
             "down", "enter", "enter", "shift+tab", "t", "enter", "a", *"sour", "enter", "."
         )
         assert entry(stored, "bitter").status == "drafted"
-        assert user.app.bench.entry.word == "charge" and "Headwords · new" in user.screen
+        assert user.entry_pane.word == "charge" and "Headwords · new" in user.screen
 
 
-async def test_a_file_that_fails_under_the_app_ends_it_with_a_message(in_entry, monkeypatch):
+async def test_a_file_that_fails_under_the_app_ends_it_with_a_message(
+    in_entry, monkeypatch, capsys
+):
     def damaged(*arguments):
-        raise StorageError("The file is damaged.")
+        raise StorageError("The file is [damaged].")
 
-    async with in_entry() as user:
-        monkeypatch.setattr(Dictionary, "lookup", damaged)
-        user.app.bench.words.search.value = "b"
-        await user.until(lambda: user.app.return_code == 1)
+    with pytest.raises(StorageError):
+        async with in_entry() as user:
+            monkeypatch.setattr(Dictionary, "get", damaged)
+            user.app.simulate_key("comma")
+            await user.until(lambda: user.app.return_code == 1)
+    said = capsys.readouterr().err
+    assert "The file is [damaged]." in said and "Traceback" not in said
 
 
 async def test_another_editors_change_is_never_overwritten_silently(in_entry, stored):
@@ -190,6 +194,15 @@ async def test_typed_text_outlives_the_app_and_takes_two_escapes_to_discard(in_e
         await user.press("escape")
     assert outline(stored, "zed")["4"] == "half a thought"
     assert stored.unsaved.all() == {}
+
+
+async def test_typed_text_is_offered_only_to_its_author(in_entry, monkeypatch):
+    async with in_entry() as user:
+        await user.press("a", *"mine")
+    monkeypatch.setenv("LEXIPLUG_AUTHOR", "cy")
+    async with in_entry() as user:
+        await user.press("a")
+        assert "New sense of zed" in user.screen and "mine" not in user.screen
 
 
 async def test_typed_text_is_shown_even_if_its_entry_has_gone(in_entry, stored):

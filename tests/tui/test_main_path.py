@@ -2,13 +2,13 @@ from functools import partial
 
 from lexiplug.tui.demo import open_demo
 
-from lexiplug.api import open_drafter
+from lexiplug.project import Project
 
 
 async def test_a_real_draft_is_edited_accepted_and_there_after_reopening(launch, db, stored):
-    async with launch(db, opener=partial(open_drafter, "compact")) as user:
+    async with launch(db, opener=partial(Project, model="compact")) as user:
         await user.look_up("spring")
-        drafts = user.app.bench.desk.drafts.list
+        drafts = user.corpus_pane.drafts.list
         await user.until(lambda: drafts.current, patience=600)
         draft = drafts.current.text
         await user.press("e", *" (checked)", "enter")
@@ -36,4 +36,4 @@ async def test_the_french_demo_drafts_for_an_irregular_form(launch):
         await user.look_up("aller")
         await user.sees("je vais au marché")
         await user.sees("third meaning of")
-        assert {request.usage.lang for request in user.app.assistant.results} == {"fr"}
+        assert {request.usage.lang for request in user.app.drafter.results} == {"fr"}

@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from lexiplug.tui.keymap import COMMANDS
+from lexiplug.tui import keymap
 from lexiplug.tui.themes import DARK, LIGHT
+from lexiplug.tui.user_keys import keys_of
 from rich.cells import cell_len
 from textual.color import Color
 
@@ -81,25 +82,13 @@ def test_text_is_legible_on_every_background(theme):
             assert light / dark >= 4.5, (ink, paper)
 
 
-def test_no_key_has_two_meanings_in_one_pane():
-    for pane in (
-        ["Headwords"],
-        ["Entry"],
-        ["Lines", "Lines and drafts"],
-        ["Drafts", "Lines and drafts"],
-    ):
-        keys = [k for c in COMMANDS if c.scope in (*pane, "Anywhere") for k in c.keys.split()]
-        keys += ["j", "k", "g", "G", "up", "down"]
-        assert len(keys) == len(set(keys))
-
-
 @pytest.mark.parametrize(("seed", "size"), [(1, (80, 24)), (2, (30, 8))])
 async def test_random_keys_never_crash_the_app(launch, db, tmp_path, monkeypatch, seed, size):
     monkeypatch.chdir(tmp_path)
-    # Not the keys that quit, nor those that lead to a file name.
-    keys = sorted(
-        {k for c in COMMANDS for k in c.keys.split()} - {"q", "ctrl+q", *"EIC:", "ctrl+p"}
-    )
+    # Not the keys that quit, nor those that lead to a file name, the network or a long run.
+    avoided = ("quit", "export", "import", "texts", "palette", "wiktionary", "retrain", "verify")
+    bindings = keymap.CORPUS + keymap.ENTRY + keymap.MAIN
+    keys = sorted({k for each in bindings if not each.id.endswith(avoided) for k in keys_of(each)})
     keys += ["enter", "escape", "tab", "down"] * 8
     choose = partial(random.Random(seed).choices, keys)
     async with launch(db, size=size) as user:

@@ -15,12 +15,12 @@ def margin_of(user, text):
 
 async def test_lines_show_their_sense_and_follow_the_editor(launch, tmp_path):
     db = write_words(tmp_path / "house.db", bank=(MONEY,))
-    async with launch(db, sense_options={}) as user:
+    async with launch(db, matches=True) as user:
         await user.look_up("bank")
         await user.until(lambda: margin_of(user, "charges high") == "1", LOADING)
         await user.press("N")
         await user.sees("Worst fit first", LOADING)
-        worst = user.app.bench.desk.selection.line.text
+        worst = user.corpus_pane.selection.line.text
         assert worst in RIVER_LINES and "fits no sense" in user.screen
         await user.press("w", *"land by a river", "enter")
         await user.sees("fits noun sense 2")
@@ -31,12 +31,12 @@ async def test_lines_show_their_sense_and_follow_the_editor(launch, tmp_path):
         await user.press("escape", "M", *"talk quietly", "enter")
         await user.sees("Looked up by meaning", LOADING)
         await user.press("enter")
-        assert user.app.bench.entry.word == "whisper"
+        assert user.entry_pane.word == "whisper"
 
 
 async def test_a_whole_entry_is_sorted_corrected_and_saved_as_one_change(launch, tmp_path, fakes):
     db = write_words(tmp_path / "house.db", bank=())
-    async with launch(db, opener=fakes.Unsure, sense_options={}) as user:
+    async with launch(db, drafter=fakes.Unsure, matches=True) as user:
         await user.look_up("bank")
         await user.sees("Nearest definitions, looked up", LOADING)
         await user.press("A")
@@ -60,10 +60,10 @@ async def test_a_whole_entry_is_sorted_corrected_and_saved_as_one_change(launch,
         await user.press("home", "e", *" by the bank")
         await user.sees("It uses “bank” itself")
     async with launch(db) as user:  # The first run ended in the middle of that edit.
-        await user.sees("what you were sorting")
+        await user.sees("what you were grouping")
         await user.sees("of bank by the bank  noun  4 lines")
         assert user.app.screen.grouping.groups[0].lines[-1] == moved
-        await user.until(lambda: user.app.assistant.results)
+        await user.until(lambda: user.app.drafter.results)
         await user.press("home", "e", "ctrl+r")
         await user.sees("by the bank as third meaning")
         await user.press("enter", "!", "enter")
@@ -87,7 +87,7 @@ async def test_a_reference_in_another_language_is_pointed_out(launch, db, tmp_pa
     Dictionary.open(french := tmp_path / "fr.db", create=True, lang="fr").close()
     async with launch(db) as user:
         await user.command("Settings")
-        await user.press("shift+tab")
+        await user.press("shift+tab", "shift+tab")
         user.app.post_message(events.Paste(str(french)))
         await user.until(lambda: user.app.focused.read())
         await user.press("enter")

@@ -1,1 +1,1 @@
-"""What the keys do."""
+"""The longer flows, which the panes' and screens' `action_` methods await."""

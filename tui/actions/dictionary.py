@@ -1,176 +1,102 @@
-"""What an editor does with the dictionary as a whole."""
+"""Flows on the dictionary as a whole."""
 
 from collections.abc import Callable
-from concurrent.futures import wait
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from lexiplug.dictionary import STATUSES, Change, EditError, Status
-from lexiplug.dictionary.languages import language_warning
-from lexiplug.dictionary.references import reference_paths, stored_name
+from lexiplug.dictionary import STATUSES, Change, EditError, Entry, Status
 
-from ..forms.base import Form, Values
-from ..forms.entry import split
-from ..forms.fields import Field, typed_path
+from ..flows import ask, post
+from ..messages import DictionaryChanged, WordChosen
 from ..panes.headwords import caption
 from ..panes.typesetting import wording
-from ..processes.threads import in_background
-from ..screens.welcome import LANGUAGE, language_tag
-from ..widgets.dialogs import Dialog, Job, Notice, Picker
+from ..processes.threads import off_thread
+from ..widgets.dialogs import Picker, tell
+from ..widgets.jobs import in_thread
 from ..widgets.lists import Block
 from ..widgets.text import MUTED, joined, literal
+from ..workspace import Workspace
 
-if TYPE_CHECKING:
-    from ..screens.main import Workbench
-
-_PATIENCE = 2.0
-"""Seconds after which undoing, say, a large import shows that it is still at work."""
+_QUIET_SECONDS = 2.0
+"""After so long, undoing, say, a large import shows that it is still at work."""
 
 
-def search(bench: "Workbench") -> None:
-    bench.focus_on(bench.words.search)
-    bench.words.search.select_all()
+async def save_entry(workspace: Workspace, entry: Entry, label: str, sense_id: str = "") -> None:
+    """Store an edited entry, and have it shown with the cursor on `sense_id`."""
+    stored = await off_thread(workspace.dictionary.save, entry, label)
+    post(DictionaryChanged(label, stored, sense_id))
 
 
-def leave_search(bench: "Workbench") -> None:
-    bench.words.on_input_changed()
-    if bench.entry.entry and not bench.words.status:
-        bench.words.clear(bench.entry.entry.id)  # Show the entry among its neighbours.
-    bench.focus_lines()
-
-
-def clear_search(bench: "Workbench") -> None:
-    entry = bench.entry.entry
-    bench.words.clear(entry.id if entry else "")
-    bench.focus_lines()
-
-
-def _travel(bench: "Workbench", verb: str, step: Callable[[], Change | None]) -> Dialog | None:
-    def show(change: Change | None) -> None:
-        if change is None:
-            raise EditError(f"There is nothing to {verb.lower()}.")
-        bench.changed(f"{verb}: {change.label}", bench.dictionary.get(change.entry_id))
-
-    future = in_background(step)
-    if not wait([future], _PATIENCE).done:
-        return Job(verb, lambda _: future.result(), show)
-    show(future.result())
-    return None
-
-
-def undo(bench: "Workbench") -> Dialog | None:
-    return _travel(bench, "Undo", bench.dictionary.undo)
-
-
-def redo(bench: "Workbench") -> Dialog | None:
-    return _travel(bench, "Redo", bench.dictionary.redo)
-
-
-def history(bench: "Workbench", *, of_entry: bool = False) -> Picker[str]:
-    shown = bench.entry.entry if of_entry else None
-    choices = [
-        Block(
-            change.entry_id,
-            joined(
-                literal(change.label, "strike" if change.undone else ""),
-                literal(change.author + ", undone" * change.undone, MUTED),
-                by="  ",
-            ),
-            literal(f"{datetime.fromisoformat(change.at).astimezone():%Y-%m-%d %H:%M}  ", MUTED),
-        )
-        for change in bench.dictionary.history(shown.id if shown else None, limit=200)
-    ]
-    heading = f"History of {shown.headword}" if shown else "History"
-    return Picker(
-        heading, choices, lambda entry_id: open_entry(bench, entry_id), verb="show the entry"
-    )
-
-
-def open_entry(bench: "Workbench", entry_id: str, sense_id: str = "") -> None:
-    if not (entry := bench.dictionary.get(entry_id)):
+def open_entry(workspace: Workspace, entry_id: str, sense_id: str = "") -> None:
+    """Have an entry shown, with the focus in it."""
+    if not (entry := workspace.dictionary.get(entry_id)):
         raise EditError("There is no entry to show for that.")
-    bench.open(entry.headword, entry, sense_id)
-    bench.focus_on(bench.entry)
+    post(WordChosen(entry.headword, entry, sense_id, focus="entry"))
 
 
-def search_definitions(bench: "Workbench") -> Picker[tuple[str, str]]:
-    def find(query: str) -> list[Block[tuple[str, str]]]:
-        return [
-            Block((heading.id, sense.id), wording(sense), _column(caption(heading)))
-            for heading, sense in bench.dictionary.search_definitions(query, limit=50)
-        ]
-
-    return Picker("Search in definitions", find, lambda ids: open_entry(bench, *ids), verb="open")
+async def step_history(workspace: Workspace, verb: str, step: Callable[[], Change | None]) -> None:
+    """Undo or redo: `step` does it, and `verb` names it."""
+    change = await in_thread(verb, lambda _: step(), writes=True, unseen_for=_QUIET_SECONDS)
+    if change is None:
+        raise EditError(f"There is nothing to {verb.lower()}.")
+    post(DictionaryChanged(f"{verb}: {change.label}", workspace.dictionary.get(change.entry_id)))
 
 
-def _column(word: Content) -> Content:
+def _change_row(change: Change) -> Block[str]:
+    label = literal(change.label, "strike" if change.undone else "")
+    who = f"{change.author}, undone" if change.undone else change.author
+    when = f"{datetime.fromisoformat(change.at).astimezone():%Y-%m-%d %H:%M}  "
+    return Block(change.entry_id, joined(label, literal(who, MUTED), by="  "), literal(when, MUTED))
+
+
+async def history(workspace: Workspace, entry: Entry | None = None) -> None:
+    """List the latest changes, to one entry or to any."""
+    changes = await off_thread(workspace.dictionary.history, entry.id if entry else None, limit=200)
+    heading = f"History of {entry.headword}" if entry else "History"
+    rows = [_change_row(change) for change in changes]
+    open_entry(workspace, await ask(Picker(heading, rows, verb="show the entry")))
+
+
+def word_column(word: Content) -> Content:
+    """A headword as the first column of a picker."""
     return word.truncate(20, ellipsis=True, pad=True).stylize_before("$primary") + " "
 
 
-def filter_by_status(bench: "Workbench") -> Picker[Status | None]:
-    statuses: tuple[Status | None, ...] = (None, *STATUSES)
-    choices = [
-        Block(each, literal(each or "all"), literal(f"{bench.dictionary.count(status=each):>8,}  "))
-        for each in statuses
-    ]
+async def search_definitions(workspace: Workspace) -> None:
+    """Find a sense by words of its definition."""
 
-    def show(status: Status | None) -> None:
-        bench.words.filter(status)
-        bench.focus_on(bench.words.search)
+    def find(query: str) -> list[Block[tuple[str, str]]]:
+        return [
+            Block((heading.id, sense.id), wording(sense), word_column(caption(heading)))
+            for heading, sense in workspace.dictionary.search_definitions(query, limit=50)
+        ]
 
-    return Picker("List the entries that are", choices, show)
-
-
-def settings(bench: "Workbench") -> Form:
-    dictionary = bench.dictionary
-
-    def read() -> Values:
-        now = dictionary.settings
-        lists = {"labels": "\n".join(now.labels), "references": "\n".join(now.references)}
-        return {"title": now.title, "lang": now.lang} | lists
-
-    def save(values: Values) -> Notice | None:
-        lang, labels = language_tag(values["lang"]), split(values["labels"], "\n")
-        now = dictionary.settings
-        attached = tuple(
-            name if name in now.references else stored_name(dictionary, typed_path(name))
-            for name in split(values["references"], "\n")
-        )
-        dictionary.save_settings(
-            replace(now, title=values["title"], lang=lang, labels=labels, references=attached)
-        )
-        bench.changed("Saved the settings")
-        paths = zip(attached, reference_paths(dictionary), strict=True)
-        new = (path for name, path in paths if name not in now.references)
-        warnings = "\n\n".join(filter(None, (language_warning(dictionary, path) for path in new)))
-        return Notice("Another language", warnings) if warnings else None
-
-    labels = Field("labels", "Labels", "One label a line; Ctrl+J starts another.", "prose")
-    advice = "Other lexiplug dictionaries to look up in, one file a line."
-    fields = [
-        Field("title", "Title"),
-        LANGUAGE,
-        labels,
-        Field("references", "References", advice, "prose"),
-    ]
-    return Form("Dictionary settings", fields, save, read=read)
+    entry_id, sense_id = await ask(Picker("Search in definitions", find, verb="open"))
+    open_entry(workspace, entry_id, sense_id)
 
 
-def statistics(bench: "Workbench") -> Job[dict[str, int]]:
-    def show(counts: dict[str, int]) -> Notice:
-        counts["drafts to review"] = counts.pop("drafts")
-        rows = "\n".join(f"{number:>11,}  {name}" for name, number in counts.items())
-        return Notice("Statistics", f"{bench.dictionary.path}\n\n{rows}")
+async def choose_status(workspace: Workspace) -> Status | None:
+    """Ask which entries to list; None stands for all."""
+    statuses: dict[str, Status | None] = {"all": None, **{each: each for each in STATUSES}}
 
-    return Job("Counting", lambda _: asdict(bench.dictionary.stats()), show, writes=False)
+    def rows() -> list[Block[str]]:
+        counts = {name: workspace.dictionary.count(status=each) for name, each in statuses.items()}
+        return [Block(name, literal(name), literal(f"{n:>8,}  ")) for name, n in counts.items()]
+
+    return statuses[await ask(Picker("List the entries that are", await off_thread(rows)))]
 
 
-def back_up(bench: "Workbench") -> Job[str]:
-    return Job(
-        "Backing up",
-        lambda _: str(bench.dictionary.backup()),
-        lambda path: Notice("Backed up", f"The copy is {path}"),
-    )
+async def statistics(workspace: Workspace) -> None:
+    """Show how much the dictionary holds."""
+    counts = asdict(await in_thread("Counting", lambda _: workspace.dictionary.stats()))
+    counts["drafts to review"] = counts.pop("drafts")
+    rows = "\n".join(f"{number:>11,}  {name}" for name, number in counts.items())
+    await tell("Statistics", f"{workspace.dictionary.path}\n\n{rows}")
+
+
+async def back_up(workspace: Workspace) -> None:
+    """Copy the dictionary, and say where to."""
+    path = await in_thread("Backing up", lambda _: workspace.dictionary.backup(), writes=True)
+    await tell("Backed up", f"The copy is {path}")

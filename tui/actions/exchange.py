@@ -1,20 +1,38 @@
 """Import and export. `lexiplug.exchange` is imported on use: the first screen needs none of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from lexiplug.dictionary import EditError
-
+from ..flows import ask, post
 from ..forms.base import Form, Values
-from ..forms.entry import split
-from ..forms.fields import Field, typed_path
-from ..widgets.dialogs import Dialog, Job, Notice, Report
+from ..forms.fields import ENCODING, Field, typed_list, typed_path
+from ..messages import DictionaryChanged
+from ..processes.threads import off_thread
+from ..widgets.dialogs import Notice, tell
+from ..widgets.jobs import Report, in_thread
 from ..widgets.text import counted
+from ..workspace import Workspace
 
 if TYPE_CHECKING:
-    from ..screens.main import Workbench
+    from lexiplug import exchange
+
+IMPORTED_FILE = Field("path", "File", "LIFT, TEI, DMLex, Lexonomy, SFM, CSV, XLSX, JSONL…", "path")
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    """The arguments of `exchange.import_file`, and whether to show a dry run first."""
+
+    path: Path
+    format: str | None = None
+    fields: Mapping[str, str] | None = None
+    encoding: str | None = None
+    on_conflict: Literal["keep", "replace"] = "keep"
+    replace: bool = False
+    preview: bool = False
 
 
 def _format_field(automatic: str, *, writing: bool) -> Field:
@@ -34,88 +52,105 @@ def _entries_done(report: Report) -> Callable[[int, int | None], None]:
     )
 
 
-def _field_map(text: str) -> dict[str, str] | None:
-    pairs = [pair.partition("=") for pair in split(text)]
-    if not all(name and column for name, _, column in pairs):
-        raise EditError("Write the field map like this: headword=term, definition=meaning")
-    return {name.strip(): column.strip() for name, _, column in pairs} or None
+def _import_options(values: Values) -> ImportOptions:
+    from lexiplug.exchange import parse_field_map
+
+    return ImportOptions(
+        typed_path(values["path"], must_exist=True),
+        format=values["format"] or None,
+        fields=parse_field_map(typed_list(values["fields"])) or None,
+        encoding=values["encoding"] or None,
+        on_conflict="replace" if values["conflict"] else "keep",
+        replace=bool(values["replace"]),
+        preview=bool(values["preview"]),
+    )
 
 
-def import_form(bench: "Workbench") -> Form:
+async def ask_import_options() -> ImportOptions:
+    """Ask what to import, and how."""
     mapping = "For a table or SFM with its own names: headword=term, definition=meaning"
-    conflicts = {"keep": "keep the edit made here", "replace": "take the file’s version"}
+    conflicts = {"": "keep the edit made here", "replace": "take the file’s version"}
+    known_words = {"": "add the file’s senses to them", "yes": "make them as the file has them"}
     fields = [
-        Field("path", "File", "LIFT, TEI, DMLex, Lexonomy, SFM, CSV, XLSX, JSONL…", "path"),
-        _format_field("by extension and content", writing=False),
+        IMPORTED_FILE,
+        await off_thread(_format_field, "by extension and content", writing=False),
         Field("fields", "Field map", mapping),
         Field("conflict", "If both changed", choices=conflicts),
         Field("preview", "Preview", choices={"": "no", "yes": "show the changes first"}),
+        Field("replace", "Known words", "Entries that came from elsewhere.", choices=known_words),
+        ENCODING,
     ]
-    return Form("Import a dictionary", fields, partial(start_import, bench), verb="import")
+    return await ask(Form("Import a dictionary", fields, _import_options, verb="import"))
 
 
-def start_import(bench: "Workbench", values: Values) -> Dialog:
-    path, fields = typed_path(values["path"], must_exist=True), _field_map(values.get("fields", ""))
-    preview = bool(values.get("preview"))
+async def run_import(workspace: Workspace, options: ImportOptions) -> None:
+    """Import a file. Nothing is removed unless the user has seen what would go, and agreed."""
+    from lexiplug.exchange import RemovalRefused, import_file
 
-    def work(report: Report) -> str:
-        from lexiplug.exchange import import_file
+    name = options.path.name
+    agreed: exchange.Report | None = None
 
-        outcome = import_file(
-            bench.dictionary,
-            path,
-            format=values.get("format") or None,
-            lang=bench.app.lang or None,
-            fields=fields,
-            dry_run=preview,
-            on_conflict="replace" if values.get("conflict") == "replace" else "keep",
+    def work(report: Report, *, dry_run: bool = False) -> "exchange.Report":
+        return import_file(
+            workspace.dictionary,
+            options.path,
+            format=options.format,
+            lang=workspace.project.lang,
+            fields=options.fields,
+            encoding=options.encoding,
+            dry_run=dry_run,
+            on_conflict=options.on_conflict,
+            replace=options.replace,
+            # The file or the dictionary may have changed while the question was on screen.
+            confirm=lambda now: agreed is not None and now.removals == agreed.removals,
             on_progress=_entries_done(report),
         )
-        return "\n".join(outcome.lines())
 
-    def done(summary: str) -> Notice:
-        if preview:
-            for_real = partial(start_import, bench, values | {"preview": ""})
-            return Notice(f"Importing {path.name} would do this", summary, "import", for_real)
-        bench.changed()
-        if not bench.entry.word:
-            bench.browse()
-            bench.focus_lines()
-        return Notice(f"Imported {path.name}", summary)
+    if options.preview:
+        agreed = await in_thread(f"Reading {name}", partial(work, dry_run=True), writes=True)
+        await ask(Notice(f"Importing {name} would do this", "\n".join(agreed.lines()), "import"))
+    while True:
+        try:
+            outcome = await in_thread(f"Reading {name}", work, writes=True)
+            break
+        except RemovalRefused as refusal:
+            agreed = refusal.report
+            question = [f"Importing {name} would remove {agreed.removed}.", "", *agreed.lines()]
+            await ask(Notice("Remove these?", "\n".join(question), "import, and remove them"))
+    post(DictionaryChanged(focus="lines"))
+    await tell(f"Imported {name}", "\n".join(outcome.lines()))
 
-    return Job(f"Reading {path.name}", work, done)
 
+async def export(workspace: Workspace) -> None:
+    """Ask where to export to, and do so. The library says whether a file may be replaced."""
+    from lexiplug.exchange import export_file
 
-def export_form(bench: "Workbench") -> Form:
     drafts = {"": "leave them out", "yes": "include them, marked"}
     fields = [
         Field("path", "File", "The extension picks the format: .lift .xlsx .html .csv…", "path"),
-        _format_field("by extension", writing=True),
+        await off_thread(_format_field, "by extension", writing=True),
         Field("drafts", "Unreviewed drafts", choices=drafts),
     ]
 
-    def start(values: Values) -> Dialog:
-        path = typed_path(values["path"])
-        if not path.exists():
-            return _export(bench, path, values, overwrite=False)
-        replace = partial(_export, bench, path, values, overwrite=True)
-        return Notice("Replace the file?", f"{path} already exists.", "replace it", replace)
+    def checked(values: Values) -> tuple[Path, Values]:
+        return typed_path(values["path"]), values
 
-    return Form("Export the dictionary", fields, start, verb="export")
+    path, values = await ask(Form("Export the dictionary", fields, checked, verb="export"))
 
-
-def _export(bench: "Workbench", path: Path, values: Values, *, overwrite: bool) -> Dialog:
-    def work(report: Report) -> str:
-        from lexiplug.exchange import export_file
-
-        outcome = export_file(
-            bench.dictionary,
+    def work(report: Report, *, overwrite: bool = False) -> "exchange.Report":
+        return export_file(
+            workspace.dictionary,
             path,
             format=values["format"] or None,
             drafts=bool(values["drafts"]),
             overwrite=overwrite,
             on_progress=_entries_done(report),
         )
-        return "\n".join([str(path.resolve()), "", *outcome.lines()])
 
-    return Job(f"Writing {path.name}", work, lambda summary: Notice("Exported", summary))
+    heading = f"Writing {path.name}"
+    try:
+        outcome = await in_thread(heading, work, writes=True)
+    except FileExistsError:
+        await ask(Notice("Replace the file?", f"{path} already exists.", "replace it"))
+        outcome = await in_thread(heading, partial(work, overwrite=True), writes=True)
+    await tell("Exported", "\n".join([str(path.resolve()), "", *outcome.lines()]))

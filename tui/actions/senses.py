@@ -1,111 +1,90 @@
-"""Finding new senses, synonyms and words by their meaning."""
+"""Flows that need the sense finder: new senses, whole entries, synonyms, words by meaning."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from functools import partial
 
 from lexiplug.dictionary import EditError
-from lexiplug.senses.types import LookedUp, SenseMatch, Synonym
+from lexiplug.senses.citations import Citation
+from lexiplug.senses.types import SenseMatch
+from lexiplug.usage import Usage
 
-from ..forms.base import Form
+from ..flows import ask, post
+from ..forms.base import Form, Values
 from ..forms.fields import Field
-from ..grouping import Grouping
+from ..messages import WordChosen
 from ..panes import sense_marks
-from ..panes.listings import FixedLines
-from ..panes.proposals import Citation
-from ..screens.sense_groups import Sorting
-from ..widgets.dialogs import Dialog, Job, Picker, Report
+from ..panes.listings import Concordance, FixedLines
+from ..processes import tasks
+from ..processes.threads import off_thread
+from ..screens.sense_groups import SenseGroupsScreen
+from ..user_keys import key_name
+from ..widgets.dialogs import Picker
+from ..widgets.jobs import in_child
 from ..widgets.lists import Block
 from ..widgets.text import counted, literal
+from ..workspace import Workspace
 from .dictionary import open_entry
-from .lines import selected
-
-if TYPE_CHECKING:
-    from ..screens.main import Workbench
 
 _MOST_LINES = 500
 
 
-def _finder(bench: "Workbench") -> Callable[..., Any]:
-    if not (process := bench.desk.matcher.process):
-        raise EditError("Sense matching is off. Start the app without --no-match.")
-    bench.desk.matcher.failure = ""
-    return process.call
+async def _best_lines(listed: Concordance) -> Sequence[Citation]:
+    """The word's lines under the present filter, the best examples first."""
+    lines, _ = await off_thread(replace(listed, order="good").fetch, 0, _MOST_LINES)
+    if not lines:
+        raise EditError(f"The corpus has no line with “{listed.word}”.")
+    return lines
 
 
-def _over_the_lines(
-    bench: "Workbench",
-    heading: str,
-    methods: Sequence[str],
-    then: Callable[..., object],
-) -> Job[Any]:
-    """`then` gets the word's lines, under the present filter, and each method's answer for them."""
-    call, listed = _finder(bench), replace(bench.desk.concordance, order="good")
-    if not listed.word:
-        raise EditError("Search for a word first.")
-
-    def work(report: Report) -> list[Any]:
-        if not (lines := listed.fetch(0, _MOST_LINES)[0]):
-            raise EditError(f"The corpus has no line with “{listed.word}”.")
-        usages = [line.usage for line in lines]
-        return [lines, *(call(method, usages, report=report) for method in methods)]
-
-    return Job(heading, work, lambda found: then(*found), writes=False)
+async def worst_fits(
+    workspace: Workspace, listed: Concordance
+) -> tuple[FixedLines, dict[Usage, SenseMatch]]:
+    """The word's lines, those that fit none of its senses first, and how each fits."""
+    finder = workspace.require_finder()
+    lines = await _best_lines(listed)
+    usages = [line.usage for line in lines]
+    found = await in_child("Matching the lines", finder, partial(tasks.match, usages=usages))
+    if not found[0].match:
+        advice = f"Press {key_name('corpus.group')} to group its lines by sense."
+        raise EditError(f"The word has no sense yet. {advice}")
+    fits = dict(zip(usages, found, strict=True))
+    flagged = counted(sum(fit.new_sense for fit in found), "line")
+    heading = f"Worst fit first · {listed.word} · {flagged} flagged of {len(lines):,}"
+    return FixedLines(heading, sorted(lines, key=lambda line: -fits[line.usage].novelty)), fits
 
 
-def new_senses(bench: "Workbench") -> Job[Any]:
-    def show(lines: Sequence[Citation], found: Sequence[SenseMatch]) -> None:
-        if not found[0].match:
-            raise EditError("The word has no sense yet. Press A to sort its lines into senses.")
-        bench.desk.matcher.fits.update(zip((line.usage for line in lines), found, strict=True))
-        order = sorted(range(len(lines)), key=lambda at: -found[at].novelty)
-        flagged = counted(sum(fit.new_sense for fit in found), "line")
-        heading = f"Worst fit first · {lines[0].headword} · {flagged} flagged of {len(lines):,}"
-        bench.desk.show(FixedLines(heading, [lines[at] for at in order]))
-        bench.focus_on(bench.desk.lines)
-
-    return _over_the_lines(bench, "Matching the lines", ["match"], show)
+async def whole_entry(workspace: Workspace, listed: Concordance) -> None:
+    """Group the word's lines by sense, and let the editor make an entry of the groups."""
+    finder = workspace.require_finder()
+    task = partial(tasks.propose_groups, lines=await _best_lines(listed))
+    grouping = await in_child("Grouping the lines", finder, task)
+    post(await ask(SenseGroupsScreen(workspace, grouping)))
 
 
-def whole_entry(bench: "Workbench") -> Job[Any]:
-    def show(*found: Any) -> Sorting:
-        return Sorting(bench, Grouping.proposed(*found))
-
-    return _over_the_lines(bench, "Sorting the lines", ["group", "match"], show)
-
-
-def synonyms(bench: "Workbench") -> Job[list[Synonym]]:
-    call, usage = _finder(bench), selected(bench).usage
-
-    def show(found: list[Synonym]) -> Dialog:
-        choices = [Block(each.word, literal(each.word)) for each in found]
-        return Picker(f"In place of “{usage.form}”", choices, bench.open, verb="open")
-
-    return Job(
-        "Finding synonyms",
-        lambda report: call("synonyms", usage, report=report),
-        show,
-        writes=False,
-    )
+async def synonyms(workspace: Workspace, usage: Usage) -> None:
+    """List words that could stand in the sentence, and open the one chosen."""
+    task = partial(tasks.synonyms, usage=usage)
+    found = await in_child("Finding synonyms", workspace.require_finder(), task)
+    choices = [Block(each.word, literal(each.word)) for each in found]
+    post(WordChosen(await ask(Picker(f"In place of “{usage.form}”", choices, verb="open"))))
 
 
-def by_meaning(bench: "Workbench") -> Form:
-    call = _finder(bench)
+def _meaning(values: Values) -> str:
+    if not values["meaning"]:
+        raise EditError("Describe the meaning, or press Esc.")
+    return values["meaning"]
 
-    def choose(each: LookedUp) -> None:
-        if each.entry_id:
-            return open_entry(bench, each.entry_id, each.sense_id)
-        bench.open(each.headword)
 
-    def show(found: list[LookedUp]) -> Dialog:
-        choices = [Block(each, sense_marks.looked_up(each), literal("· ")) for each in found]
-        return Picker("Looked up by meaning", choices, choose, verb="open")
-
-    def search(meaning: str) -> Job[list[LookedUp]]:
-        if not meaning:
-            raise EditError("Describe the meaning, or press Esc.")
-        work = lambda report: call("find", meaning, 20, bench.lang, report=report)  # noqa: E731
-        return Job("Searching", work, show, writes=False)
-
+async def find_by_meaning(workspace: Workspace) -> None:
+    """Ask for a meaning, list the words defined most like it, and open the one chosen."""
+    finder = workspace.require_finder()
     field = Field("meaning", "Meaning", "In your own words, such as: edge of a river")
-    return Form("Find a word", [field], lambda values: search(values["meaning"]), verb="find")
+    meaning = await ask(Form("Find a word", [field], _meaning, verb="find"))
+    found = await in_child("Searching", finder, partial(tasks.look_up, meaning=meaning))
+    choices = [Block(each, sense_marks.looked_up(each), literal("· ")) for each in found]
+    chosen = await ask(Picker("Looked up by meaning", choices, verb="open"))
+    if chosen.entry_id:
+        open_entry(workspace, chosen.entry_id, chosen.sense_id)
+    else:
+        post(WordChosen(chosen.headword))

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import ClassVar
+from dataclasses import dataclass
+from typing import ClassVar, TypeVar
 
 import click
 from textual import on
 from textual.app import SuspendNotSupported
-from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, Static, TextArea
@@ -17,76 +18,95 @@ from textual.widgets import Input, Static, TextArea
 from lexiplug.dictionary import Dictionary
 from lexiplug.errors import LexiplugError
 
+from .. import keymap
+from ..flows import flow
+from ..messages import Failed
+from ..processes.threads import off_thread
 from ..widgets.dialogs import Dialog
+from ..widgets.editors import Line, Prose
+from ..widgets.key_bar import Hint, hints
 from ..widgets.text import MUTED, inert, literal, typed
-from .fields import Field, Line, Prose
+from .fields import Field
 
+T = TypeVar("T")
 Values = dict[str, str]
+ON_CLASH = "Enter puts yours in its place; Esc keeps theirs."
 
 
-def describe(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    return str(error)
+def clash(label: str, theirs: str) -> str:
+    """Tells the user what another editor has put in the field that they are changing."""
+    return f"Another editor has changed the {label.lower()} to “{theirs}”."
 
 
-class Form(Dialog):
-    """`read` gives the stored values. `save` gets them with the user's changes laid over them.
+@dataclass(frozen=True)
+class Memory:
+    """Where a form keeps each keystroke until it is left.
 
-    With `memory`, a dictionary and a key, every keystroke is kept there until the form is left.
+    `recipe` is the form's kind and arguments, from which `actions.recovery` makes it again.
     """
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+s", "submit", priority=True),
-        Binding("ctrl+g", "external_editor", priority=True),
-        Binding("tab", "app.focus_next", priority=True),
-        Binding("shift+tab", "app.focus_previous", priority=True),
-        Binding("down", "app.focus_next"),
-        Binding("up", "app.focus_previous"),
-    ]
+    dictionary: Dictionary
+    recipe: Sequence[object]
 
-    ON_CLASH = "Enter puts yours in its place; Esc keeps theirs."
+    @property
+    def key(self) -> str:
+        """Its key among the dictionary's unsaved texts."""
+        return json.dumps(self.recipe)
+
+
+class Form(Dialog[T]):
+    """`read` gives the stored values. `save` gets them with the user's changes laid over them.
+
+    `save` runs off the app's thread. What it returns is the form's answer; if it raises, the form
+    stays open and shows why. `first` names the field that has the cursor at first.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [*keymap.FORM]
 
     def __init__(
         self,
         heading: str,
         fields: Sequence[Field],
-        save: Callable[[Values], object],
+        save: Callable[[Values], T | None],
         *,
         read: Callable[[], Values] = dict,
         verb: str = "save",
         preface: Content | None = None,
-        memory: tuple[Dictionary, str] | None = None,
+        memory: Memory | None = None,
         first: str = "",
     ) -> None:
         super().__init__(heading, verb)
         self.fields = {each.name: each for each in fields}
-        self.save, self.read, self.preface, self.memory = save, read, preface, memory
         self.editors = {each.name: each.widget() for each in fields}
         self.message = Static(classes="message")
-        self._first, self._stored = first, read()
+        self.memory = memory
+        self._save = save
+        self._read = read
+        self._preface = preface
+        self._first = first
+        self._stored = read()
         self._shown: Values = {}
         self._warned_of: Values | None = None
-        self._alert = False
+        self._has_alert = False
 
     def body(self) -> Iterable[Widget]:
-        if self.preface:
-            yield Static(self.preface, classes="note")
+        if self._preface:
+            yield Static(self._preface, classes="note")
         width = max(len(each.label) for each in self.fields.values()) + 2
         rows = [
             Horizontal(Static(each.label.ljust(width), classes="label"), self.editors[name])
             for name, each in self.fields.items()
         ]
-        yield VerticalScroll(*rows, can_focus=False)
+        yield Vertical(*rows, classes="fields")
         yield self.message
 
-    def hints(self) -> list[tuple[str, str, str]]:
-        hints = super().hints()
-        if len(self.fields) > 1:
-            hints.append(("tab", "next field", "app.focus_next"))
-        if any(each.kind == "prose" for each in self.fields.values()):
-            hints.append(("ctrl+g", "$EDITOR", "screen.external_editor"))
-        return hints
+    def hints(self) -> list[Hint]:
+        is_useful = {
+            "form.next_field": len(self.fields) > 1,
+            "form.external_editor": any(each.kind == "prose" for each in self.fields.values()),
+        }
+        own = hints(each for each in keymap.FORM if is_useful.get(str(each.id), True))
+        return super().hints() + own
 
     def first_focus(self) -> Widget | None:
         return self.editors[self._first] if self._first else super().first_focus()
@@ -95,7 +115,7 @@ class Form(Dialog):
         for name, editor in self.editors.items():
             editor.write(self._stored.get(name, ""))
             self._shown[name] = editor.read()
-        if self.memory and (kept := self.memory[0].unsaved.get(self.memory[1])):
+        if self.memory and (kept := self.memory.dictionary.unsaved.get(self.memory.key)):
             recovered = json.loads(kept)
             self._stored |= recovered["stored"]
             for name, text in recovered["typed"].items():
@@ -103,16 +123,22 @@ class Form(Dialog):
                     self.editors[name].write(text)
             self.alert("This is what you were typing when the app last closed.", "$success")
 
+    def values(self) -> Values:
+        """What each field holds."""
+        return {name: editor.read() for name, editor in self.editors.items()}
+
     def changes(self) -> Values:
-        now = {name: editor.read() for name, editor in self.editors.items()}
+        """What the fields hold that the user has changed."""
+        now = self.values()
         return {name: text for name, text in now.items() if text != self._shown.get(name, text)}
 
     def alert(self, text: str, style: str = "$error") -> None:
-        self._alert = True
+        """Show a message in place of the fields' help."""
+        self._has_alert = True
         self.message.update(Content.styled(inert(text), style))
 
     def on_descendant_focus(self) -> None:
-        if not self._alert:
+        if not self._has_alert:
             self._explain()
 
     def _explain(self) -> None:
@@ -123,9 +149,10 @@ class Form(Dialog):
     @on(Input.Changed)
     @on(TextArea.Changed)
     def keep(self) -> None:
+        """Put what has been typed where a crash cannot reach it."""
         if not self.memory:
             return
-        dictionary, key = self.memory
+        dictionary, key = self.memory.dictionary, self.memory.key
         try:
             if changes := self.changes():
                 stored = {name: self._stored.get(name, "") for name in changes}
@@ -133,12 +160,13 @@ class Form(Dialog):
             else:
                 dictionary.unsaved.drop(key)
         except (LexiplugError, OSError) as error:
-            self.alert(f"This text would not survive a crash. {describe(error)}")
+            self.alert(f"This text would not survive a crash. {Failed(error).text}")
 
     def forget(self) -> None:
+        """Drop the kept typing, and keep no more."""
         if self.memory:
             with suppress(LexiplugError, OSError):
-                self.memory[0].unsaved.drop(self.memory[1])
+                self.memory.dictionary.unsaved.drop(self.memory.key)
         self.memory = None
 
     def action_cancel(self) -> None:
@@ -147,30 +175,27 @@ class Form(Dialog):
             self.alert("Not saved. Press Esc again to discard what you typed.", "$warning")
         else:
             self.forget()
-            self.leave()
+            self.answer(None)
 
-    def action_submit(self) -> None:
-        if self.app.screen is not self:
-            return
+    @flow
+    async def action_submit(self) -> None:
         changes = {name: typed(text) for name, text in self.changes().items()}
-        try:
-            before, self._stored = self._stored, self.read()
-            if clashes := self._clashes(before, changes):
-                self.alert(f"{clashes}\n{self.ON_CLASH}")
-                return
-            following = self.save(self._shown | self._stored | changes)
-        except (LexiplugError, OSError) as error:
-            self.alert(describe(error))
-        else:
-            self.forget()
-            self.leave(lambda: following)
+        before = self._stored
+        self._stored = self._read()
+        if clashes := self._clashes(before, changes):
+            self.alert(f"{clashes}\n{ON_CLASH}")
+            return
+        answer = await off_thread(self._save, self._shown | self._stored | changes)
+        self.forget()
+        self.answer(answer)
 
-    def clash(self, name: str, theirs: str) -> str:
-        return f"Another editor has changed the {self.fields[name].label.lower()} to “{theirs}”."
+    def on_failed(self, message: Failed) -> None:
+        message.stop()
+        self.alert(message.text)
 
     def _clashes(self, before: Values, changes: Values) -> str:
         return "\n".join(
-            self.clash(name, theirs)
+            clash(self.fields[name].label, theirs)
             for name, ours in changes.items()
             if (theirs := self._stored.get(name, "")) not in (before.get(name, ""), ours)
         )

@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from rich.cells import cell_len
-from textual import events
+from textual import events, on
 from textual.content import Content
+from textual.message import Message
 
-from lexiplug.corpus.locate import headwords_at
 from lexiplug.files.terminal import printable
 from lexiplug.language.tokens import word_spans
+from lexiplug.senses.citations import Citation
 
-from ..widgets.lists import Rows
-from .proposals import Citation
+from ..widgets.paged_list import PagedList
 from .sense_marks import MARGIN
 
 Span = tuple[int, int]
@@ -29,10 +29,14 @@ def _tail(text: str, cells: int) -> int:
     return start
 
 
-class ConcordanceLines(Rows[Citation]):
-    def __init__(self, on_select: Callable[[], object], **options: Any) -> None:
-        super().__init__(self.reset_selection, **options)
-        self.on_selection = on_select
+class ConcordanceLines(PagedList[Citation]):
+    """`selection` is the cursor's line, as a citation of the word that is selected in it."""
+
+    class Selected(Message):
+        """Another line or word is selected, or none."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
         self.selection: Citation | None = None
         self._anchor = self._head = (0, 0)
         self._pivot: int | None = None
@@ -41,43 +45,51 @@ class ConcordanceLines(Rows[Citation]):
         self.margin_of: Callable[[Citation], Content] | None = None
         """Set while the word has senses to show beside its lines."""
 
+    @on(PagedList.Moved)
+    @on(PagedList.Filled)
     def reset_selection(self) -> None:
-        self.selection, self._pivot = self.current, None
+        """Select the keyword of the cursor's line."""
+        self.selection = self.current
+        self._pivot = None
         self._anchor = self._head = self.selection.span if self.selection else (0, 0)
         self.refresh()
-        self.on_selection()
+        self.post_message(self.Selected())
 
     def step_word(self, step: int, *, extend: bool = False) -> None:
+        """Select the next word, or with -1 the one before."""
         if not self.selection:
             return
         start, end = self._head if extend else self.selection.span
-        words = word_spans(self.selection.line.text)
+        words = word_spans(self.selection.line.text, self.selection.lang)
         after = [word for word in words if word[0] >= end]
         before = [word for word in reversed(words) if word[1] <= start]
         if candidates := after if step > 0 else before:
             self.select(candidates[0], extend=extend)
 
     def select(self, word: Span, *, extend: bool = False) -> None:
+        """Select a word, or with `extend` the phrase from the last one selected up to it."""
         if not (line := self.current):
             return
-        self._anchor, self._head = self._anchor if extend else word, word
+        self._head = word
+        if not extend:
+            self._anchor = word
         span = min(self._anchor[0], word[0]), max(self._anchor[1], word[1])
         if self.selection and span == self.selection.span:
             return
         if span != line.span:
-            headword = headwords_at(line.line.text, span, line.lang)[0]
-            line = replace(line, headword=headword, line=replace(line.line, span=span), sense_id="")
+            line = line.at(span)
         self.selection = line
         start, indent = self._window(line, is_cursor=True)
         if word[0] < start or indent + cell_len(line.line.text[start : word[1]]) >= self.line_width:
             self._pivot = word[0]
         self.refresh()
-        self.on_selection()
+        self.post_message(self.Selected())
 
     def rename(self, headword: str) -> None:
+        """File the selection under another headword."""
         if self.selection:
             self.selection = replace(self.selection, headword=headword, sense_id="")
-            self.on_selection()
+            self.post_message(self.Selected())
 
     def _window(self, citation: Citation, is_cursor: bool) -> tuple[int, int]:
         """The first character in view, and the cells before it."""
@@ -86,7 +98,7 @@ class ConcordanceLines(Rows[Citation]):
             pivot = self._pivot
         column = max(self.line_width // 2 - 4, 0)
         left = printable(citation.line.text[:pivot])
-        start = _tail(left, max(column - MARGIN * bool(self.margin_of), 0))
+        start = _tail(left, max(column - (MARGIN if self.margin_of else 0), 0))
         return start, column - cell_len(left[start:])
 
     def row(self, item: Citation, is_cursor: bool) -> Content:
@@ -108,7 +120,7 @@ class ConcordanceLines(Rows[Citation]):
             return None
         start, indent = self._window(line, is_cursor=True)
         text = printable(line.line.text)
-        for word in word_spans(line.line.text):
+        for word in word_spans(line.line.text, line.lang):
             if word[1] > start and indent + cell_len(text[start : word[1]]) > x:
                 return word if indent + cell_len(text[start : word[0]]) <= x else None
         return None

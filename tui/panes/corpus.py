@@ -1,147 +1,259 @@
-"""The lines and the drafts together: it keeps the model working on what the editor looks at."""
+"""The corpus pane, and what an editor does with the selected line and its drafts."""
 
-from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
+from typing import ClassVar
 
-from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.content import Content
-from textual.timer import Timer
+from textual.binding import BindingType
+from textual.message import Message
 
-from lexiplug.corpus.locate import headwords_at
+from lexiplug.dictionary import EditError, StoredDraft
+from lexiplug.references import ReferenceSense
+from lexiplug.senses.citations import Citation
 
-from ..processes.matcher import Matcher
-from ..processes.senses import SenseProcess
-from ..processes.threads import in_background
-from ..processes.worker import Failure, Loading
-from ..widgets.text import MUTED, entitle, literal
-from . import sense_marks
-from .concordance import ConcordanceLines
-from .drafts import DraftsPane
-from .entry import EntryPane
-from .listings import Concordance, Listing
-from .proposals import Citation, Proposals
-
-_DWELL = 0.3
-"""Seconds that the cursor rests on a word before the model starts on it."""
+from .. import keymap
+from ..actions import corpus, lines, references, senses
+from ..flows import ask, flow, post
+from ..forms import definition
+from ..messages import Announced, DictionaryChanged, WordChosen
+from ..processes.threads import off_thread
+from ..user_keys import key_name
+from ..widgets.key_bar import Hint, hint, hints
+from .lines_and_drafts import LinesAndDrafts
+from .listings import Concordance, Listing, ReviewQueue
+from .typesetting import Part
 
 
-class Desk(Vertical):
-    def __init__(
-        self,
-        proposals: Proposals,
-        concordance: Concordance,
-        entry: EntryPane,
-        senses: SenseProcess | None,
-        on_select: Callable[[], object],
-    ) -> None:
-        super().__init__()
-        self.proposals, self.assistant = proposals, proposals.assistant
-        self.lines = ConcordanceLines(self._selected, id="lines", classes="pane")
-        self.drafts = DraftsPane(self.lines, proposals, classes="pane")
-        self.matcher, self._entry = Matcher(senses, self.show_fits), entry
-        self._homographs = 0
-        """The open word's entries that have senses."""
-        self.concordance = concordance
-        self.listing: Listing = concordance
-        self.model_off = False
-        """Set when the user stops the model, so that moving about does not start it again."""
-        self._on_select = on_select
-        self._warmed: set[str] = set()
-        self._dwell: Timer | None = None
+class CorpusPane(LinesAndDrafts):
+    """Its keys are `keymap.CORPUS`."""
 
-    def compose(self) -> ComposeResult:
-        yield self.lines
-        yield self.drafts
+    BINDINGS: ClassVar[list[BindingType]] = [*keymap.CORPUS]
+
+    marked: Part | None = None
+    """The part under the entry pane's cursor."""
+
+    @dataclass
+    class SenseStepped(Message):
+        """The user wants the entry pane's cursor on the next sense, or with -1 the one before."""
+
+        step: int
+
+    def hints(self) -> list[Hint]:
+        """The keys that are of most use just now."""
+        if not self.selection:
+            return []
+        if self.screen.focused is self.drafts.list or isinstance(self.listing, ReviewQueue):
+            hidden = {"word", "drafts", "group", "sort", "filter"}
+        else:
+            hidden = {"draft", "reject all", "back"}
+        if self.is_drafting:
+            hidden.add("back")
+        stop = hint("corpus.back", "stop") if self.is_drafting else []
+        return stop + hints(each for each in keymap.CORPUS if each.description not in hidden)
 
     @property
-    def selection(self) -> Citation | None:
-        return self.lines.selection
+    def _entry_id(self) -> str:
+        return self.marked.entry.id if self.marked else ""
 
-    @property
-    def is_drafting(self) -> bool:
-        waiting = self.selection and self.proposals.unanswered(self.selection)
-        return bool(waiting) and not (
-            self.drafts.stopped or isinstance(self.assistant.state, Failure)
+    def _line(self) -> Citation:
+        if not self.selection:
+            advice = f"Search for a word, or press {key_name('main.paste')} to paste a sentence."
+            raise EditError(f"No line is selected. {advice}")
+        return self.selection
+
+    def _draft(self) -> StoredDraft:
+        self._line()
+        if not (draft := self.drafts.list.current):
+            advice = f"Press {key_name('corpus.write')} to write your own definition."
+            raise EditError(f"There is no draft yet. {advice}")
+        if draft.state in ("accepted", "edited"):
+            advice = f"Press {key_name('main.undo')} to undo that."
+            raise EditError(f"This draft is already in the entry. {advice}")
+        return draft
+
+    def _word_lines(self) -> Concordance:
+        if not self.concordance.word:
+            raise EditError("Search for a word first.")
+        return self.concordance
+
+    def _relist(self, listing: Listing) -> None:
+        self.show(listing)
+        self.screen.set_focus(self.lines)
+
+    # The selection
+
+    def action_previous_word(self) -> None:
+        self.lines.step_word(-1)
+
+    def action_next_word(self) -> None:
+        self.lines.step_word(1)
+
+    def action_extend_left(self) -> None:
+        self.lines.step_word(-1, extend=True)
+
+    def action_extend_right(self) -> None:
+        self.lines.step_word(1, extend=True)
+
+    def action_previous_sense(self) -> None:
+        self.post_message(self.SenseStepped(-1))
+
+    def action_next_sense(self) -> None:
+        self.post_message(self.SenseStepped(1))
+
+    def action_back(self) -> None:
+        """Undo the innermost thing that is going on."""
+        unfiltered = Concordance(
+            self.workspace.corpus, self.concordance.word, self.concordance.order
         )
+        if self.is_drafting:
+            self.cancel()
+        elif self.screen.focused is self.drafts.list:
+            self.screen.set_focus(self.lines)
+        elif self.selection != self.lines.current:
+            self.lines.reset_selection()
+        elif self.listing is not self.concordance:
+            word = self.selection.headword if self.selection else self.concordance.word
+            self.post_message(WordChosen(word))
+        elif self.listing != unfiltered:
+            self.show(unfiltered)
 
-    def show(self, listing: Listing, cursor: int = 0) -> None:
-        self.listing = listing
-        if isinstance(listing, Concordance):
-            self.concordance = listing
-        self.lines.show(listing.fetch, lambda: literal(listing.when_empty(), MUTED), cursor)
-        self.lines.reset_selection()
+    @flow
+    async def action_file_under(self) -> None:
+        self.lines.rename(await lines.choose_headword(self._line()))
 
-    def reload(self) -> None:
-        self.show(self.listing, self.lines.cursor)
+    @flow
+    async def action_open_word(self) -> None:
+        post(WordChosen(self._line().headword))
 
-    def _selected(self) -> None:
-        entitle(self.lines, self.listing.title(self.lines.total), self.listing.caption())
-        self.drafts.stopped = self.model_off
+    @flow
+    async def action_attach(self) -> None:
+        line = self._line()
+        fit = self.matcher.fits.get(line.usage)
+        await lines.attach(self.workspace, line, fit, marked=self.marked)
+
+    @flow
+    async def action_attach_to(self) -> None:
+        line = self._line()
+        await lines.attach(self.workspace, line, self.matcher.fits.get(line.usage), always_ask=True)
+
+    @flow
+    async def action_context(self) -> None:
+        await corpus.wider_context(self.workspace, self._line())
+
+    @flow
+    async def action_synonyms(self) -> None:
+        await senses.synonyms(self.workspace, self._line().usage)
+
+    @flow
+    async def action_copy(self) -> None:
+        draft = self.drafts.list.current if self.screen.focused is self.drafts.list else None
+        self.app.copy_to_clipboard(draft.text if draft else self._line().line.text)
+        post(Announced("Copied the draft" if draft else "Copied the sentence"))
+
+    # The drafts
+
+    @flow
+    async def action_enter(self) -> None:
+        if self.screen.focused is self.drafts.list:
+            return self.action_accept()
+        self._line()
+        self.resume()
+        self.screen.set_focus(self.drafts.list)
+
+    def action_mark_draft(self, number: int) -> None:
+        self.drafts.list.go_to(number - 1)
+        self.screen.set_focus(self.drafts.list)
+
+    @flow
+    async def action_accept(self) -> None:
+        draft = self._draft()
+        post(await off_thread(definition.accept, self.workspace, draft, prefer_id=self._entry_id))
+        self.screen.set_focus(self.lines)
+
+    @flow
+    async def action_edit(self) -> None:
+        form = definition.DefinitionForm(
+            self.workspace, self._line(), self._draft(), self._entry_id
+        )
+        self.screen.set_focus(self.lines)
+        post(await ask(form))
+
+    @flow
+    async def action_write(self) -> None:
+        form = definition.DefinitionForm(self.workspace, self._line(), None, self._entry_id)
+        post(await ask(form))
+
+    @flow
+    async def action_reject(self) -> None:
+        await off_thread(self.workspace.dictionary.reject_drafts, [self._draft()])
+        post(DictionaryChanged("Rejected the draft"))
+
+    @flow
+    async def action_reject_all(self) -> None:
+        drafts = self.workspace.drafts.of(self._line())
+        if not (waiting := [draft for draft in drafts if draft.state == "pending"]):
+            raise EditError("This line has no draft to reject.")
+        await off_thread(self.workspace.dictionary.reject_drafts, waiting)
+        post(DictionaryChanged("Rejected the line’s drafts"))
+
+    @flow
+    async def action_more(self) -> None:
+        self.workspace.drafts.ask_for_more(self._line())
+        self.resume()
+        self.drafts.show_drafts()
+        self.drafts.list.action_end(1)
+
+    # The references
+
+    def _draft_again(self, line: Citation, chosen: ReferenceSense | None = None) -> None:
+        self.workspace.drafts.ask_again(line, chosen)
+        self.resume()
         self.drafts.show_selection()
-        self.prepare_soon()
-        self._on_select()
-        self.show_fits()
 
-    def rematch(self) -> None:
-        """After a change to the dictionary."""
-        self.matcher.invalidate()
-        self.prepare_soon()
+    @flow
+    async def action_references(self) -> None:
+        line = self._line()
+        if chosen := await references.choose_sense(self.workspace, line, self._entry_id):
+            self._draft_again(line, chosen)
 
-    def show_fits(self) -> None:
-        line, matcher = self.selection, self.matcher
-        self.drafts.show_title(sense_marks.verdict(matcher.fits.get(line.usage)) if line else "")
-        near = sense_marks.nearest(matcher.near.get(line.usage, []) if line else [])
-        self._entry.show_note(literal(matcher.failure, "$warning") or near)
-        has_senses = self._entry.entry and any(True for _ in self._entry.entry.all_senses())
-        is_shown = matcher.process and (has_senses or self._homographs)
-        self.lines.margin_of = self._margin if is_shown else None
-        self.lines.refresh()
+    @flow
+    async def action_other_sense(self) -> None:
+        line = self._line()
+        self._draft_again(line, await references.next_sense(self.workspace, line))
 
-    def _margin(self, line: Citation) -> Content:
-        return sense_marks.margin(self.matcher.fits.get(line.usage), with_pos=self._homographs > 1)
+    @flow
+    async def action_hint(self) -> None:
+        line = self._line()
+        self.workspace.drafts.hint = await references.ask_hint(self.workspace, line)
+        self.workspace.drafts.forget()
+        self._draft_again(line)
+        self.follow_dictionary()
 
-    def _match_lines(self, line: Citation) -> None:
-        entries = self.proposals.dictionary.lookup(line.headword, exact=True)
-        self._homographs = sum(bool(entry.senses) for entry in entries)
-        reach = self.lines.size.height
-        in_reach = range(max(self.lines.cursor - reach, 0), self.lines.cursor + reach)
-        lines = [line, *filter(None, map(self.lines.item, in_reach))] if self._homographs else []
-        usages = [each.usage for each in lines if each.usage.form]
-        self.matcher.want(usages, None if self._homographs else line.usage)
-        self.show_fits()
+    # All the lines
 
-    def prepare_soon(self) -> None:
-        if self._dwell:
-            self._dwell.stop()
-        self._dwell = self.set_timer(_DWELL, self.prepare)
+    @flow
+    async def action_sort(self) -> None:
+        self._relist(await corpus.sorted_lines(self._word_lines()))
 
-    def prepare(self) -> None:
-        """Draft for the selection, and then for the line below."""
-        if (line := self.selection) and line.lang not in self._warmed:
-            self._warmed.add(line.lang)  # Selecting a word needs lists that take a second to load.
-            in_background(partial(headwords_at, line.line.text, line.span, line.lang))
-        if not self.screen.is_active:
-            return
-        if line and line.usage.form and not self.model_off:
-            self._match_lines(line)
-        if self.drafts.stopped:
-            return
-        wanted = filter(None, [self.selection, self.lines.item(self.lines.cursor + 1)])
-        self.assistant.want(*(each for line in wanted for each in self.proposals.unanswered(line)))
+    @flow
+    async def action_filter(self) -> None:
+        self._relist(await corpus.filtered_lines(self._word_lines()))
 
-    def resume(self) -> None:
-        self.assistant.forget_failure()
-        self.model_off = self.drafts.stopped = False
-        self.prepare()
+    @flow
+    async def action_sample(self) -> None:
+        self._relist(corpus.sampled_lines(self._word_lines()))
 
-    def cancel(self) -> None:
-        self.drafts.stopped = True
-        if isinstance(self.assistant.state, Loading):
-            self.stop_model()
-        self.assistant.want()
+    @flow
+    async def action_collocates(self) -> None:
+        self._relist(await corpus.lines_with_collocate(self._word_lines()))
 
-    def stop_model(self) -> None:
-        self.model_off = self.drafts.stopped = True
-        self.assistant.stop()
-        self.matcher.stop()
+    @flow
+    async def action_group(self) -> None:
+        self.matcher.failure = ""
+        await senses.whole_entry(self.workspace, self._word_lines())
+
+    @flow
+    async def action_worst_fits(self) -> None:
+        self.matcher.failure = ""
+        listing, fits = await senses.worst_fits(self.workspace, self._word_lines())
+        self.matcher.fits |= fits
+        self._relist(listing)

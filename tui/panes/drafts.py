@@ -13,12 +13,16 @@ from textual.widget import Widget
 from lexiplug.dictionary import StoredDraft, display
 from lexiplug.files.terminal import printable
 from lexiplug.language.tokens import word_spans
+from lexiplug.senses.citations import Citation
 
-from ..processes.worker import Failure, Loading, Ready
+from ..line_drafts import LineDrafts
+from ..processes.drafter import DrafterState, Unavailable
+from ..processes.protocol import Loading
+from ..user_keys import key_name
+from ..widgets.key_bar import Bar
 from ..widgets.lists import Block, Blocks
-from ..widgets.text import MUTED, entitle, inert, joined, literal
+from ..widgets.text import KEY, MUTED, counted, entitle, inert, joined, literal, spread
 from .concordance import KEYWORD, ConcordanceLines
-from .proposals import Citation, Proposals
 
 _BAR_CELLS = 30
 
@@ -40,7 +44,11 @@ class Sentence(Widget):
         rows = int(self.styles.max_height.value) if self.styles.max_height else 2
         room = max(rows * (self.lines.size.width - 10), last - first)
         start = max(min((first + last - room) // 2, len(text) - room), 0)
-        words = [word for word in word_spans(citation.line.text) if start <= word[0] < start + room]
+        words = [
+            word
+            for word in word_spans(citation.line.text, citation.lang)
+            if start <= word[0] < start + room
+        ]
         start = words[0][0] if words and start else start
         spans = [
             Styled(word[0] - start, word[1] - start, Style.from_meta({"word": word}))
@@ -71,17 +79,19 @@ def _progress(state: Loading) -> Content:
     return Content.assemble(literal(state.text, MUTED), "\n", bar, f" {state.share:.0%}")
 
 
-def pending(state: Loading | Ready | Failure | None) -> Content:
+def pending(state: DrafterState) -> Content:
     """What stands in for drafts that have not come."""
-    if isinstance(state, Failure):
+    if isinstance(state, Unavailable):
         return literal(state.text, "$error")
     return _progress(state) if isinstance(state, Loading) else literal("Drafting…", MUTED)
 
 
 def caption(draft: StoredDraft, style: str = "", verdict: str = "") -> Content:
+    """A draft with its part of speech, the reference that guided it, and its warnings."""
     return joined(
         literal(draft.text, style),
         literal(draft.pos, "italic $secondary"),
+        literal(f"guided by {draft.guided_by}" if draft.guided_by else "", MUTED),
         literal(verdict, "$success"),
         *(literal(f"! {warning}", "$warning") for warning in draft.warnings),
         by="  ",
@@ -96,55 +106,84 @@ def _block(number: int, draft: StoredDraft) -> Block[StoredDraft | None]:
 
 
 class DraftsPane(Vertical):
-    def __init__(self, lines: ConcordanceLines, proposals: Proposals, **options: Any) -> None:
+    """Shows the drafts of whatever is selected in `lines`."""
+
+    def __init__(self, lines: ConcordanceLines, drafts: LineDrafts, **options: Any) -> None:
         super().__init__(**options)
-        self.lines, self.proposals = lines, proposals
+        self.lines = lines
+        self.drafts = drafts
         self.sentence = Sentence(lines)
         self.list = Blocks[StoredDraft | None](id="draft-list")
+        self.guidance = Bar(id="guidance")
         self.stopped = False
         """Whether the user has cancelled drafting for this selection."""
 
     def compose(self) -> ComposeResult:
         yield self.sentence
         yield self.list
+        yield self.guidance
 
     def show_title(self, verdict: str) -> None:
+        """`verdict` says which sense the line fits."""
         citation = self.lines.selection
         title = " · ".join(filter(None, ("Drafts", citation.headword if citation else "", verdict)))
-        entitle(self, title, display.citation(citation.line) if citation else "")
+        hint = f"hint: {self.drafts.hint}" if self.drafts.hint else ""
+        source = display.citation(citation.line) if citation else ""
+        entitle(self, title, " · ".join(filter(None, (hint, source))))
 
     def show_selection(self) -> None:
+        """Start afresh, for another line or word."""
         self.sentence.refresh(layout=True)
         self.list.cursor = 0
         self.show_drafts()
 
     def show_drafts(self) -> None:
+        """Bring the list up to date, leaving the cursor where it is."""
         if not (citation := self.lines.selection):
             self.list.placeholder = literal("Drafts for the selected word appear here.", MUTED)
             self.list.show([])
+            self.guidance.show(Content())
             return
-        drafts = self.proposals.drafts(citation)
+        drafts = self.drafts.of(citation)
         blocks = [_block(number, draft) for number, draft in enumerate(drafts, 1)]
-        assistant = self.proposals.assistant
-        if assistant.running in self.proposals.unanswered(citation):
+        drafter = self.drafts.drafter
+        if drafter.running in self.drafts.unanswered(citation):
             lead = literal("· ", MUTED)
-            blocks += [
-                Block(None, literal(text, MUTED), lead) for text in assistant.partial if text
-            ]
+            blocks += [Block(None, literal(text, MUTED), lead) for text in drafter.partial if text]
         self.list.placeholder = status = self._status(citation, bool(drafts))
         if status and drafts and len(blocks) == len(drafts):
             blocks.append(Block(None, status))
         self.list.show(blocks, self.list.cursor)
+        self.guidance.show(self._guidance(citation))
+
+    def on_resize(self) -> None:
+        self.show_drafts()
+
+    def _guidance(self, citation: Citation) -> Content:
+        """The looked-up sense behind the drafts. It is outside their list: it is not one."""
+        senses = self.drafts.ranked_senses(citation)
+        if sense := self.drafts.guiding_sense(citation):
+            source = "your dictionary" if sense.house else sense.source
+            said = literal(f"In {source}: ", "$secondary") + literal(sense.definition, MUTED)
+        elif senses:
+            said = literal("No sense in the references fits.", MUTED)
+        else:
+            return Content()
+        how_many = counted(len(senses), "sense") if senses else "senses"
+        others = joined(literal(key_name("corpus.references"), KEY), literal(how_many, MUTED))
+        return spread(said, others, self.size.width - 1)
 
     def _status(self, citation: Citation, has_drafts: bool) -> Content:
-        state = self.proposals.assistant.state
-        if not self.proposals.unanswered(citation):
-            note = self.proposals.note(citation)
-            advice = "" if has_drafts else "Press m for more drafts, or w to write your own."
+        state = self.drafts.drafter.state
+        more = f"Press {key_name('corpus.more')}"
+        or_write = f"or {key_name('corpus.write')} to write your own."
+        if not self.drafts.unanswered(citation):
+            note = self.drafts.note(citation)
+            advice = "" if has_drafts else f"{more} for more drafts, {or_write}"
             return joined(literal(note, "$warning"), literal(advice, MUTED))
-        if isinstance(state, Failure):
-            advice = "Press m to try again, or w to write your own."
+        if isinstance(state, Unavailable):
+            advice = f"{more} to try again, {or_write}"
             return joined(Content.styled(inert(state.text), "$error"), literal(advice, MUTED))
         if self.stopped:
-            return literal("Stopped. Press m for drafts, or w to write your own.", MUTED)
+            return literal(f"Stopped. {more} for drafts, {or_write}", MUTED)
         return pending(state)

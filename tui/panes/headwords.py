@@ -1,31 +1,40 @@
 """The headword list, searched as you type."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, ClassVar
 
+from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
+from textual.message import Message
+from textual.widgets import Input
 
-from lexiplug.corpus.store import Corpus
-from lexiplug.dictionary import Dictionary, Heading, Status
+from lexiplug.dictionary import Heading, Status
 from lexiplug.dictionary.display import titled
 
-from ..forms.fields import Line
-from ..widgets.lists import Rows
+from .. import keymap
+from ..flows import flow
+from ..processes.threads import off_thread
+from ..user_keys import key_name
+from ..widgets.editors import Line
+from ..widgets.paged_list import PagedList
 from ..widgets.text import MUTED, entitle, joined, literal, spread, typed
+from ..workspace import Workspace
 from .typesetting import status_mark
 
 
 @lru_cache(maxsize=1024)
 def caption(heading: Heading) -> Content:
+    """A headword with its homograph number and part of speech."""
     word = literal(titled(heading))
     return joined(word, literal(heading.pos, f"italic {MUTED}"))
 
 
-class HeadwordRows(Rows[Heading], can_focus=False):
+class HeadwordRows(PagedList[Heading], can_focus=False):
     """A heading without an id stands for a searched word that has no entry."""
 
     def row(self, item: Heading, is_cursor: bool) -> Content:
@@ -35,116 +44,148 @@ class HeadwordRows(Rows[Heading], can_focus=False):
 
 
 class HeadwordsPane(Vertical):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "step(-1)", priority=True),
-        Binding("down", "step(1)", priority=True),
-        Binding("pageup", "page(-1)", priority=True),
-        Binding("pagedown", "page(1)", priority=True),
-    ]
+    """A search box over the list. Its keys are `keymap.HEADWORDS`."""
 
-    def __init__(
-        self, dictionary: Dictionary, corpus: Corpus, on_move: Callable[[], object], **options: Any
-    ) -> None:
+    BINDINGS: ClassVar[list[BindingType]] = [*keymap.HEADWORDS]
+
+    @dataclass
+    class Browsed(Message):
+        """The user has moved to this row, or the list is empty."""
+
+        heading: Heading | None
+
+    class Left(Message):
+        """The user has finished searching."""
+
+    def __init__(self, workspace: Workspace, **options: Any) -> None:
         super().__init__(**options)
-        self.dictionary, self.corpus = dictionary, corpus
-        self.search = Line(placeholder="/ search", compact=True, id="search")
-        self.rows = HeadwordRows(self._moved)
+        self.search = Line(
+            placeholder=f"{key_name('main.search')} search", compact=True, id="search"
+        )
+        self.rows = HeadwordRows()
         self.status: Status | None = None
-        self._on_move, self._query, self._extra = on_move, "", 0
-        self._quiet = False
-        self._slid = False
+        """Set while only entries of one status are listed."""
+        self._dictionary = workspace.dictionary
+        self._corpus = workspace.corpus
+        self._query = ""
+        self._extra_rows = 0
+        self._is_browsing = False
+        """Whether the other panes are to follow the list, once it is filled."""
+        self._marked_before = ""
+        self._has_slid = False
         """Whether the open entry has left a filtered list, so that the next is under the cursor."""
 
     def compose(self) -> ComposeResult:
         yield self.search
         yield self.rows
 
-    def on_mouse_down(self) -> None:
-        self.search.focus()
-
-    def on_input_changed(self) -> None:
-        if (query := typed(self.search.value)) == self._query:
-            return
-        self._query = query
-        # What is neither a headword nor in the corpus is the start of a word: skip its row.
-        begun = (
-            query
-            and not self.dictionary.lookup(query)
-            and not self.corpus.search(query, limit=1).total
-        )
-        self.reload(1 if begun else 0, follow=True)
-
-    def action_step(self, step: int) -> None:
-        self.on_input_changed()
-        slid, self._slid, self._quiet = self._slid, False, False
-        if slid and step > 0:
-            self._on_move()
-        else:
-            self.rows.action_step(step)
-
-    def action_page(self, step: int) -> None:
-        self._quiet = False
-        self.rows.action_page(step)
-
-    def reload(self, cursor: int | None = None, *, follow: bool = False) -> None:
-        """With `follow`, the other panes then show the row under the cursor."""
-        query = self._query
-        self._extra = int(bool(query) and not self.dictionary.lookup(query))
-        extra = [Heading("", query, 0, "", "new", 0)] * self._extra
-        fetch = partial(self._fetch, query, self.status, extra)
-        empty = partial(literal, "None yet.", MUTED)
-        self.rows.show(fetch, empty, self.rows.cursor if cursor is None else cursor)
-        self._quiet = self.rows.loading_page and not follow
-        self._count()
-        if follow:
-            self._slid = False
-            self._on_move()
+    def reload(self, cursor: int | None = None, *, browse: bool = False) -> None:
+        """List the headwords afresh. With `browse`, the other panes then follow the cursor."""
+        has_no_entry = self._query and not self._dictionary.lookup(self._query)
+        extra = [Heading("", self._query, 0, "", "new", 0)] if has_no_entry else []
+        self._extra_rows = len(extra)
+        self._is_browsing = browse
+        fetch = partial(self._fetch, self._query, self.status, extra)
+        self.rows.show(fetch, lambda: "None yet.", self.rows.cursor if cursor is None else cursor)
 
     def point_at(self, word: str, entry_id: str) -> None:
         """Follow what was opened elsewhere."""
         current = self.rows.current
         if self.status:
+            self._marked_before = current.id if current else ""
             self.reload()
-            now = self.rows.current
-            self._slid |= bool(current and now and now.id != current.id)
         elif entry_id and current and current.id == entry_id:
             self.reload()
         elif entry_id:
-            self.clear(entry_id)
+            self._list_all(entry_id)
         else:
             self._set_query(word)
             self.reload(0)
 
-    def clear(self, entry_id: str) -> None:
-        self._set_query("")
-        self.reload(self.dictionary.position(entry_id) if entry_id else 0)
-
-    def filter(self, status: Status | None) -> None:
+    def list_by_status(self, status: Status | None) -> None:
+        """List only the entries of this status, or with None all."""
         self._set_query("")
         self.status = status
-        self.reload(0, follow=True)
+        self.reload(0, browse=True)
+
+    def _list_all(self, entry_id: str) -> None:
+        self._set_query("")
+        self.reload(self._dictionary.position(entry_id) if entry_id else 0)
 
     def _set_query(self, query: str) -> None:
         self.search.value = literal(query).plain
-        self.status, self._query = None, typed(self.search.value)
+        self.status = None
+        self._query = typed(self.search.value)
 
     def _fetch(
         self, query: str, status: Status | None, extra: list[Heading], offset: int, limit: int
     ) -> tuple[Sequence[Heading], int]:
         first = extra if offset == 0 else []
-        found = self.dictionary.search(
+        found = self._dictionary.search(
             query, status=status, offset=max(offset - len(extra), 0), limit=limit - len(first)
         )
-        return first + found, self.dictionary.count(query, status=status) + len(extra)
+        return first + found, self._dictionary.count(query, status=status) + len(extra)
 
-    def _count(self) -> None:
+    def _is_only_begun(self, query: str) -> bool:
+        """What is neither a headword nor in the corpus is the start of a word."""
+        return not self._dictionary.lookup(query) and not self._corpus.search(query, limit=1).total
+
+    @on(Input.Changed)
+    def _query_changed(self) -> None:
+        if (query := typed(self.search.value)) != self._query:
+            self._query = query
+            self._search(query)
+
+    @flow
+    async def _search(self, query: str) -> None:
+        skips_its_row = query and await off_thread(self._is_only_begun, query)
+        self.reload(1 if skips_its_row else 0, browse=True)
+
+    @on(PagedList.Filled)
+    def _filled(self) -> None:
+        if self.rows.is_fetching:
+            return
         title = f"Headwords · {self.status}" if self.status else "Headwords"
-        entitle(self, title, f"{max(self.rows.total - self._extra, 0):,}")
+        entitle(self, title, f"{max(self.rows.total - self._extra_rows, 0):,}")
+        marked = self.rows.current
+        if self._is_browsing:
+            self._browse()
+        elif self._marked_before and marked and marked.id != self._marked_before:
+            self._has_slid = True
+        self._marked_before = ""
 
-    def _moved(self) -> None:
-        self._count()
-        if self._quiet:
-            self._quiet = False
+    @on(PagedList.Moved)
+    def _browse(self) -> None:
+        self._has_slid = False
+        if self.rows.current or not self.rows.total:  # Otherwise its page is on the way.
+            self.post_message(self.Browsed(self.rows.current))
+
+    def on_mouse_down(self) -> None:
+        self.search.focus()
+
+    def action_up(self) -> None:
+        self._has_slid = False
+        self.rows.action_step(-1)
+
+    def action_down(self) -> None:
+        if self._has_slid:
+            self._browse()
         else:
-            self._slid = False
-            self._on_move()
+            self.rows.action_step(1)
+
+    def action_page_up(self) -> None:
+        self.rows.action_page(-1)
+
+    def action_page_down(self) -> None:
+        self.rows.action_page(1)
+
+    def action_open(self) -> None:
+        marked = self.rows.current
+        if marked and marked.id and not self.status:
+            self._list_all(marked.id)  # Show the entry among its neighbours.
+        self.post_message(self.Left())
+
+    def action_clear(self) -> None:
+        marked = self.rows.current
+        self._list_all(marked.id if marked else "")
+        self.post_message(self.Left())

@@ -1,4 +1,4 @@
-"""What the desk can list: a word's corpus lines, the review queue, or given sentences."""
+"""What the corpus pane can list: a word's corpus lines, the review queue, or given sentences."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,9 +7,10 @@ from typing import Protocol
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Dictionary
 from lexiplug.language.detection import detect_language
+from lexiplug.senses.citations import Citation
 
+from ..user_keys import key_name
 from ..widgets.text import counted
-from .proposals import Citation
 
 ORDERS = {
     "good": "good examples first",
@@ -21,17 +22,29 @@ ORDERS = {
 
 
 class Listing(Protocol):
-    def fetch(self, offset: int, limit: int) -> tuple[Sequence[Citation], int]: ...
+    """Lines for the corpus pane, with the words that go round them."""
 
-    def title(self, total: int) -> str: ...
+    def fetch(self, offset: int, limit: int) -> tuple[Sequence[Citation], int]:
+        """A page of lines, and how many there are in all."""
 
-    def caption(self) -> str: ...
+    def title(self, total: int) -> str:
+        """For the pane's top border."""
 
-    def when_empty(self) -> str: ...
+    def caption(self) -> str:
+        """For the pane's bottom border."""
+
+    def when_empty(self) -> str:
+        """Why there is no line, and what to do about it."""
+
+
+def _way_back() -> str:
+    return f"{key_name('corpus.back')} returns to the corpus"
 
 
 @dataclass(frozen=True)
 class Concordance:
+    """A word's corpus lines, in an order and under filters."""
+
     corpus: Corpus
     word: str
     order: str = "good"
@@ -63,6 +76,7 @@ class Concordance:
         return lines, page.total
 
     def filters(self) -> list[str]:
+        """The filters that are on, in words."""
         active = {
             f"as {self.pos}": self.pos,
             f"with “{self.containing}”": self.containing,
@@ -79,17 +93,24 @@ class Concordance:
         return " · ".join([*self.filters(), ORDERS[self.order]]) if self.word else ""
 
     def when_empty(self) -> str:
+        texts, paste = key_name("main.texts"), key_name("main.paste")
         if self.filters():
-            return "No line passes the filter. Press Esc to lift it."
+            return f"No line passes the filter. Press {key_name('corpus.back')} to lift it."
         if not self.corpus.sources():
-            return "No corpus yet. Press C to add your texts, or p to paste a sentence."
+            return (
+                f"No corpus yet. Press {texts} to add your texts, or {paste} to paste a sentence."
+            )
         if not self.word:
-            return "Press W for the corpus's frequent words, or / to look one up."
-        return "The corpus lacks this word. Press p to paste a sentence, or C to add texts."
+            worklist, search = key_name("main.worklist"), key_name("main.search")
+            return f"Press {worklist} for the corpus's frequent words, or {search} to look one up."
+        advice = f"Press {paste} to paste a sentence, or {texts} to add texts."
+        return f"The corpus lacks this word. {advice}"
 
 
 @dataclass(frozen=True)
 class ReviewQueue:
+    """The lines that have stored drafts waiting for a decision."""
+
     dictionary: Dictionary
     lang: str
 
@@ -109,7 +130,7 @@ class ReviewQueue:
         return f"Review · {counted(total, 'line')} left"
 
     def caption(self) -> str:
-        return "esc returns to the corpus"
+        return _way_back()
 
     def when_empty(self) -> str:
         return "Nothing to review. “lexiplug suggest CORPUS --save” fills this queue."
@@ -117,6 +138,8 @@ class ReviewQueue:
 
 @dataclass(frozen=True)
 class FixedLines:
+    """Given lines, such as a pasted sentence."""
+
     heading: str
     citations: Sequence[Citation]
 
@@ -127,7 +150,7 @@ class FixedLines:
         return self.heading
 
     def caption(self) -> str:
-        return "esc returns to the corpus"
+        return _way_back()
 
     def when_empty(self) -> str:
         return ""

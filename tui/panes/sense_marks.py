@@ -4,16 +4,13 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
+from lexiplug.references import ReferenceSense
+from lexiplug.senses.groups import is_sure
 from lexiplug.senses.types import LookedUp, SenseMatch
 
 from ..widgets.text import MUTED, joined, literal
 
 MARGIN = 4
-_SURE = 0.6
-
-
-def is_sure(fit: SenseMatch) -> bool:
-    return bool(fit.match and fit.match.score >= _SURE and not fit.new_sense)
 
 
 def margin(fit: SenseMatch | None, *, with_pos: bool) -> Content:
@@ -27,6 +24,7 @@ def margin(fit: SenseMatch | None, *, with_pos: bool) -> Content:
 
 
 def verdict(fit: SenseMatch | None) -> str:
+    """How well a line fits a sense, in words."""
     if not fit or not (match := fit.match):
         return ""
     name = " ".join(filter(None, (match.pos, "sense", match.sense)))
@@ -36,6 +34,7 @@ def verdict(fit: SenseMatch | None) -> str:
 
 
 def looked_up(each: LookedUp) -> Content:
+    """Somebody's definition, with its source."""
     return joined(
         literal(each.headword, "bold"),
         literal(each.pos, "italic $secondary"),
@@ -44,6 +43,17 @@ def looked_up(each: LookedUp) -> Content:
     )
 
 
+def reference_sense(sense: ReferenceSense) -> Content:
+    """A sense of a reference, with its grammar, labels and source."""
+    return joined(
+        literal(sense.pos or "", "italic $secondary"),
+        literal(f"({', '.join(sense.labels)})" if sense.labels else "", "italic $secondary"),
+        literal(sense.definition),
+        literal(f"— {'your dictionary' if sense.house else sense.source}", MUTED),
+    )
+
+
 def nearest(found: Sequence[LookedUp]) -> Content:
+    """The note under a word that has no senses."""
     heading = literal("Nearest definitions, looked up:" if found else "", MUTED)
     return joined(heading, *map(looked_up, found), by="\n")

@@ -1,11 +1,11 @@
 """An entry as it would print, in parts that the cursor can rest on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from textual.content import Content
 
-from lexiplug.dictionary import Dictionary, Entry, Example, Form, Provenance, Reference, Sense
+from lexiplug.dictionary import Dictionary, Entry, Example, Form, Reference, Sense, editing
 from lexiplug.dictionary.display import citation, reference_text, titled
 
 from ..widgets.lists import Block
@@ -27,36 +27,40 @@ class Part:
 
     @property
     def place(self) -> tuple[str, str, int | None, int | None]:
+        """Identifies the part across edits of its entry."""
         return self.entry.id, self.sense.id if self.sense else "", self.example, self.reference
 
     @property
     def references(self) -> tuple[Reference, ...]:
+        """The cross-references of the part's sense, or else of its entry."""
         return (self.sense or self.entry).references
+
+    def with_references(self, references: tuple[Reference, ...]) -> Entry:
+        """The entry, with these in place of the part's `references`."""
+        if self.sense:
+            return editing.update_sense(self.entry, self.sense.id, references=references)
+        return replace(self.entry, references=references)
 
     @property
     def name(self) -> str:
+        """Such as "sense 2 of bank"."""
         word = titled(self.entry)
         return f"sense {self.number} of {word}" if self.sense else word
 
 
+def sense_name(entry: Entry, sense_id: str) -> str:
+    """Such as "sense 2 of bank"."""
+    number, sense = next(pair for pair in entry.numbered_senses() if pair[1].id == sense_id)
+    return Part(entry, sense, number).name
+
+
 def status_mark(status: str) -> Content:
+    """A circle that fills as an entry goes from new to final."""
     return literal(*_MARKS.get(status, ("●", "$success")))
 
 
-def history_of(provenance: Provenance | None) -> str:
-    if provenance is None:
-        return ""
-    who = {
-        "typed": f"typed by {provenance.author}",
-        "imported": f"imported from {provenance.source}",
-        "drafted": f"drafted by {provenance.model}",
-    }[provenance.kind]
-    editor = provenance.editor or provenance.author
-    outcome = f"{provenance.outcome} by {editor}" if provenance.outcome else ""
-    return " · ".join(filter(None, (who, outcome, provenance.at[:10])))
-
-
 def marked(example: Example, style: str = "") -> Content:
+    """A sentence with its headword in bold."""
     content = literal(example.text, style)
     return content.stylize("bold", *example.span) if example.span else content
 
@@ -75,6 +79,7 @@ def _notes(notes: Sequence[str]) -> Iterator[Content]:
 
 
 def head(entry: Entry) -> Content:
+    """The headword with its pronunciation, grammar and labels."""
     return joined(
         literal(titled(entry), "bold $primary"),
         *(literal(f"/{each.strip('/')}/", MUTED) for each in entry.pronunciations),
@@ -86,6 +91,7 @@ def head(entry: Entry) -> Content:
 
 
 def wording(sense: Sense) -> Content:
+    """A sense without its number and examples."""
     text = joined(
         literal(sense.definition),
         literal(f"‘{sense.gloss}’" if sense.gloss else ""),
@@ -100,6 +106,7 @@ def wording(sense: Sense) -> Content:
 
 
 def sense_choices(entry: Entry) -> list[Block[Part]]:
+    """An entry's senses, for a picker."""
     name = f"{titled(entry)} {entry.pos}".strip()
     return [
         Block(Part(entry, sense, number), wording(sense), literal(f"{name} {number}  ", "$primary"))
@@ -125,6 +132,7 @@ def _references(dictionary: Dictionary, owner: Part, indent: int) -> Iterator[Bl
 
 
 def typeset(dictionary: Dictionary, entry: Entry, indent: int = 0) -> Iterator[Block[Part]]:
+    """The whole entry, followed by its subentries."""
     etymology = literal(f"Origin: {entry.etymology}" if entry.etymology else "", MUTED)
     bare = literal("" if entry.senses or entry.references else "no senses yet", f"italic {MUTED}")
     body = joined(head(entry), etymology, *_notes(entry.notes), bare, by="\n")

@@ -1,132 +1,148 @@
-"""The app's side of the drafting process: what is wanted, what is running, what has come back."""
+"""The drafting process as the screens see it: what is wanted, running and come back."""
 
-import asyncio
-import pickle
-from asyncio.subprocess import DEVNULL, PIPE, Process
-from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
+
+from textual.app import App
+from textual.worker import Worker
 
 from lexiplug.drafting import Request, Result
+from lexiplug.errors import LexiplugError
 
-from .worker import LENGTH_BYTES, Failure, Loading, Opener, Partial, Ready, child_command, frame
+from ..messages import DrafterUpdated
+from . import tasks
+from .child import ChildProcess, TaskFailed
+from .protocol import Loading, Note, Opener
 
-_COMMAND = child_command(f"{__package__}.worker")
-_CRASHED = "The model stopped, perhaps for lack of memory. Free some, or use --model compact."
+
+@dataclass(frozen=True, slots=True)
+class Ready:
+    """The model of this name is loaded."""
+
+    name: str
 
 
-class Assistant:
-    """Drafts one request at a time in a child process, which starts when first needed."""
+@dataclass(frozen=True, slots=True)
+class Unavailable:
+    """Why the model could not be loaded, or has stopped."""
 
-    def __init__(self, opener: Opener) -> None:
-        self.opener = opener
-        self.db: Path | None = None
-        self.state: Loading | Ready | Failure | None = None
-        """None while no model is running and none has failed."""
+    text: str
+
+
+DrafterState = Loading | Ready | Unavailable | None
+"""None while no model is running and none has failed."""
+
+
+class DrafterProcess:
+    """Drafts one request at a time, and posts `DrafterUpdated` to the app's screens."""
+
+    def __init__(self, app: App[Any], opener: Opener) -> None:
+        self.state: DrafterState = None
         self.running: Request | None = None
         self.partial: list[str] = []
+        """The running request's drafts so far."""
         self.results: dict[Request, Result] = {}
-        self.listeners: list[Callable[[], object]] = []
-        self._wanted: list[Request] = []
-        self._cancelled = False
+        self.is_off = False
+        """Set when the user stops the model, so that moving about does not start it again."""
+        self._app = app
+        self._opener = opener
+        self._db: Path | None = None
+        self._child = ChildProcess(opener)
+        self._worker: Worker[None] | None = None
         self._ready: Ready | None = None
-        self._process: Process | None = None
-        self._task: asyncio.Task[None] | None = None
+        self._wanted: list[Request] = []
+        self._is_interrupted = False
+
+    def use(self, db: Path) -> None:
+        """Draft for this dictionary, which has its own model and style."""
+        if db != self._db:
+            self.reload()
+            self._db = db
+            self._child = ChildProcess(partial(self._opener, db=db))
+
+    def reload(self) -> None:
+        """Forget the model and its drafts: the dictionary's model or references have changed."""
+        self.results.clear()
+        self._end(None)
 
     def want(self, *requests: Request) -> None:
         """Draft these, most urgent first, and drop whatever was wanted before."""
+        if isinstance(self.state, Unavailable):
+            return
         self._wanted = [each for each in dict.fromkeys(requests) if each not in self.results]
-        if self.running and self._wanted[:1] != [self.running] and not self._cancelled:
-            self._cancelled, self.partial = True, []
-            self._send(None)
-        if self._wanted and self.state is None:
-            self.state = Loading("Starting the model")
-            self._task = asyncio.create_task(self._run(self._wanted[0].usage.lang))
-        if isinstance(self.state, Failure):
-            self._wanted = []
-        self._advance()
+        if self.running and self._wanted[:1] != [self.running] and not self._is_interrupted:
+            self._is_interrupted = True
+            self.partial = []
+            self._child.interrupt()
+        if self._wanted and (not self._worker or self._worker.is_finished):
+            self.state = self._ready or Loading("Starting the model")
+            work = partial(self._work, self._wanted[0].usage.lang)
+            self._worker = self._app.run_worker(work, group="drafting")
         self._announce()
 
-    def use(self, db: Path | None, *, reload: bool = False) -> None:
-        """A dictionary has its own model and style. With `reload`, its model may have changed."""
-        if reload or db != self.db:
-            self.db = db
-            self.results.clear()
-            self.stop()
+    def turn_on(self) -> None:
+        """Let the next request start the model, though it was stopped or has failed."""
+        self.is_off = False
+        if isinstance(self.state, Unavailable):
+            self._end(None)
 
-    def unsubscribe(self, *listeners: Callable[[], object]) -> None:
-        self.listeners = [each for each in self.listeners if each not in listeners]
-
-    def stop(self) -> None:
-        """End the process at once, and forget any failure; the next request starts another."""
-        if self._task:
-            self._task.cancel()
+    def turn_off(self) -> None:
+        """Free the model's memory."""
+        self.is_off = True
         self._end(None)
 
-    def forget_failure(self) -> None:
-        if isinstance(self.state, Failure):
-            self.stop()
-
     async def close(self) -> None:
-        process = self._process
-        self.listeners.clear()
-        self.stop()
-        if process:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(process.wait(), 0.3)
+        """End the process, as the app ends."""
+        self._end(None)
+        await self._child.close()
 
-    def _end(self, state: Failure | None) -> None:
-        if self._process and self._process.returncode is None:
-            with suppress(ProcessLookupError):
-                self._process.kill()
-        self._process = self._task = self._ready = self.running = None
-        self.state, self._wanted, self.partial = state, [], []
+    def _end(self, state: Unavailable | None) -> None:
+        if self._worker:
+            self._worker.cancel()
+        self._child.stop()
+        self._worker = self._ready = self.running = None
+        self.state = state
+        self._wanted = []
+        self.partial = []
         self._announce()
 
     def _announce(self) -> None:
-        for listener in self.listeners:
-            listener()
+        for screen in self._app.screen_stack:
+            screen.post_message(DrafterUpdated())
 
-    def _send(self, message: object) -> None:
-        if self._process and self._process.stdin:
-            self._process.stdin.write(frame(message))
-
-    def _advance(self) -> None:
-        if isinstance(self.state, Ready) and self._wanted and not self.running:
-            self.running, self._cancelled = self._wanted[0], False
-            self._send(self.running)
-
-    async def _run(self, lang: str) -> None:
+    async def _work(self, lang: str) -> None:
         try:
-            # In a session of its own, Ctrl-C in $EDITOR does not reach it.
-            self._process = await asyncio.create_subprocess_exec(
-                *_COMMAND, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True
-            )
-            self._send(partial(self.opener, lang=lang, db=self.db))
-            while self._process and (pipe := self._process.stdout):
-                length = int.from_bytes(await pipe.readexactly(LENGTH_BYTES))
-                self._hear(pickle.loads(await pipe.readexactly(length)))
-        except (asyncio.IncompleteReadError, OSError):
-            self._end(Failure(_CRASHED))
+            if not self._ready:
+                name = await self._child.run(partial(tasks.load_model, lang=lang), self._hear)
+                self.state = self._ready = Ready(name)
+                self._announce()
+            while self._wanted:
+                await self._draft(self._wanted[0])
+        except LexiplugError as error:
+            self._worker = None
+            self._end(Unavailable(str(error)))
 
-    def _hear(self, message: Loading | Ready | Partial | Failure | Result) -> None:
-        if isinstance(message, Ready):
-            self.state = self._ready = message
-        elif isinstance(message, Loading):
-            # Within a request, this means that a server has stopped and the model loads here.
-            if self.running or not self._ready:
-                self.state = message
-        elif isinstance(message, Partial):
-            self.state, self.partial = self._ready, [] if self._cancelled else message.texts
-        elif request := self.running:
-            self.state, self.running, self.partial = self._ready, None, []
-            if isinstance(message, Failure):
-                message = Result(request.usage, (), "", message.text)
-            if not self._cancelled:
-                self._wanted.remove(request)
-                self.results[request] = message
-        elif isinstance(message, Failure):
-            self._end(message)
-        self._advance()
+    async def _draft(self, request: Request) -> None:
+        self.running = request
+        self._is_interrupted = False
+        try:
+            result = await self._child.run(partial(tasks.draft, request=request), self._hear)
+        except TaskFailed as error:
+            result = Result(request.usage, (), "", str(error))
+        if not self._is_interrupted:
+            self._wanted.remove(request)
+            self.results[request] = result
+        self.state = self._ready
+        self.running = None
+        self.partial = []
+        self._announce()
+
+    def _hear(self, note: Note) -> None:
+        if isinstance(note, Loading):
+            self.state = note
+        else:
+            self.state = self._ready
+            self.partial = [] if self._is_interrupted else note.texts
         self._announce()

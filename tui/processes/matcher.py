@@ -1,65 +1,77 @@
 """Keeps the senses of the lines in view matched, in the background and as the entry changes."""
 
-import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
+
+from textual.message import Message
+from textual.widget import Widget
+from textual.worker import Worker
 
 from lexiplug.errors import LexiplugError
 from lexiplug.senses.types import LookedUp, SenseMatch
 from lexiplug.usage import Usage
 
-from .senses import SenseProcess
-from .threads import off_thread
+from . import tasks
+from .child import ChildProcess
 
 
-class Matcher:
-    def __init__(self, process: SenseProcess | None, on_change: Callable[[], object]) -> None:
-        self.process, self._on_change = process, on_change
+class LinesMatched(Message, bubble=False):
+    """The matcher has new answers, or has failed."""
+
+
+class LineMatcher:
+    """Works as a worker of `owner`, and posts `LinesMatched` to it."""
+
+    def __init__(self, owner: Widget, finder: ChildProcess | None) -> None:
         self.fits: dict[Usage, SenseMatch] = {}
         """Those from before an edit stay until they are replaced, so that nothing flickers."""
-        self.near: dict[Usage, list[LookedUp]] = {}
+        self.nearest: dict[Usage, list[LookedUp]] = {}
         self.failure = ""
+        self._owner = owner
+        self._finder = finder
         self._fresh: set[Usage] = set()
         self._lines: Sequence[Usage] = ()
-        self._unknown: Usage | None = None
-        self._task: asyncio.Task[None] | None = None
+        self._undefined: Usage | None = None
+        self._worker: Worker[None] | None = None
 
-    def want(self, lines: Sequence[Usage], unknown: Usage | None) -> None:
-        """Match `lines`, and look up the nearest definitions to a word without senses."""
-        self._lines, self._unknown = lines, unknown
-        if self.process and not self.failure and (not self._task or self._task.done()):
-            self._task = asyncio.create_task(self._work())
+    def want(self, lines: Sequence[Usage], undefined: Usage | None) -> None:
+        """Match `lines`, and look up the definitions nearest to a word that has no senses."""
+        self._lines = lines
+        self._undefined = undefined
+        if self._finder and not self.failure and (not self._worker or self._worker.is_finished):
+            self._worker = self._owner.run_worker(partial(self._work, self._finder), group="match")
 
     def invalidate(self) -> None:
-        self._fresh, self.near = set(), {}
+        """Ask again about every line: the dictionary has changed."""
+        self._fresh = set()
+        self.nearest = {}
 
     def stop(self) -> None:
-        if self._task:
-            self._task.cancel()
-        self._task, self.failure = None, ""
-        if self.process:
-            self.process.stop()
+        """Free the encoder's memory."""
+        if self._worker:
+            self._worker.cancel()
+        self._worker = None
+        self.failure = ""
+        if self._finder:
+            self._finder.stop()
 
-    async def _work(self) -> None:
+    async def _work(self, finder: ChildProcess) -> None:
         try:
-            while await self._step():
-                self._on_change()
+            while await self._step(finder):
+                self._owner.post_message(LinesMatched())
         except LexiplugError as error:
             self.failure = str(error)
-            self._on_change()
+            self._owner.post_message(LinesMatched())
 
-    async def _step(self) -> bool:
-        fresh, near = self._fresh, self.near  # an edit meanwhile replaces them
+    async def _step(self, finder: ChildProcess) -> bool:
+        fresh, nearest = self._fresh, self.nearest  # an edit meanwhile replaces them
+        undefined = self._undefined
         if stale := [line for line in self._lines if line not in fresh]:
-            self.fits.update(zip(stale, await self._call("match", stale), strict=True))
+            fits = await finder.run(partial(tasks.match, usages=stale))
+            self.fits.update(zip(stale, fits, strict=True))
             fresh.update(stale)
-        elif (unknown := self._unknown) and unknown not in near:
-            near[unknown] = await self._call("nearest", unknown, 3, True)
+        elif undefined and undefined not in nearest:
+            nearest[undefined] = await finder.run(partial(tasks.nearest, usage=undefined))
         else:
             return False
         return True
-
-    async def _call(self, method: str, *arguments: object) -> Any:
-        assert self.process
-        return await off_thread(partial(self.process.call, method, *arguments))

@@ -1,280 +1,225 @@
-"""The main screen. It keeps the panes in step; what the keys do is in `keymap`."""
+"""The main screen, and the commands that work in all of its panes."""
 
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from pathlib import Path
+from typing import ClassVar
 
-from textual import events
-from textual.app import ComposeResult
-from textual.binding import BindingType
-from textual.containers import Container
-from textual.content import Content
-from textual.screen import Screen
-from textual.timer import Timer
+from textual import events, work
+from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
-from lexiplug.corpus.store import Corpus
-from lexiplug.dictionary import Dictionary, Entry
-from lexiplug.dictionary.references import title_of
-from lexiplug.errors import LexiplugError
-
 from .. import keymap
-from ..actions.lines import draft_sentence
-from ..forms.recovery import recover
-from ..panes.corpus import Desk
-from ..panes.entry import EntryPane
-from ..panes.headwords import HeadwordsPane
-from ..panes.listings import Concordance, ReviewQueue
-from ..panes.proposals import Citation, Proposals
-from ..processes.senses import SenseProcess
-from ..processes.worker import Failure, Loading, Ready
-from ..widgets.dialogs import KeyBar, Step
-from ..widgets.text import MUTED, joined, literal, spread
+from ..actions import corpus, dictionary, exchange, house_style, lines, senses, settings, wiktionary
+from ..actions.recovery import recover
+from ..demo import open_demo
+from ..flows import ask, flow, post
+from ..forms.entry import entry_form
+from ..messages import DictionaryClosed
+from ..panes.listings import ReviewQueue
+from ..preferences import Preferences
+from ..processes.download import WiktionaryDownload
+from ..processes.threads import off_thread
+from ..user_keys import key_name
+from ..widgets.help import help_notice, palette
+from ..widgets.text import KEY, MUTED, joined, literal
+from ..workspace import Workspace
+from .panes import PanesScreen
+from .training import Training, TrainingLog, training_form
 
-if TYPE_CHECKING:
-    from ..app import LexiplugApp
 
-_POLL_SECONDS = 2.0
-_MESSAGE_SECONDS = 6.0
+class MainScreen(PanesScreen):
+    """Its keys are `keymap.MAIN`. It starts with `first_import`, or else with any unsaved work."""
 
-
-class Workbench(Screen[None]):
-    app: "LexiplugApp"
-    BINDINGS: ClassVar[list[BindingType]] = keymap.bindings()
-    words: HeadwordsPane
-    entry: EntryPane
-    desk: Desk
-    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [*keymap.MAIN]
 
     def __init__(
         self,
-        dictionary: Dictionary,
-        proposals: Proposals,
-        senses: SenseProcess | None,
-        first_entry: str,
+        workspace: Workspace,
+        *,
+        training: Training,
+        download: WiktionaryDownload,
+        first_entry_id: str = "",
+        first_import: Path | None = None,
     ) -> None:
-        super().__init__()
-        self.dictionary, self.corpus, self.proposals = dictionary, Corpus(dictionary), proposals
-        self.words = HeadwordsPane(dictionary, self.corpus, self.browse, classes="pane")
-        self.entry = EntryPane(dictionary, self._show_keys, classes="pane")
-        self.desk = Desk(
-            proposals, Concordance(self.corpus, ""), self.entry, senses, self._follow_selection
-        )
-        self.top, self.keys = KeyBar(id="top"), KeyBar(id="keys")
-        self.first_step: Step = partial(recover, self)
-        self._first_entry = first_entry
-        self._revision, self._title, self._waiting = 0, "", 0
-        self._message = Content()
-        self._message_timer: Timer | None = None
+        super().__init__(workspace, first_entry_id)
+        self._training = training
+        self._download = download
+        self._first_import = first_import
 
-    def compose(self) -> ComposeResult:
-        self._fit()
-        yield self.top
-        yield Container(self.words, self.entry, self.desk, id="panes")
-        yield self.keys
-
-    def on_mount(self) -> None:
-        self.set_interval(_POLL_SECONDS, self._poll)
-
-    def on_unmount(self) -> None:
-        self.proposals.assistant.unsubscribe(self._model_changed)
-
-    def _model_changed(self) -> None:
-        self.desk.drafts.show_drafts()
-        self._show_top()
-        self._show_keys()
-
-    def start(self) -> object:
-        """Fill the mounted panes, and take the first step."""
-        self._take_stock()
-        self.proposals.assistant.listeners.append(self._model_changed)
-        if entry := self.dictionary.get(self._first_entry):
-            self.open(entry.headword, entry)
+    @flow
+    async def begin(self) -> None:
+        """Take the first step, once the screen is on show."""
+        if self._first_import:
+            await exchange.run_import(self.workspace, exchange.ImportOptions(self._first_import))
         else:
-            self.words.reload()
-            self.browse()
-        self.focus_lines()
-        if backup := self.dictionary.migration_backup:
-            self.say(f"Upgraded the file. The old one is {backup.name}")
-        return self.first_step()
+            await recover(self.app, self.workspace)
 
-    @property
-    def lang(self) -> str:
-        """As models and word lists name it; empty while unknown."""
-        return self.app.lang or self.dictionary.settings.language
+    @work(group="offer", exit_on_error=False)
+    async def offer_wiktionary(self, preferences: Preferences) -> None:
+        """Once only, and as a line: a dialog that came unasked would take the keys being typed."""
+        if preferences.has_offered_wiktionary:
+            return
+        if await off_thread(wiktionary.is_worth_offering, self.workspace):
+            preferences.has_offered_wiktionary = True
+            preferences.save()
+            offer = literal("The English Wiktionary would make better drafts.", "$secondary")
+            key = literal(key_name("main.wiktionary"), KEY)
+            self.offer.show(joined(offer, key, literal("tells its size first.", MUTED)))
+            self.offer.display = True
 
-    # Keeping the panes in step
+    def follow_training(self, *, succeeded: bool) -> None:
+        """Draft again, with the model that is now the dictionary's."""
+        self.corpus_pane.resume()
+        outcome = "finished" if succeeded else "failed"
+        advice = f"{key_name('main.retrain')} shows its log."
+        self.top_bar.say(f"Retraining has {outcome}. {advice}", "$accent")
 
-    def open(self, word: str, entry: Entry | None = None, sense_id: str = "") -> None:
-        """Show a word, or one of its entries, in every pane."""
-        entry = entry or self.entry_of(word)
-        self.words.point_at(word, entry.id if entry else "")
-        self.entry.open(word, entry, sense_id)
-        self._list_lines()
+    @flow
+    async def on_paste(self, event: events.Paste) -> None:
+        post(await off_thread(lines.pasted, self.workspace, self.entry_pane.word, event.text))
 
-    def entry_of(self, word: str) -> Entry | None:
-        return next(iter(self.dictionary.lookup(word, exact=True)), None)
+    # Moving about
 
-    def browse(self) -> None:
-        heading = self.words.rows.current
-        entry = self.dictionary.get(heading.id) if heading and heading.id else None
-        self.entry.open(heading.headword if heading else "", entry)
-        self._list_lines()
+    def action_search(self) -> None:
+        self.set_focus(self.headwords.search)
+        self.headwords.search.select_all()
 
-    def _list_lines(self) -> None:
-        listed = self.desk.concordance
-        if self.desk.listing is not listed or listed.word != self.entry.word or not listed.word:
-            self.desk.show(Concordance(self.corpus, self.entry.word, listed.order))
+    def action_next_pane(self) -> None:
+        self.step_focus(1)
 
-    def _follow_selection(self) -> None:
-        line = self.desk.selection
-        if line and (line.headword != self.entry.word or line.sense_id):
-            self.entry.open(line.headword, self._entry_for(line), line.sense_id)
-        self._show_keys()
+    def action_previous_pane(self) -> None:
+        self.step_focus(-1)
 
-    def _entry_for(self, line: Citation) -> Entry | None:
-        """Among homographs, the one with the line's sense, or else the one marked in the list."""
-        marked = self.words.rows.current
-        return max(
-            self.dictionary.lookup(line.headword, exact=True),
-            key=lambda entry: (
-                any(sense.id == line.sense_id for sense in entry.all_senses()),
-                marked is not None and marked.id == entry.id,
-            ),
-            default=None,
-        )
+    def action_next_headword(self) -> None:
+        self.headwords.action_down()
 
-    def changed(self, message: str = "", entry: Entry | None = None, sense_id: str = "") -> None:
-        """Redraw after a change to the dictionary, showing `entry` if it is about one."""
-        self._take_stock()
-        self.desk.rematch()
-        shown = self.entry.entry and self.dictionary.get(self.entry.entry.id)
-        if entry and shown and entry.parent_id == shown.id and not self.desk.has_focus_within:
-            within = self.entry.current and self.entry.current.entry.id == entry.id
-            entry, sense_id = shown, sense_id or ("" if within else entry.id)
-        entry = entry or shown or self.entry_of(self.entry.word)
-        word = entry.headword if entry else self.entry.word
-        self.entry.open(word, entry, sense_id)
-        selection = self.desk.selection
-        if isinstance(self.desk.listing, ReviewQueue):
-            self.words.reload()
-            self.desk.reload()
-        elif word != (selection.headword if selection else self.desk.concordance.word):
-            self.open(word, entry, sense_id)
-        else:
-            if word == self.desk.concordance.word:
-                self.words.point_at(word, entry.id if entry else "")
-            else:
-                self.words.reload()
-            self.desk.drafts.show_drafts()
-        if message:
-            self.say(f"✓ {message}")
+    def action_previous_headword(self) -> None:
+        self.headwords.action_up()
 
-    def save(self, entry: Entry, label: str, sense_id: str = "") -> None:
-        self.changed(label, self.dictionary.save(entry, label), sense_id)
+    def action_review(self) -> None:
+        self.corpus_pane.show(ReviewQueue(self.workspace.dictionary, self.workspace.lang))
+        self.set_focus(self.corpus_pane.lines)
 
-    def corpus_changed(self, message: str) -> None:
-        self.desk.show(replace(self.desk.concordance, source_id=None))
-        self.say(message)
+    @flow
+    async def action_search_definitions(self) -> None:
+        await dictionary.search_definitions(self.workspace)
 
-    def _take_stock(self) -> None:
-        self.proposals.reload()
-        self._revision, self._waiting = self.dictionary.revision(), self.dictionary.review_count()
-        self._title = title_of(self.dictionary)
-        self._show_top()
+    @flow
+    async def action_find_by_meaning(self) -> None:
+        await senses.find_by_meaning(self.workspace)
 
-    def _poll(self) -> None:
-        if self.is_active:
-            with suppress(LexiplugError):  # The next action will report it.
-                if self.dictionary.revision() != self._revision:
-                    self.changed("Updated with changes made elsewhere")
+    @flow
+    async def action_by_status(self) -> None:
+        self.headwords.list_by_status(await dictionary.choose_status(self.workspace))
+        self.set_focus(self.headwords.search)
 
-    def on_screen_resume(self) -> None:
-        if self.desk.selection:
-            self.desk.prepare_soon()
+    @flow
+    async def action_worklist(self) -> None:
+        await corpus.worklist(self.workspace)
 
-    # Focus, and the two bars
+    # The dictionary and its corpus
 
-    def focus_on(self, widget: Widget) -> None:
-        self.set_focus(widget)
-        self._fit()
-        self._show_keys()
+    @flow
+    async def action_undo(self) -> None:
+        await dictionary.step_history(self.workspace, "Undo", self.workspace.dictionary.undo)
 
-    def step_focus(self, step: int) -> None:
-        order: list[Widget] = [
-            self.words.search,
-            self.entry,
-            self.desk.lines,
-            self.desk.drafts.list,
-        ]
-        at = order.index(self.focused) if self.focused in order else 0
-        self.focus_on(order[(at + step) % len(order)])
+    @flow
+    async def action_redo(self) -> None:
+        await dictionary.step_history(self.workspace, "Redo", self.workspace.dictionary.redo)
 
-    def focus_lines(self) -> None:
-        empty = not self.desk.lines.total and not self.desk.lines.loading_page
-        self.focus_on(self.entry if empty and self.entry.entry else self.desk.lines)
+    @flow
+    async def action_new_entry(self) -> None:
+        word = "" if self.entry_pane.entry else self.entry_pane.word
+        post(await ask(entry_form(self.workspace, "", word)))
 
-    def on_descendant_focus(self) -> None:
-        if self.focused:
-            self.focus_on(self.focused)
+    @flow
+    async def action_paste(self) -> None:
+        post(await ask(lines.sentence_form(self.workspace, self.entry_pane.word)))
 
-    def _fit(self) -> None:
-        """Set the classes that the stylesheet lays the panes out by. A change restyles them all."""
-        width, height = self.app.size
-        classes = {
-            "-narrow" if width < 100 else "-medium" if width < 140 else "-wide",
-            "-short" if height < 30 else "-tall",
+    @flow
+    async def action_texts(self) -> None:
+        await corpus.texts(self.workspace, then_worklist=not self.entry_pane.word)
+
+    @flow
+    async def action_import(self) -> None:
+        await exchange.run_import(self.workspace, await exchange.ask_import_options())
+
+    @flow
+    async def action_export(self) -> None:
+        await exchange.export(self.workspace)
+
+    @flow
+    async def action_verify(self) -> None:
+        await house_style.verify(self.workspace)
+
+    @flow
+    async def action_history(self) -> None:
+        await dictionary.history(self.workspace)
+
+    @flow
+    async def action_settings(self) -> None:
+        await settings.edit_settings(self.workspace)
+
+    @flow
+    async def action_house_rules(self) -> None:
+        await house_style.edit_rules(self.workspace)
+
+    @flow
+    async def action_statistics(self) -> None:
+        await dictionary.statistics(self.workspace)
+
+    @flow
+    async def action_back_up(self) -> None:
+        await dictionary.back_up(self.workspace)
+
+    # The model
+
+    @flow
+    async def action_retrain(self) -> None:
+        if not self._training.has_news:
+            db = self.workspace.dictionary.path
+            options = await ask(training_form(db))
+            self.corpus_pane.stop_models()  # Training needs their memory.
+            self._training.start(db, options)
+        await ask(TrainingLog(self._training))
+
+    @flow
+    async def action_wiktionary(self) -> None:
+        self.offer.display = False
+        await wiktionary.fetch(self.workspace, self._download)
+
+    def action_stop_model(self) -> None:
+        self.corpus_pane.stop_models()
+
+    # The app
+
+    def action_close(self) -> None:
+        self.post_message(DictionaryClosed())
+
+    @flow
+    async def action_demo(self, lang: str) -> None:
+        await open_demo(lang)
+
+    @flow
+    async def action_change_keys(self) -> None:
+        await settings.change_keys()
+
+    @flow
+    async def action_help(self) -> None:
+        await ask(help_notice())
+
+    @flow
+    async def action_palette(self) -> None:
+        tables: dict[Widget, list[Binding]] = {
+            self: keymap.MAIN,
+            self.corpus_pane: keymap.CORPUS,
+            self.entry_pane: keymap.ENTRY,
         }
-        if height < 30 and width < 140 and self.focused in (self.words.search, self.entry):
-            classes.add("-browsing")
-        if classes != self.classes:
-            self.set_classes(classes)
-
-    def on_resize(self) -> None:
-        self._fit()
-        self._show_top()
-        self._show_keys()
-
-    def on_paste(self, event: events.Paste) -> None:
-        self.app.call_next(self.app.perform, partial(draft_sentence, self, event.text))
-
-    def say(self, message: str, style: str = "$success") -> None:
-        self._message = literal(message, style)
-        if self._message_timer:
-            self._message_timer.stop()
-        if message:
-            self._message_timer = self.set_timer(_MESSAGE_SECONDS, partial(self.say, ""))
-        self._show_top()
-
-    def _model_state(self) -> Content:
-        match self.proposals.assistant.state:
-            case Ready(name):
-                return joined(literal("●", "$success"), literal(name, MUTED))
-            case Loading(_, share):
-                return literal("◌ loading" + ("" if share is None else f" {share:.0%}"), "$accent")
-            case Failure():
-                return literal("× no model", "$error")
-        return literal("○ model off" if self.desk.model_off else "", MUTED)
-
-    def _show_top(self) -> None:
-        name = joined(
-            literal("lexiplug", "bold $primary"),
-            literal(self._title),
-            literal("read-only" if self.dictionary.read_only else "", "$warning"),
-            by="  ",
-        )
-        waiting = literal(f"{self._waiting:,} to review (R)" if self._waiting else "", "$accent")
-        state = joined(waiting, self._model_state(), by="  ")
-        self.top.show(spread(self._message or name, state, self.app.size.width - 2))
-
-    def _show_keys(self) -> None:
-        self.keys.show(keymap.footer(self, self.app.size.width - 2))
-
-    def check_action(self, action: str, parameters: tuple[Any, ...]) -> bool:
-        return action != "key" or keymap.applies(self, *parameters)
-
-    async def action_key(self, index: int, is_character: bool) -> None:
-        await self.app.perform(partial(keymap.COMMANDS[index].run, self))
-        if self.is_attached:
-            self._show_keys()
+        in_use = self.focused.ancestors_with_self if self.focused else [self]
+        owners = {
+            binding: widget
+            for widget in sorted(tables, key=lambda widget: widget not in in_use)
+            for binding in sorted(tables[widget], key=keymap.has_own_key)
+            if binding.action != "palette" and not binding.action.startswith("mark_draft")
+        }
+        chosen = await ask(palette(list(owners)))
+        await self.app.run_action(chosen.action, owners[chosen])

@@ -1,110 +1,129 @@
 """The screen for putting a word's groups of lines right, and making an entry of them."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from functools import partial
+from typing import ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from lexiplug.dictionary import EditError
+from lexiplug.dictionary import EditError, StoredDraft
 from lexiplug.dictionary.storage.documents import dump
 from lexiplug.dictionary.types import BEST_EXAMPLES
 from lexiplug.drafting import Request
 from lexiplug.errors import LexiplugError
+from lexiplug.senses.citations import Citation
+from lexiplug.senses.groups import Group, Grouping, Wording
 
+from .. import keymap
+from ..flows import ask, flow
 from ..forms.base import Values
 from ..forms.fields import Field
-from ..forms.rewriting import RewritingForm
-from ..grouping import Group, Grouping, Wording, memory_key
+from ..forms.wording import Subject, WordingForm
+from ..messages import DictionaryChanged, Failed
 from ..panes import sense_marks
 from ..panes.concordance import KEYWORD
 from ..panes.drafts import caption, pending
-from ..widgets.dialogs import Dialog, Job, Picker
+from ..processes import tasks
+from ..processes.threads import off_thread
+from ..user_keys import key_name
+from ..widgets.dialogs import Dialog, Picker
+from ..widgets.jobs import in_child
+from ..widgets.key_bar import Hint, hints
 from ..widgets.lists import Block, Blocks
 from ..widgets.text import MUTED, counted, joined, literal, typed
-
-if TYPE_CHECKING:
-    from .main import Workbench
+from ..workspace import Workspace
 
 _FOLDED_LINES = 4
-_KEYS = (
-    ("e", "edit", "edit"),
-    ("n", "next_draft", "next"),
-    ("m", "merge", "merge"),
-    ("s", "split", "split"),
-    ("t", "transfer", "move"),
-    ("d", "toggle_wanted", "skip"),
-    ("space", "unfold", ""),
-)
-
-
 _Place = tuple[Group, int | None]
+"""A group, and one of its lines unless the cursor is on its heading."""
 
 
-class _GroupForm(RewritingForm):
-    def __init__(self, sorting: "Sorting", group: Group, wording: Wording) -> None:
-        self.sorting, self.group, self._original = sorting, group, wording[0]
+def memory_key(word: str) -> str:
+    """Where a word's grouping is kept among the dictionary's unsaved texts."""
+    return json.dumps(["sorting", word])
+
+
+class _GroupForm(WordingForm[Wording]):
+    """Edits a group's wording. `keep_typing` gets each version, to put out of a crash's reach."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        lines: list[Citation],
+        wording: Wording,
+        keep_typing: Callable[[Wording], object],
+    ) -> None:
+        self._first_draft, text = wording
+        self._keep_typing = keep_typing
         super().__init__(
-            f"Define “{sorting.word}”",
+            f"Define “{lines[0].headword}”",
             [Field("definition", "Definition", kind="prose")],
-            self._save,
-            read=lambda: {"definition": wording[1]},
+            self._wording,
+            workspace=workspace,
+            subject=lambda _: Subject(lines[0].headword, self._first_draft.pos),
+            sentences=lambda _: lines,
+            read=lambda: {"definition": text},
             verb="keep",
         )
-        grouping = sorting.grouping
-        self.checking(sorting.bench, lambda: (sorting.word, self._original.pos, ""))
-        self.rewriting(lambda: (grouping.lines[at] for at in grouping.evidence(group)))
 
     def on_text_area_changed(self) -> None:
         if self.is_active and (text := typed(self.prose.text)):
-            wording = self.draft or self._original, text
-            self.sorting.remember(self.sorting.grouping.with_wording(self.group, wording))
+            self._keep_typing((self.draft or self._first_draft, text))
 
-    def _save(self, values: Values) -> None:
+    def _wording(self, values: Values, rewrite: StoredDraft | None) -> Wording:
         if not values["definition"]:
             raise EditError("Type a definition, or press Esc.")
-        self.group.edited = self.draft or self._original, values["definition"]
-        self.sorting.regrouped(self.group)
+        return rewrite or self._first_draft, values["definition"]
 
 
-class Sorting(Dialog):
-    """The editor's work is kept among the unsaved texts until the screen is left."""
+class SenseGroupsScreen(Dialog[DictionaryChanged]):
+    """Its keys are `keymap.GROUPS`. The work is kept among the unsaved texts until it is left."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(key, action, priority=True) for key, action, _ in _KEYS
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*keymap.GROUPS]
 
-    def __init__(self, bench: "Workbench", grouping: Grouping, *, recovered: bool = False) -> None:
-        self.word, size = grouping.lines[0].headword, counted(len(grouping.lines), "line")
-        super().__init__(f"Senses of “{self.word}” · {size}", "save")
-        self.bench, self.assistant, self.grouping = bench, bench.proposals.assistant, grouping
-        self.list, self.message = Blocks[_Place](), Static(classes="message")
-        self._has_work, self._warned = recovered, False
+    def __init__(
+        self, workspace: Workspace, grouping: Grouping, *, recovered: bool = False
+    ) -> None:
+        self.word = grouping.lines[0].headword
+        super().__init__(
+            f"Senses of “{self.word}” · {counted(len(grouping.lines), 'line')}", "save"
+        )
+        self.workspace = workspace
+        self.grouping = grouping
+        self.list = Blocks[_Place]()
+        self.message = Static(classes="message")
+        self._drafter = workspace.drafter
+        self._has_work = recovered
+        self._warned = False
 
     def body(self) -> Iterable[Widget]:
         return self.list, self.message
 
-    def hints(self) -> list[tuple[str, str, str]]:
-        own = [(key, hint, f"screen.{action}") for key, action, hint in _KEYS if hint]
-        return own + super().hints()
+    def hints(self) -> list[Hint]:
+        return hints(keymap.GROUPS) + super().hints()
 
     def on_mount(self) -> None:
-        self.assistant.listeners.append(self._show)
-        self.assistant.forget_failure()
+        self._drafter.turn_on()
         self._show()
         if self._has_work:
-            self._say("This is what you were sorting when the app last closed.", "$success")
+            self._say("This is what you were grouping when the app last closed.", "$success")
 
     def on_screen_resume(self) -> None:
         """A form may have had the model, and have kept a wording that was then given up."""
         self._carry_on()
 
-    def on_unmount(self) -> None:
-        self.assistant.unsubscribe(self._show)
+    def on_drafter_updated(self) -> None:
+        self._show()
+
+    def on_failed(self, message: Failed) -> None:
+        message.stop()
+        self._say(message.text)
 
     def on_resize(self) -> None:
         self._show()
@@ -112,39 +131,43 @@ class Sorting(Dialog):
     # Keeping up with changes
 
     def _request(self, group: Group) -> Request:
-        return self.grouping.proposal(group).request(self.bench.proposals.count)
+        drafts = self.workspace.drafts
+        return self.grouping.request(group, drafts.count, drafts.hint)
 
     def _wordings(self) -> dict[Group, Wording]:
-        return self.grouping.wordings(self.assistant.results, self.bench.proposals.count)
+        drafts = self.workspace.drafts
+        return self.grouping.wordings(self._drafter.results, drafts.count, drafts.hint)
 
-    def regrouped(self, *at: Group) -> None:
+    def _regrouped(self, *at: Group) -> None:
         self.grouping.tidy()
-        self._has_work, self._warned = True, False
+        self._has_work = True
+        self._warned = False
         self._show(next(group for group in at if group.lines))
         self._carry_on()
 
     def _carry_on(self) -> None:
         if self._has_work:
-            self.remember(self.grouping)
+            self._remember(self.grouping)
         else:
             self._forget()
         waiting = (group for group in self.grouping.groups if group.wanted and not group.edited)
-        self.assistant.want(*map(self._request, waiting))
+        self._drafter.want(*map(self._request, waiting))
 
-    def remember(self, grouping: Grouping) -> None:
+    def _remember(self, grouping: Grouping) -> None:
         try:
-            self.bench.dictionary.unsaved.put(memory_key(self.word), dump(grouping))
+            self.workspace.dictionary.unsaved.put(memory_key(self.word), dump(grouping))
         except LexiplugError as error:
             self._say(f"This work would not survive a crash. {error}")
 
     def _forget(self) -> None:
         with suppress(OSError):
-            self.bench.dictionary.unsaved.drop(memory_key(self.word))
+            self.workspace.dictionary.unsaved.drop(memory_key(self.word))
 
     # Showing
 
     def _headings(self) -> dict[Group, Block[_Place]]:
-        wordings, headings = self._wordings(), {}
+        wordings = self._wordings()
+        headings = {}
         for number, group in enumerate(self.grouping.groups, 1):
             about = [
                 counted(len(group.lines), "line"),
@@ -159,21 +182,23 @@ class Sorting(Dialog):
 
     def _definition(self, group: Group, wording: Wording | None) -> Content:
         if not group.wanted:
-            return literal("skipped; d drafts it", f"italic {MUTED}")
+            return literal(f"skipped; {key_name('groups.skip')} drafts it", f"italic {MUTED}")
         if wording:
             draft, text = wording
             # The warnings were about the model's wording.
             shown = draft if text == draft.text else replace(draft, text=text, warnings=())
             return caption(shown, "bold")
-        if self._request(group) in self.assistant.results:
+        if self._request(group) in self._drafter.results:
             return literal(
                 "No draft passed the checks. Move a line, or skip the group.", "$warning"
             )
-        return pending(self.assistant.state)
+        return pending(self._drafter.state)
 
     def _line(self, group: Group, at: int, is_example: bool) -> Block[_Place]:
-        usage, width = self.grouping.lines[at].usage, (self.list.size.width or 70) - 5
-        (start, end), side = usage.span, width // 2 - 4
+        usage = self.grouping.lines[at].usage
+        start, end = usage.span
+        width = (self.list.size.width or 70) - 5
+        side = width // 2 - 4
         left = literal(usage.context[max(0, start - side) : start])
         body = left.pad_left(max(0, side - left.cell_length)) + literal(usage.form, KEYWORD)
         body = (body + literal(usage.context[end : end + width])).truncate(width, ellipsis=True)
@@ -187,7 +212,9 @@ class Sorting(Dialog):
             shown = lines if group.unfolded else lines[:_FOLDED_LINES]
             blocks += [heading, *(self._line(group, each, each in examples) for each in shown)]
             if more := len(lines) - len(shown):
-                note = literal(f"{more:,} more; space shows them", f"italic {MUTED}")
+                note = literal(
+                    f"{more:,} more; {key_name('groups.unfold')} shows them", f"italic {MUTED}"
+                )
                 blocks.append(Block((group, None), note, Content("    ")))
         places = [block.value for block in blocks]
         self.list.show(blocks, places.index((at, None)) if at else self.list.cursor)
@@ -213,81 +240,82 @@ class Sorting(Dialog):
         group.unfolded = not group.unfolded
         self._show(group)
 
-    def action_toggle_wanted(self) -> None:
+    def action_skip(self) -> None:
         group, _ = self._current
         group.wanted = not group.wanted
-        self.regrouped(group)
+        self._regrouped(group)
 
     def action_next_draft(self) -> None:
         group, _ = self._current
         if group.edited:
-            return self._say("You have edited this definition. Press e to change it.")
+            return self._say(
+                f"You have edited this one. Press {key_name('groups.edit')} to change it."
+            )
         group.choice += 1
         self._show()
         self._carry_on()
 
-    def action_edit(self) -> None:
+    @flow
+    async def action_edit(self) -> None:
         group, _ = self._current
         if not (wording := self._wordings().get(group)):
-            return self._say("The group has no draft yet.")
-        self.app.push_screen(_GroupForm(self, group, wording))
+            raise EditError("The group has no draft yet.")
+        lines = [self.grouping.lines[at] for at in self.grouping.evidence(group)]
 
-    def action_merge(self) -> None:
+        def keep_typing(so_far: Wording) -> None:
+            self._remember(self.grouping.with_wording(group, so_far))
+
+        group.edited = await ask(_GroupForm(self.workspace, lines, wording, keep_typing))
+        self._regrouped(group)
+
+    @flow
+    async def action_merge(self) -> None:
         group, _ = self._current
-
-        def merge(other: Group) -> None:
-            self.regrouped(self.grouping.merge(group, other))
-
         if not (others := self._others(group)):
-            return self._say("There is no other group.")
-        self.app.push_screen(Picker("Merge with which group?", others, merge, verb="merge"))
+            raise EditError("There is no other group.")
+        other = await ask(Picker("Merge with which group?", others, verb="merge"))
+        self._regrouped(self.grouping.merge(group, other))
 
-    def action_split(self) -> None:
-        (group, _), process = self._current, self.bench.desk.matcher.process
-        if not process:
-            return self._say("Splitting needs sense matching, which is off.")
+    @flow
+    async def action_split(self) -> None:
+        group, _ = self._current
         if len(group.lines) < 2:
-            return self._say("A group of one line cannot be split.")
-        usages = [self.grouping.lines[at].usage for at in group.lines]
+            raise EditError("A group of one line cannot be split.")
+        task = partial(tasks.halve, usages=[self.grouping.lines[at].usage for at in group.lines])
+        halves = await in_child("Splitting", self.workspace.require_finder(), task)
+        self.grouping.split(group, halves)
+        self._regrouped(group)
 
-        def split(parts: list[list[int]]) -> None:
-            self.grouping.split(group, parts)
-            self.regrouped(group)
-
-        self.app.push_screen(Job("Splitting", lambda _: process.call("group", usages, 2), split))
-
-    def action_transfer(self) -> None:
+    @flow
+    async def action_move_line(self) -> None:
         group, line = self._current
         if line is None:
-            return self._say("Go down to a line first; t then moves it to another group.")
+            raise EditError("Go down to a line first. It can then be moved to another group.")
+        cursor = self.list.cursor
+        new = Block(Group([], wanted=True), literal("a new group"), literal("+ "))
+        target = await ask(Picker("Move the line to", [*self._others(group), new], verb="move"))
+        self.grouping.move(line, group, target)
+        self._regrouped(group, target)
+        self.list.go_to(cursor)
 
-        def move(target: Group) -> None:
-            cursor = self.list.cursor
-            self.grouping.move(line, group, target)
-            self.regrouped(group, target)
-            self.list.go_to(cursor)
-
-        new = Block(Group([], True), literal("a new group"), literal("+ "))
-        choices = [*self._others(group), new]
-        self.app.push_screen(Picker("Move the line to", choices, move, verb="move"))
-
-    def action_submit(self) -> None:
-        wordings, wanted = self._wordings(), [each for each in self.grouping.groups if each.wanted]
+    @flow
+    async def action_submit(self) -> None:
+        wordings = self._wordings()
+        wanted = [group for group in self.grouping.groups if group.wanted]
+        skip = key_name("groups.skip")
         if not wanted:
-            return self._say("Every group is skipped. Press d on one to draft it.")
+            raise EditError(f"Every group is skipped. Press {skip} on one to draft it.")
         if any(group not in wordings for group in wanted):
-            return self._say("A group has no draft yet. Wait for it, or skip it with d.")
-        try:
-            entry = self.bench.dictionary.accept_drafts([wordings[group] for group in wanted])
-        except LexiplugError as error:
-            return self._say(str(error))
-        saved = counted(len({wordings[group][1] for group in wanted}), "sense")
+            raise EditError(f"A group has no draft yet. Wait for it, or skip it with {skip}.")
+        chosen = [wordings[group] for group in wanted]
+        entry = await off_thread(self.workspace.dictionary.accept_drafts, chosen)
         self._forget()
-        self.leave(lambda: self.bench.changed(f"Saved {saved}", entry))
+        saved = counted(len({text for _, text in chosen}), "sense")
+        self.answer(DictionaryChanged(f"Saved {saved}", entry))
 
     def action_cancel(self) -> None:
         if self._has_work and not self._warned:
             self._warned = True
             return self._say("Not saved. Press Esc again to discard your changes.")
         self._forget()
-        self.leave()
+        self.answer(None)

@@ -4,43 +4,68 @@ import asyncio
 import os
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, STDOUT, Process
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar
 
-from textual.binding import Binding, BindingType
+from textual.app import App
+from textual.binding import BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
+from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
+from textual.worker import Worker
 
 from lexiplug.dictionary import EditError
 
+from .. import keymap
 from ..forms.base import Form, Values
 from ..forms.fields import Field
 from ..widgets.dialogs import Dialog
+from ..widgets.key_bar import Hint, hint, hints
 from ..widgets.text import inert
-
-if TYPE_CHECKING:
-    from .main import Workbench
 
 _COMMAND = (sys.executable, "-P", "-u", "-m", "lexiplug", "train")
 _LOG_WIDTH = 70
+_OWN_EXIT_CODES = (0, 1, 2)
+"""Any other is the system's: a negative one on POSIX, a very large one on Windows."""
+
+
+@dataclass
+class TrainingEnded(Message):
+    """The run has ended by itself."""
+
+    succeeded: bool
 
 
 class Training:
-    """One run. It goes on while the editor works; stopped, it can be resumed."""
+    """The app's one run. It goes on while the editor works; stopped, it can be resumed.
 
-    def __init__(self, arguments: Sequence[str], on_end: Callable[[bool], object]) -> None:
-        self.lines: list[str] = ["Starting"]
-        self.is_running = True
-        self.is_read = False
-        """Whether the log has been on screen since the run ended."""
+    `options` are given to every run.
+    """
+
+    def __init__(self, app: App[Any], options: Sequence[str]) -> None:
+        self.lines: list[str] = []
+        self.is_running = False
+        self.has_news = False
+        """Whether a run is going on, or has ended since its log was last on screen."""
+        self._app = app
+        self._options = options
         self._process: Process | None = None
-        self._task = asyncio.create_task(self._run(arguments, on_end))
+        self._worker: Worker[None] | None = None
 
-    async def _run(self, arguments: Sequence[str], on_end: Callable[[bool], object]) -> None:
+    def start(self, db: Path, options: Sequence[str]) -> None:
+        """Begin a run on this dictionary. The app gets `TrainingEnded` after it."""
+        self.lines = ["Starting"]
+        self.is_running = self.has_news = True
+        self._process = None
+        run = self._run([f"--db={db}", *self._options, *options])
+        self._worker = self._app.run_worker(run, group="training")
+
+    async def _run(self, arguments: Sequence[str]) -> None:
         self._process = process = await asyncio.create_subprocess_exec(
             *_COMMAND,
             *arguments,
@@ -52,10 +77,11 @@ class Training:
         )
         while process.stdout and (line := await process.stdout.readline()):
             self._hear(line.decode(errors="replace").rstrip())
-        code, self.is_running = await process.wait(), False
-        if code < 0:
+        code = await process.wait()
+        self.is_running = False
+        if code not in _OWN_EXIT_CODES:
             self.lines.append("The run was killed, perhaps for lack of memory. It can be resumed.")
-        on_end(code == 0)
+        self._app.post_message(TrainingEnded(succeeded=code == 0))
 
     def _hear(self, line: str) -> None:
         # A step's progress lines share the words before their figures, and replace each other.
@@ -64,7 +90,9 @@ class Training:
         self.lines.append(line)
 
     async def stop(self) -> None:
-        self._task.cancel()
+        """End the run, if there is one."""
+        if self._worker:
+            self._worker.cancel()
         if self.is_running and self._process:
             with suppress(ProcessLookupError):
                 self._process.kill()
@@ -73,18 +101,21 @@ class Training:
         self.is_running = False
 
 
-class TrainingLog(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("s", "stop", priority=True)]
+class TrainingLog(Dialog[bool]):
+    """What the run has printed. Closing it leaves the run going."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [*keymap.TRAINING]
 
     def __init__(self, training: Training) -> None:
         super().__init__("Retraining")
-        self.training, self._log = training, Static()
+        self.training = training
+        self._log = Static()
 
     def body(self) -> Iterable[Widget]:
         yield VerticalScroll(self._log)
 
-    def hints(self) -> list[tuple[str, str, str]]:
-        return [("esc", "go on editing", "screen.cancel"), ("s", "stop the run", "screen.stop")]
+    def hints(self) -> list[Hint]:
+        return hint("dialog.cancel", "go on editing") + hints(keymap.TRAINING)
 
     def on_mount(self) -> None:
         self.query_one(VerticalScroll).anchor()
@@ -92,7 +123,7 @@ class TrainingLog(Dialog):
         self.set_interval(0.5, self._show)
 
     def _show(self) -> None:
-        self.training.is_read = not self.training.is_running
+        self.training.has_news = self.training.is_running
         self._log.update(Content(inert("\n".join(self.training.lines))))
 
     async def action_stop(self) -> None:
@@ -100,32 +131,21 @@ class TrainingLog(Dialog):
         self._show()
 
 
-def retrain(bench: "Workbench") -> Dialog:
-    from lexiplug.drafting.models import UNFINISHED, DictionaryModels
+def training_form(db: Path) -> Form[list[str]]:
+    """Asks how long to train. Its answer is the options for `Training.start`."""
+    from lexiplug.project.models import has_unfinished_run
 
-    if (training := bench.app.training) and not training.is_read:
-        return TrainingLog(training)
     fields = [Field("minutes", "Minutes", "Training time at most; 30 if empty. Judging follows.")]
-    if (DictionaryModels(bench.dictionary.path).next_folder() / UNFINISHED).exists():
+    if has_unfinished_run(db):
         choices = {"--resume": "go on with it", "--afresh": "drop it and start again"}
         fields.append(Field("unfinished", "Unfinished run", choices=choices))
-    return Form("Retrain on this dictionary", fields, partial(_start, bench), verb="start")
+    return Form("Retrain on this dictionary", fields, _options, verb="start")
 
 
-def _start(bench: "Workbench", values: Values) -> TrainingLog:
-    app, minutes = bench.app, values["minutes"].replace(",", ".")
-    if minutes and not (minutes.replace(".", "", 1).isdecimal() and float(minutes)):
-        raise EditError("Give the minutes as a number above 0.")
-
-    def ended(succeeded: bool) -> None:
-        app.assistant.use(app.assistant.db, reload=True)
-        if app.bench:
-            app.bench.desk.resume()
-            outcome = "finished" if succeeded else "failed"
-            app.bench.say(f"Retraining has {outcome}. T shows its log.", "$accent")
-
-    bench.desk.stop_model()  # Training needs its memory.
-    arguments = [f"--db={bench.dictionary.path}", *app.training_options]
-    arguments += filter(None, [minutes and f"--minutes={minutes}", values.get("unfinished")])
-    app.training = Training(arguments, ended)
-    return TrainingLog(app.training)
+def _options(values: Values) -> list[str]:
+    options = [values["unfinished"]] if "unfinished" in values else []
+    if minutes := values["minutes"].replace(",", "."):
+        if not (minutes.replace(".", "", 1).isdecimal() and float(minutes)):
+            raise EditError("Give the minutes as a number above 0.")
+        options.append(f"--minutes={minutes}")
+    return options

@@ -1,53 +1,38 @@
 """Lists with a cursor, which draw only the rows in view."""
 
-import asyncio
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import accumulate
 from typing import Any, ClassVar, Generic, TypeVar
 
-from textual import events, work
-from textual.binding import Binding, BindingType
+from textual import events
+from textual.binding import BindingType
 from textual.content import Content
 from textual.geometry import Region, Size
+from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from lexiplug.errors import LexiplugError
-
-from ..processes.threads import in_background
-from .text import MUTED, literal
+from .. import keymap
 
 T = TypeVar("T")
-Fetch = Callable[[int, int], tuple[Sequence[T], int]]
-"""From an offset and a limit to those items and the total."""
-
-_PAGE = 60
 _PLACEHOLDER_LINES = 16
-_PATIENCE = 0.08
-"""Seconds to wait for a page before drawing the list without it."""
 
 
-class CursorList(ScrollView, can_focus=True):
+class CursorList(ScrollView, can_focus=True, inherit_bindings=False):
+    """Items of one or more lines each. `placeholder` shows while there are none."""
+
     ALLOW_SELECT = False
     COMPONENT_CLASSES: ClassVar[set[str]] = {"list--cursor"}
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,k", "step(-1)", priority=True),
-        Binding("down,j", "step(1)", priority=True),
-        Binding("pageup,ctrl+u", "page(-1)", priority=True),
-        Binding("pagedown,ctrl+d", "page(1)", priority=True),
-        Binding("home,g", "end(-1)", priority=True),
-        Binding("end,G", "end(1)", priority=True),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*keymap.LIST]
 
-    def __init__(self, on_move: Callable[[], object] = lambda: None, **options: Any) -> None:
+    class Moved(Message):
+        """The cursor is on another item."""
+
+    def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.cursor = self.total = self.line_width = 0
-        self.moved = on_move
         self.placeholder = Content()
         self.auto_links = False
 
@@ -56,26 +41,32 @@ class CursorList(ScrollView, can_focus=True):
         return super().render_lines(crop)
 
     def line(self, y: int) -> Content:
+        """Line `y` of the whole list."""
         raise NotImplementedError
 
     def index_at(self, y: int) -> int:
+        """The item that line `y` belongs to."""
         return y
 
     def lines_of(self, index: int) -> range:
+        """The lines that an item takes."""
         return range(index, index + 1)
 
     def go_to(self, index: int) -> None:
+        """Move the cursor to an item, or as near to it as there is one."""
         index = max(min(index, self.total - 1), 0)
         if index != self.cursor:
             self.cursor = index
             self.reveal_cursor()
-            self.moved()
+            self.post_message(self.Moved())
 
     def reveal_cursor(self) -> None:
-        self._scroll_to_cursor()
+        """Scroll the cursor into view."""
+        self.scroll_to_cursor()
         self.refresh()
 
-    def _scroll_to_cursor(self) -> None:
+    def scroll_to_cursor(self) -> None:
+        """Like `reveal_cursor`, but nothing is redrawn unless it scrolls."""
         if self.total and self.size.height:
             lines = self.lines_of(self.cursor)
             region = Region(0, lines.start, 1, min(len(lines), self.size.height))
@@ -98,7 +89,9 @@ class CursorList(ScrollView, can_focus=True):
             self.go_to(self.index_at(offset.y + self.scroll_offset.y))
 
     def render_line(self, y: int) -> Strip:
-        width, style, content = self.line_width, self.visual_style, Content()
+        width = self.line_width
+        style = self.visual_style
+        content = Content()
         if self.total:
             y += self.scroll_offset.y
             if y < self.virtual_size.height:
@@ -112,6 +105,8 @@ class CursorList(ScrollView, can_focus=True):
 
 @dataclass(frozen=True)
 class Block(Generic[T]):
+    """An item of a list: a value, and how it is shown."""
+
     value: T
     body: Content
     lead: Content = Content()  # noqa: RUF009 (immutable)
@@ -121,18 +116,21 @@ class Block(Generic[T]):
 class Blocks(CursorList, Generic[T]):
     """A short list of items that wrap."""
 
-    def __init__(self, on_move: Callable[[], object] = lambda: None, **options: Any) -> None:
-        super().__init__(on_move, **options)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
         self.blocks: Sequence[Block[T]] = ()
         self._wrapped: list[Content] = []
         self._starts = [0]
 
     @property
     def current(self) -> T | None:
+        """The value under the cursor."""
         return self.blocks[self.cursor].value if self.blocks else None
 
     def show(self, blocks: Sequence[Block[T]], cursor: int = 0) -> None:
-        self.blocks, self.total = blocks, len(blocks)
+        """Replace the items."""
+        self.blocks = blocks
+        self.total = len(blocks)
         self.cursor = max(min(cursor, self.total - 1), 0)
         self.on_resize()
 
@@ -160,80 +158,3 @@ class Blocks(CursorList, Generic[T]):
 
     def lines_of(self, index: int) -> range:
         return range(self._starts[index], self._starts[index + 1])
-
-
-class Rows(CursorList, Generic[T]):
-    """A list of any length, one line an item, fetched a page at a time."""
-
-    def __init__(self, on_move: Callable[[], object] = lambda: None, **options: Any) -> None:
-        super().__init__(on_move, **options)
-        self.loading_page = False
-        self._fetch: Fetch[T] = lambda offset, limit: ((), 0)
-        self._pages: dict[int, Sequence[T]] = {}
-        self._when_empty: Callable[[], Content] = Content
-
-    def row(self, item: T, is_cursor: bool) -> Content:
-        raise NotImplementedError
-
-    @property
-    def current(self) -> T | None:
-        return self.item(self.cursor)
-
-    def item(self, index: int) -> T | None:
-        number, place = divmod(index, _PAGE)
-        if number not in self._pages and index < self.total:
-            self._load(number)
-        page = self._pages.get(number, ())
-        return page[place] if place < len(page) else None
-
-    def show(self, fetch: Fetch[T], when_empty: Callable[[], Content], cursor: int = 0) -> None:
-        self._fetch, self._pages, self._when_empty = fetch, {}, when_empty
-        self.cursor, self.total = cursor, 0
-        self.placeholder = literal("Searching…", MUTED)
-        self._load(cursor // _PAGE)
-        self.reveal_cursor()
-        self.call_after_refresh(self._scroll_to_cursor)  # The range follows the next layout.
-
-    def _load(self, number: int) -> None:
-        if self.loading_page:
-            return
-        pages, future = self._pages, in_background(partial(self._fetch, number * _PAGE, _PAGE))
-        if wait([future], _PATIENCE).done:
-            self._keep(number, future)
-        else:
-            self.loading_page = True
-            self._await_page(pages, number, future)
-
-    @work
-    async def _await_page(
-        self, pages: object, number: int, future: Future[tuple[Sequence[T], int]]
-    ) -> None:
-        with suppress(Exception):  # `_keep` reports it, unless the list has moved on.
-            await asyncio.wrap_future(future)
-        self.loading_page = False
-        if pages is self._pages:
-            self._keep(number, future)
-        elif not self._pages:
-            self._load(self.cursor // _PAGE)
-        if pages is not self._pages or number == self.cursor // _PAGE:
-            self.reveal_cursor()
-            self.moved()
-        self.refresh()
-
-    def _keep(self, number: int, future: Future[tuple[Sequence[T], int]]) -> None:
-        try:
-            self._pages[number], self.total = future.result()
-            if not self.total:
-                self.placeholder = self._when_empty()
-        except LexiplugError as error:
-            self._pages[number], self.total = (), 0
-            self.placeholder = literal(str(error), "$error")
-        self.cursor = max(min(self.cursor, self.total - 1), 0)
-        self.virtual_size = Size(0, self.total)
-
-    def on_resize(self) -> None:
-        self.reveal_cursor()
-
-    def line(self, y: int) -> Content:
-        item = self.item(y)
-        return literal("…", MUTED) if item is None else self.row(item, y == self.cursor)

@@ -1,10 +1,8 @@
 """Users' text on its way to the screen, and on its way in from the keyboard."""
 
 import unicodedata
-from collections.abc import Iterable
 
 from textual.content import Content
-from textual.style import Style
 from textual.widget import Widget
 
 from lexiplug.files.terminal import printable
@@ -36,6 +34,7 @@ def entitle(pane: Widget, title: str, subtitle: str = "") -> None:
 
 
 def joined(*parts: Content, by: str = " ") -> Content:
+    """The parts that are not empty, with `by` between them."""
     return Content(by).join(part for part in parts if part)
 
 
@@ -46,15 +45,5 @@ def spread(left: Content, right: Content, width: int) -> Content:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
+    """Such as "1 line" or "1,200 lines"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def key_hints(hints: Iterable[tuple[str, str, str]]) -> Content:
-    """A line of (key, meaning, action); a click on one runs its action."""
-    parts = (
-        Content.assemble((key, KEY), " ", (meaning, MUTED)).stylize(
-            Style.from_meta({"@click": action} if action else {})
-        )
-        for key, meaning, action in hints
-    )
-    return joined(*parts, by="  ")
