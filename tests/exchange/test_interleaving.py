@@ -153,12 +153,14 @@ class World:
         assert lost <= {*file.rewordings.values(), *file.removed}
         for new, old in file.rewordings.items():
             if old in self.expected:  # changed on one side only
-                assert new in held or new in conflicts or not file.removed.isdisjoint(lost)
+                assert new in held or new in conflicts
         self.gone |= lost
         self.expected = held
         file.is_changed = False
+        file.rewordings = {new: old for new, old in file.rewordings.items() if new not in held}
         if not report.conflicts:
-            file.rewordings, file.removed = {}, set()
+            file.rewordings.clear()
+            file.removed.clear()
 
     def undo_and_redo(self):
         if self.dictionary.undo():
