@@ -7,6 +7,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..language.folding import search_key
 from .storage.documents import load
+from .storage.location import sqlite_uri
 from .types import Entry, Settings
 
 _APPLICATION_ID = int.from_bytes(b"LXPG")
@@ -45,7 +46,7 @@ def _documents(path: Path, query: str, value: str) -> list[str]:
     options = "mode=ro" if Path(f"{file}-wal").exists() else "immutable=1"
     foreign = "not a lexiplug dictionary. Import it into one first."
     try:
-        with closing(sqlite3.connect(f"{file.as_uri()}?{options}", uri=True)) as connection:
+        with closing(sqlite3.connect(f"{sqlite_uri(file)}?{options}", uri=True)) as connection:
             if connection.execute("PRAGMA application_id").fetchone() != (_APPLICATION_ID,):
                 raise InputError(path, foreign)
             return [document for (document,) in connection.execute(query, [value])]

@@ -321,12 +321,6 @@ class Dictionary:
             review.pass_over(work, instead_of)
             return review.define(work, entry, text, provenance=credit, sense_id=sense_id, line=line)
 
-    def save_instead(self, entry: Entry, drafts: Iterable[StoredDraft], label: str) -> Entry:
-        """Store an entry, and take the drafts that it makes needless out of the queue."""
-        with self._history.changing(label) as work:
-            review.pass_over(work, drafts)
-            return writing.store(work, entry)
-
     # Drafts
 
     def save_drafts(self, drafts: Iterable[StoredDraft]) -> int:

@@ -19,6 +19,7 @@ from ..dictionary.languages import language_of
 from ..errors import InputError, LexiplugError
 from ..files.atomic import atomic_write, permissions_of
 from . import unreviewed
+from .editions import holds_unimported
 from .frame import left_behind
 from .overwriting import check_target
 from .reading import PROGRESS_STEP, options_of, rare_collections, recall
@@ -156,7 +157,9 @@ def _read_back(
     read_back = [unreviewed.recognised(entry) for entry in writer.read(job)]
     record.options.unread = options_of(job).unread
     written = [unreviewed.recognised(entry) for entry in snapshot.written]
-    dictionary.note_export(record, read_back=read_back, written=written, stored=snapshot.stored)
+    sources = [source for source in dictionary.sources() if source.format == writer.name]
+    if not holds_unimported(sources, read_back, written):
+        dictionary.note_export(record, read_back=read_back, written=written, stored=snapshot.stored)
 
 
 def _version_of(path: Path) -> tuple[int, int] | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from ..dictionary.storage.location import sqlite_uri
 from ..errors import InputError
 from ..files.atomic import WriteError, atomic_path
 from ..language.folding import search_key
@@ -44,7 +45,7 @@ def read_index(path: Path, word: str) -> list[tuple[str, str]]:
     """The (headword, record) pairs of the words that differ from `word` in case or accents only."""
     query = "SELECT headword, record FROM word WHERE key = ? ORDER BY rowid"
     # A connection for each word costs little, and can be used in any thread or process.
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as index:
+    with closing(sqlite3.connect(f"{sqlite_uri(path.absolute())}?immutable=1", uri=True)) as index:
         return index.execute(query, [search_key(word)]).fetchall()
 
 
