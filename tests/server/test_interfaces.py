@@ -1,14 +1,19 @@
 """The commands, the Python API, the server and the app answer alike for one dictionary."""
 
+import asyncio
 import json
 from dataclasses import fields
+from functools import partial
 
 import pytest
+from lexiplug.tui.processes import tasks
+from lexiplug.tui.processes.child import ChildProcess
 
 import lexiplug
 from lexiplug import Dictionary, Entry, Project, Request, Sense
 from lexiplug.client.schemas import Drafted, DraftRequest
 from lexiplug.dictionary.references import attach
+from lexiplug.drafting.records import result_record
 
 WORD, SENTENCE = "run", "She ran the shop for many years."
 MANAGE = "to be in charge of a business"
@@ -35,6 +40,15 @@ def as_json(record):
     return json.loads(json.dumps(record))
 
 
+async def in_the_apps_child(db, url):
+    child = ChildProcess(partial(Project, db, server=url))
+    request = Request(Project(db).usage_of(WORD, SENTENCE))
+    try:
+        return await child.run(partial(tasks.draft, request=request))
+    finally:
+        await child.close()
+
+
 def test_every_interface_sends_the_same_request_and_gives_the_same_answer(styled, start, cli):
     server = start({"house": styled})
     command = ("define", WORD, SENTENCE, "--db", styled.path, "--server", server.url, "--no-match")
@@ -47,6 +61,7 @@ def test_every_interface_sends_the_same_request_and_gives_the_same_answer(styled
     assert as_json(called.as_record()) == row
     assert server.ask(WORD, SENTENCE).json() == row
     assert set(row) == set(Drafted.model_fields)
+    assert as_json(result_record(asyncio.run(in_the_apps_child(styled.path, server.url)))) == row
 
     [asked] = set(server.engine.prepared)
     assert (asked.senses[0].definition, asked.vocabulary) == (MANAGE, {"go", "slow"})

@@ -18,7 +18,9 @@ def banking(start, tmp_path):
         yield start({"words": dictionary})
 
 
-def test_every_route(banking):
+def test_every_route(banking, monkeypatch):
+    monkeypatch.setattr("lexiplug.senses.synonyms._common_lemmas", lambda lang: ["money", "cat"])
+
     def post(route, **body):
         return banking.http.post(f"/v1/{route}", json={"headword": "bank"} | body).json()
 
@@ -41,18 +43,14 @@ def test_every_route(banking):
 
 
 def test_commands_have_their_own_server_encode_for_them(server, tmp_path, monkeypatch):
-    def caches():
-        """Apart for each use, or the server's answers would be found on disk."""
-        return lambda name: tmp_path / f"cache-{next(uses)}"
-
     uses, asked = count(), Mock(wraps=RemoteDrafter.vectors)
-    monkeypatch.setattr("lexiplug.senses.vectors.user_cache_path", caches())
     monkeypatch.setattr(RemoteDrafter, "vectors", lambda *given: asked(*given))
     db = write_words(tmp_path / "words.db")
     usages = [usage_of("bank", line, "en") for line in (MONEY_LINES[0], RIVER_LINES[0])]
 
     def matches(**options):
-        heard = []
+        heard, cache = [], tmp_path / f"cache-{next(uses)}"  # or the answers would be on disk
+        monkeypatch.setattr("lexiplug.senses.cache.user_cache_path", lambda name: cache)
         with open_senses(db, on_status=lambda text, _: heard.append(text), **options) as senses:
             return senses.match(usages), "Loading the sense selector" in heard
 
@@ -66,7 +64,7 @@ def test_commands_have_their_own_server_encode_for_them(server, tmp_path, monkey
 
 
 def test_dictionaries_share_one_selector(start, tmp_path, monkeypatch):
-    monkeypatch.setattr("lexiplug.senses.vectors.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("lexiplug.senses.cache.user_cache_path", lambda name: tmp_path / "cache")
     monkeypatch.setattr(Selector, "_shared", {})
     monkeypatch.setattr(Selector, "load", load := Mock(wraps=Selector.load))
     with (
