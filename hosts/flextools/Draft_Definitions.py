@@ -5,8 +5,10 @@ Copy this file into a folder under FlexTools' Modules. It needs only the standar
 
 from __future__ import annotations
 
+import hmac
 import json
 import os
+import secrets
 import ssl
 from collections.abc import Iterator
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
@@ -44,13 +46,33 @@ class Skip(Exception):
     """This example cannot be drafted from."""
 
 
-def _token(is_local: bool) -> str:
+def _token(connection: HTTPConnection) -> str:
+    """The token that the user set; else their own, if it is their server that has answered."""
     if token := os.environ.get("LEXIPLUG_TOKEN", "").strip():
         return token
     file = Path(os.environ.get("LOCALAPPDATA", ""), "lexiplug", "lexiplug", "server", "token")
-    if not (is_local and file.is_absolute() and file.is_file()):
+    if isinstance(connection, HTTPSConnection) or not (file.is_absolute() and file.is_file()):
         raise Stop("Start `lexiplug serve`, or set LEXIPLUG_TOKEN to the token of a team's server.")
-    return file.read_text("ascii").strip()
+    token = file.read_text("ascii").strip()
+    if not _has_token(connection, token):
+        raise Stop(
+            f"The program at {SERVER} is not your lexiplug server, so nothing was sent to it. "
+            "Start `lexiplug serve`, on another port if need be."
+        )
+    return token
+
+
+def _has_token(connection: HTTPConnection, token: str) -> bool:
+    """While no server runs, anyone's program may hold the port. Only the user's has the token."""
+    connection.connect()
+    connection.auto_open = 0  # the answer vouches for this connection and no other
+    host, port = connection.sock.getpeername()[:2]
+    challenge = secrets.token_hex(16)
+    connection.request("GET", "/health", headers={"Lexiplug-Challenge": challenge})
+    response = connection.getresponse()
+    response.read(1 << 16)
+    wanted = hmac.new(token.encode(), f"{host} {port} {challenge}".encode(), "sha256").hexdigest()
+    return hmac.compare_digest(response.getheader("Lexiplug-Proof", "").encode(), wanted.encode())
 
 
 def _call(path: str, body: dict[str, Any] | None = None) -> Any:
@@ -65,9 +87,9 @@ def _call(path: str, body: dict[str, Any] | None = None) -> Any:
             connection = HTTPConnection(url.netloc, timeout=_PATIENCE_SECONDS)
         else:
             raise Stop(f"{SERVER} must start with https://, or with http:// on this machine.")
-        token = _token(is_local=url.scheme == "http")
-        headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
         try:
+            token = _token(connection)
+            headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
             method, content = ("POST", json.dumps(body)) if body else ("GET", None)
             connection.request(method, path, content, headers)
             response = connection.getresponse()
@@ -104,7 +126,9 @@ def _drafts(headword: str, examples: list[str], lang: str) -> list[str]:
 
 
 def _draft_all(project: Any, report: Any, may_modify: bool) -> None:
-    lang = project.GetDefaultVernacularWS()[0].partition("-")[0]
+    # Drafts are in the language of the examples; flexlibs would assume the analysis language.
+    writing_system = project.GetDefaultVernacularWS()[0]
+    lang = writing_system.partition("-")[0]
     model = _call("/health")["model"]
     if lang not in model["languages"]:
         raise Stop(f"The project's language is '{lang}', which '{model['id']}' does not draft in.")
@@ -119,7 +143,7 @@ def _draft_all(project: Any, report: Any, may_modify: bool) -> None:
         headword = project.LexiconGetCitationForm(entry) or project.LexiconGetLexemeForm(entry)
         for sense in _senses(entry):
             examples = list(filter(None, map(project.LexiconGetExample, sense.ExamplesOS)))
-            if not examples or project.LexiconGetSenseDefinition(sense):
+            if not examples or project.LexiconGetSenseDefinition(sense, writing_system):
                 continue
             if field and project.LexiconGetFieldText(sense, field):
                 continue
@@ -131,11 +155,12 @@ def _draft_all(project: Any, report: Any, may_modify: bool) -> None:
             report.Info(f"{headword}: {' | '.join(drafts)}", project.BuildGotoURL(entry))
             drafted += 1
             if may_modify:
-                project.LexiconSetFieldText(sense, field, drafts[0])
+                project.LexiconSetFieldText(sense, field, drafts[0], writing_system)
     report.Info(f"Senses drafted by the model '{model['id']}': {drafted}")
 
 
 def main(project: Any, report: Any, may_modify: bool) -> None:
+    """What FlexTools runs. `may_modify` is false in a preview."""
     try:
         _draft_all(project, report, may_modify)
     except Stop as stop:

@@ -11,7 +11,10 @@ MAX_XLSX_ROWS = 1_048_576
 # Text that already starts with apostrophes gets one more, which makes the escape reversible.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 # An affix such as "-ko" or a number such as "-2" computes nothing.
-_LIVE = re.compile(r"\s*(?![+\-][\d.,]+\s*\Z)(?:=|[+\-@].*[(|!+*/^&=<>\d])", re.DOTALL)
+_LIVE = re.compile(
+    r"\s*(?:=|[+\-@](?:\$?[A-Z]{1,3}\$?\d+\b|.*(?:[(|!]|\d ?[-+*/^&=<>]|[+*/^&=<>] ?\d)))",
+    re.DOTALL,
+)
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _XML_ESCAPE = re.compile(r"_x((?![Dd][89A-Fa-f])[0-9A-Fa-f]{4})_")
 

@@ -52,7 +52,8 @@ def _understood(name: str) -> _Heading | None:
 def _named(words: Sequence[str]) -> _Heading | None:
     if found := _FIELDS.get("_".join(words)):
         return _Heading(*found)
-    if found := _FIELDS.get("_".join(word.removesuffix("s") for word in words)):
+    singular = "_".join(word.removesuffix("s") for word in words)
+    if "ids" not in words and (found := _FIELDS.get(singular)):  # these are of other entries
         return _Heading(found[0], found[1] + len(_FIELDS))
     return None
 
