@@ -64,7 +64,13 @@ def back_up(dictionary: Dictionary) -> None:
     dictionary.backup()
 
 
-JOBS = {"edit": edit, "import": import_, "corpus add": add_text, "export": export, "backup": back_up}
+JOBS = {
+    "edit": edit,
+    "import": import_,
+    "corpus add": add_text,
+    "export": export,
+    "backup": back_up,
+}
 
 
 def work(path: Path, pipe: Connection, seed: int, first: str) -> None:

@@ -220,6 +220,10 @@ class _Draft(Protocol):
     def pos(self) -> str: ...
     @property
     def warnings(self) -> tuple[str, ...]: ...
+    @property
+    def guided_by(self) -> str | None: ...
+    @property
+    def licence(self) -> str: ...
 
 
 class _Result(Protocol):
@@ -275,8 +279,8 @@ class StoredDraft:
                 warnings=draft.warnings,
                 sense_id=sense_id,
                 evidence=evidence,
-                guided_by=getattr(draft, "guided_by", None) or "",
-                licence=getattr(draft, "licence", None) or "",
+                guided_by=draft.guided_by or "",
+                licence=draft.licence,
             )
             for draft in result.drafts
         ]

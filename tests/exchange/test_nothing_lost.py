@@ -92,7 +92,11 @@ def test_a_dropped_column_leaves_its_field_alone(dictionary, load):
     [
         ("a.csv", "Term,Definition\nash,a tree\n", "Term,Xyz\nash,a tree\n"),
         ("a.csv", "Term,Definition,Description\nash,a tree,todo\n", "Term,Description\nash,todo\n"),
-        ("a.sfm", "\\lx ash\n\\de a tree\n\\xv It fell.\n", "\\lx ash\n\\zz a tree\n\\xv It fell.\n"),
+        (
+            "a.sfm",
+            "\\lx ash\n\\de a tree\n\\xv It fell.\n",
+            "\\lx ash\n\\zz a tree\n\\xv It fell.\n",
+        ),
     ],
 )
 def test_definitions_that_cannot_be_read_are_not_deleted(dictionary, load, name, text, later):
@@ -253,7 +257,9 @@ def test_outside_edits_are_taken_and_nothing_else_changes(dictionary, typed, tmp
 
 
 @pytest.mark.parametrize("extension", [".lift", ".sfm", ".csv"])
-def test_only_a_change_on_both_sides_since_the_export_conflicts(dictionary, load, export, extension):
+def test_only_a_change_on_both_sides_since_the_export_conflicts(
+    dictionary, load, export, extension
+):
     load("trees.csv", TREES)
     define(dictionary, "yew", 0, "before the export")
     sent = export(extension)
@@ -366,7 +372,7 @@ def test_other_tools_hear_only_of_the_deleted_entries_that_they_have(dictionary,
 
 
 def test_a_looked_up_definition_is_credited_in_the_report(dictionary, tmp_path):
-    entry, sense = dictionary.take_definition(Entry("ash"), "a tree", source="Woodbook", licence="CC0")
+    entry, _ = dictionary.take_definition(Entry("ash"), "a tree", source="Woodbook", licence="CC0")
     dictionary.save(editing.add_sense(entry, Sense("its wood")))
     lines = export_file(dictionary, tmp_path / "out.sfm").lines()
     assert "Definitions taken from Woodbook (CC0): 1" in lines
