@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --constraint constraints.txt --editable
 
-.PHONY: demo install test lint
+.PHONY: demo install test test-quick lint docs
 
 demo: install
 	$(BIN)/lexiplug demo $(ARGS)
@@ -12,6 +12,13 @@ install: $(VENV)/.installed
 
 test: $(VENV)/.installed-dev
 	$(BIN)/python -m pytest $(ARGS)
+
+# Leaves out the tests that load a real model, train one, or build the wheel.
+test-quick: $(VENV)/.installed-dev
+	$(BIN)/python -m pytest -m 'not slow' $(ARGS)
+
+docs: install
+	$(BIN)/python docs/commands.py
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -73,10 +73,13 @@ rows = 6
 """
 
 
-def write_decoder(folder, architecture="llama"):
+def write_decoder(folder, architecture="llama", spread=0.2):
     text = [" noun verb adjective adverb", *(" " + " ".join(row) for row in TOY)]
     tokenizer = random_backbones.learn_tokenizer(text, 512, ["<s>", "</s>"])
-    sizes = random_backbones.TINY_DECODER | {"model_type": architecture, "initializer_range": 0.2}
+    sizes = random_backbones.TINY_DECODER | {
+        "model_type": architecture,
+        "initializer_range": spread,
+    }
     return random_backbones.write_decoder(folder, tokenizer, sizes)
 
 

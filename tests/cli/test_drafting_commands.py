@@ -15,6 +15,8 @@ from lexiplug.dictionary import Dictionary, Entry, Example, Sense
 from lexiplug.model import hardware, vcdm
 from lexiplug.model.folder import STARTERS
 
+pytestmark = pytest.mark.slow
+
 COMPACT = ("--model", "compact")
 JSONL = (*COMPACT, "--format", "jsonl")
 STORY = (
@@ -27,8 +29,12 @@ STORY = (
 @pytest.fixture(scope="module", autouse=True)
 def backbones_loaded_once():
     loaded = cache(vcdm.load_transformer)
+
+    def load(folder, device, *, on_status, **options):
+        return loaded(folder, device, **options)
+
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(vcdm, "load_transformer", lambda folder, device, **_: loaded(folder, device))
+        patch.setattr(vcdm, "load_transformer", load)
         yield
 
 

@@ -66,6 +66,7 @@ def test_styling_twice_changes_nothing_more(style, text):
     assert styled(style, Draft(once, 0.5, "noun")) == [once]
 
 
+@pytest.mark.slow
 def test_real_drafts_follow_the_dictionary_and_not_its_accepted_drafts(cli, tmp_path):
     accepted = Provenance("drafted", outcome="accepted")
     with Dictionary.open(db := tmp_path / "d.db", create=True, lang="en") as dictionary:

@@ -1,7 +1,6 @@
 """The real `compact` model through the Python interface."""
 
 import re
-from itertools import combinations
 
 import pytest
 
@@ -9,9 +8,11 @@ from lexiplug.corpus.locate import usage_of
 from lexiplug.drafting import Request, open_drafter
 from lexiplug.drafting.judge import DraftJudge
 from lexiplug.drafting.local import LocalDrafter
+from lexiplug.drafting.sources import Sources
 from lexiplug.errors import LexiplugError
-from lexiplug.language import wording
 from lexiplug.model.memorised import MemorisedDefinitions
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -49,13 +50,32 @@ def test_three_sound_distinct_ranked_drafts_the_same_every_time(drafter):
         assert len(result.drafts) == 3
         scores = [draft.score for draft in result.drafts]
         assert scores == sorted(scores, reverse=True)
-        assert not any(wording.are_alike(*pair, "en") for pair in combinations(texts(result), 2))
+        # By patterns, and not by the checks that these drafts had to pass.
+        assert len({frozenset(text.split()) for text in texts(result)}) == 3
         for text in texts(result):
-            assert not wording.is_circular(text, result.usage.headword, "en")
-            assert not wording.stutters(text, "en")
-            assert not wording.is_unfinished(text, "en")
+            assert not re.search(rf"\b{result.usage.headword}(s|ed|ing|ning)?\b", text, re.I)
+            assert not re.search(r"\b(\w+) \1\b|\b(a|an|the|and|or)$|[,;(]$", text)
     assert list(drafter.draft(requests[::-1])) == results[::-1]
     assert list(drafter.draft(requests[:1])) == results[:1]
+
+
+@pytest.mark.parametrize(
+    ("word", "answer", "is_good"),
+    [
+        ("sway", " verb to move slowly from side to side", True),
+        ("gradually", " adverb little by little", True),
+        ("frequently", " adverb very often", True),
+        ("sway", " verb to be swaying gently", False),
+        ("sway", " verb to move or move or move", False),
+        ("sway", " verb to move like a", False),
+    ],
+)
+def test_the_search_lets_good_wording_through_token_by_token(drafter, word, answer, is_good):
+    asked, model = request(word, f"The word is {word}."), drafter.model
+    judge = DraftJudge(asked, model, Sources(asked, "", None), wanted=1, pos=None)
+    tokens = tuple(model.prompter.encode(answer))
+    goes_on = all(judge.may_go_on(tokens[:end]) for end in range(2, len(tokens) + 1))
+    assert (goes_on and judge.may_end(tokens)) == is_good
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,8 @@ from lexiplug.language import wording
 from lexiplug.language.lemmas import candidates
 from lexiplug.references import ReferenceSense
 
+pytestmark = pytest.mark.slow
+
 
 def sense(definition, pos="noun", *labels):
     return ReferenceSense(definition, "Our Reference", "CC0", pos, labels)

@@ -90,21 +90,31 @@ def test_a_damaged_store_of_weights_is_rebuilt(tmp_path, monkeypatch):
     assert torch.equal(load_transformer(tmp_path, CPU).logits(hidden), before)
 
 
-@pytest.mark.parametrize(("bits", "error"), [(8, 0.1), (4, 0.5)])
+@pytest.mark.parametrize(("bits", "error"), [(8, 0.035), (4, 0.18)])
 @torch.no_grad()
 def test_quantised_weights_keep_the_reference_logits(tmp_path, monkeypatch, bits, error):
     monkeypatch.setattr(
         "lexiplug.model.decoders.llama.weight_store.user_cache_path",
         lambda name: tmp_path / "cache",
     )
-    reference, heard = write_decoder(tmp_path), []
+    # Larger random weights make a chaotic network, in which any rounding is a large error.
+    reference, heard = write_decoder(tmp_path, spread=0.02), []
     ours = load_transformer(tmp_path, CPU, bits=bits, on_status=lambda *each: heard.append(each))
     assert heard[-1] == (f"Converting the model to {bits} bits (first use only)", 1)
+    tokens = list(range(5, 325, 20))
     logits = ours.logits(
-        ours.run(ForwardInput.of_runs([[5, 9, 200, 31]], [0], CPU), ours.new_cache(1, 4))
+        ours.run(ForwardInput.of_runs([tokens], [0], CPU), ours.new_cache(1, len(tokens)))
     )
-    expected = reference(torch.tensor([[5, 9, 200, 31]])).logits[0]
-    assert 0 < (logits - expected).norm() / expected.norm() < error
+
+    def difference():
+        expected = reference(torch.tensor([tokens])).logits[0]
+        return (logits - expected).norm() / expected.norm()
+
+    print("DIFF", difference())
+    assert 0 < difference() < error
+    reference.model.layers[0].self_attn.o_proj.weight.zero_()
+    print("DIFF", difference())
+    assert difference() > 2 * error, "the bound must be tight enough to notice one lost matrix"
 
 
 @pytest.mark.parametrize("bits", [4, 8])

@@ -92,6 +92,7 @@ def found(result):
     }
 
 
+@pytest.mark.slow
 def test_a_whole_dictionary_and_one_word_agree(cli, db):
     run = cli("check", "--db", db, "--format=jsonl")
     assert found(run) == {
@@ -111,6 +112,7 @@ def test_a_whole_dictionary_and_one_word_agree(cli, db):
     assert "no entry for “tea”" in cli("check", "tea", "--db", db).stderr
 
 
+@pytest.mark.slow
 def test_rules_are_kept_in_the_dictionary_only_when_saved(cli, db, tmp_path):
     (tmp_path / "words.txt").write_text("Long\nsoft\n")
     check = ("check", "sofa", "--db", db, "--format=jsonl")

@@ -20,6 +20,8 @@ from lexiplug.selector.selector import Selector
 from lexiplug.senses import cache, proposals, scoring
 from lexiplug.senses import finder as finder_module
 
+pytestmark = pytest.mark.slow
+
 BANKS = [usage_of("bank", line, "en") for line in MONEY_LINES + RIVER_LINES]
 
 

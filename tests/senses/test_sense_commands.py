@@ -4,9 +4,12 @@ import csv
 import json
 import shutil
 
+import pytest
 from words import MONEY, MONEY_LINES, RIVER, RIVER_LINES, write_words
 
 from lexiplug.dictionary import Dictionary
+
+pytestmark = pytest.mark.slow
 
 
 def records(result):

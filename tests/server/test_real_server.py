@@ -14,6 +14,8 @@ from lxml import etree
 
 from lexiplug import Dictionary
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SHOP = "She ran the shop for years."
 LIFT = f"""<?xml version="1.0" encoding="UTF-8"?>

@@ -11,6 +11,8 @@ from lexiplug.client.remote import RemoteDrafter
 from lexiplug.corpus.locate import usage_of
 from lexiplug.selector.selector import Selector
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def banking(start, tmp_path):

@@ -45,6 +45,7 @@ def test_rouge_l_is_symmetric_and_full_only_for_the_same_words(one, other):
     assert (rouge_l(one, other) == 100) == (one == other)
 
 
+@pytest.mark.slow
 def test_sense_and_similarity_follow_meaning_and_no_draft_scores_zero():
     usage = Usage("bank", "the bank", (4, 8), "en")
     row = Row(usage, "the land beside a river", other_senses=("a firm that keeps money",))
@@ -109,6 +110,7 @@ ROWS = [
 ]
 
 
+@pytest.mark.slow
 def test_eval_reports_each_system_with_intervals(cli, tmp_path):
     file, sheet = tmp_path / "rows.csv", tmp_path / "drafts.jsonl"
     file.write_text("Headword;Context;Definition\n" + "\n".join(map(";".join, ROWS)))
@@ -226,6 +228,7 @@ def test_a_bad_rating_or_a_lost_key_is_named(cli, sheet):
     assert "blind.key.json: missing" in cli("eval", sheet, "--rated").stderr
 
 
+@pytest.mark.slow
 def test_bertscore_gives_the_values_of_its_authors_package():
     drafts = ["a small dog", "To move quickly on foot.", ""]
     usage = Usage("x", "x", (0, 1), "en")

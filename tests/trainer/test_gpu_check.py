@@ -1,6 +1,7 @@
-"""`lexiplug check-gpu`, on the CPU. Its timings are not judged."""
+"""`lexiplug check-gpu`, on the CPU. Its timings are replaced by fixed ones."""
 
 import re
+from dataclasses import replace
 
 import pytest
 import torch
@@ -8,6 +9,8 @@ from lexiplug.trainer.gpu_check import speed
 
 from lexiplug.drafting.local import LocalDrafter
 from lexiplug.model.decoders.llama import padded
+
+pytestmark = pytest.mark.slow
 
 TINY = ("check-gpu", "--device=cpu", "--tiny")
 
@@ -27,11 +30,17 @@ def verdicts(result):
     return {row[1]: row[-1] for row in rows}
 
 
-def test_a_sound_device_passes_every_check(cli):
+def test_a_sound_device_passes_every_check_and_a_missed_speed_is_no_failure(cli, monkeypatch):
+    time_drafting = speed.time_drafting
+
+    def two_and_a_half_times_as_fast(model, usages):
+        return replace(time_drafting(model, usages), default=1.0, generate=2.5)
+
+    monkeypatch.setattr(speed, "time_drafting", two_and_a_half_times_as_fast)
     result = cli(*TINY, "--model=standard")
     assert result.exit_code == 0, result.output
     found = verdicts(result)
-    assert {found.pop("1 usage"), found.pop("8 usages")} <= {"ok", "slow"}
+    assert (found.pop("1 usage"), found.pop("8 usages")) == ("slow", "ok")
     checks = ["logits, to CPU", "graphs, to eager", "threads", "training"]
     assert found == dict.fromkeys(checks, "ok")
 

@@ -20,6 +20,8 @@ from lexiplug.model.folder import read_config
 from lexiplug.model.search import BeamSearch, SearchSettings
 from lexiplug.usage import Usage
 
+pytestmark = pytest.mark.slow
+
 
 def quiet(*_):
     pass

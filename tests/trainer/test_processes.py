@@ -9,6 +9,8 @@ import torch
 from safetensors.torch import load_file
 from tiny import write_toy_project
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path, monkeypatch):

@@ -26,6 +26,8 @@ from lexiplug.model.folder import read_config
 from lexiplug.model.memorised import MemorisedDefinitions
 from lexiplug.usage import Usage
 
+pytestmark = pytest.mark.slow
+
 USAGE = ("define", "baxa", "She saw the baxa today.", "--format", "jsonl")
 
 

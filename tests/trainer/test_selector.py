@@ -13,6 +13,8 @@ from tiny import write_encoder
 
 from lexiplug.selector.config import find_selector, spaces_of
 
+pytestmark = pytest.mark.slow
+
 RECIPE = """
 [selector]
 lang = "en"

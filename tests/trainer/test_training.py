@@ -23,6 +23,7 @@ def private_weight_store(tmp_path, monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_a_tiny_model_learns_a_toy_dictionary(cli, tmp_path):
     recipe, out = write_toy_project(tmp_path, epochs=120), tmp_path / "toy"
     assert cli("train", "--recipe", recipe, "--data", tmp_path, "--out", out).exit_code == 0
@@ -43,6 +44,7 @@ def test_a_tiny_model_learns_a_toy_dictionary(cli, tmp_path):
     assert "already holds a model" in again.stderr
 
 
+@pytest.mark.slow
 def test_a_stopped_run_resumes_to_the_same_weights(cli, tmp_path):
     recipe = write_toy_project(tmp_path, epochs=8)
     train = ("train", "--recipe", recipe, "--data", tmp_path, "--out")
@@ -61,6 +63,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(cli, tmp_path):
     torch.testing.assert_close(parts, whole, atol=0, rtol=0)
 
 
+@pytest.mark.slow
 def test_the_users_accelerate_settings_change_nothing(cli, tmp_path, monkeypatch):
     train = ("train", "--recipe", write_toy_project(tmp_path, epochs=2), "--data", tmp_path)
     cli(*train, "--out", tmp_path / "plain")
@@ -71,6 +74,7 @@ def test_the_users_accelerate_settings_change_nothing(cli, tmp_path, monkeypatch
     torch.testing.assert_close(other, plain, atol=0, rtol=0)
 
 
+@pytest.mark.slow
 def test_an_overflow_stops_the_run_and_writes_no_model(cli, tmp_path):
     recipe = write_toy_project(tmp_path, epochs=8)
     recipe.write_text(recipe.read_text().replace("adapter_rate = 1e-2", "latent_rate = 1e30"))

@@ -1,10 +1,12 @@
 from functools import partial
 
+import pytest
 from lexiplug.tui.demo import open_demo
 
 from lexiplug.project import Project
 
 
+@pytest.mark.slow
 async def test_a_real_draft_is_edited_accepted_and_there_after_reopening(launch, db, stored):
     async with launch(db, opener=partial(Project, model="compact")) as user:
         await user.look_up("spring")

@@ -1,9 +1,12 @@
 """Senses and house style in the app, with the shipped selector in its own process."""
 
+import pytest
 from textual import events
 from words import MONEY, MONEY_LINES, RIVER_LINES, write_words
 
 from lexiplug.dictionary import Dictionary
+
+pytestmark = pytest.mark.slow
 
 LOADING = 90
 

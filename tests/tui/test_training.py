@@ -1,6 +1,9 @@
+import pytest
 from house import write_house, write_start_model
 
 from lexiplug.drafting.models import DictionaryModels
+
+pytestmark = pytest.mark.slow
 
 
 async def test_retraining_is_started_and_watched_while_editing_goes_on(launch, tmp_path):
