@@ -121,7 +121,7 @@ class _Results:
         plot(self._trials, self._file.with_name("quality-speed.svg"))
 
 
-def _spare_usages(file: Path, rows: Sequence["Row"], bulk: int, wanted: int) -> list[Usage]:
+def _spare_usages(file: Path, rows: Sequence[Row], bulk: int, wanted: int) -> list[Usage]:
     """Sentences from the file's end, so that no prompt cache has met one before its turn."""
     in_bulk = {row.usage.context for row in rows[:bulk]}
     spare = {row.usage.context: row.usage for row in rows[::-1] if row.usage.context not in in_bulk}
@@ -135,7 +135,7 @@ def _measure(
     count: int,
     threads: int,
     spare: Sequence[Usage],
-    rows: Sequence["Row"],
+    rows: Sequence[Row],
     our_prompt: bool,
 ) -> report.Record:
     from lexiplug.trainer.data.rows import read_rows

@@ -31,7 +31,7 @@ def open_drafter(
     server: str | None = None,
     reference: ReferenceNames = None,
     on_status: OnStatus | None = None,
-) -> "Drafter":
+) -> Drafter:
     """A drafter for a starter's name or a model folder; `standard` by default.
 
     It uses a running server of the user's that has this very model, or else loads the model here.
@@ -70,7 +70,7 @@ def define(
     device: str | None = None,
     server: str | None = None,
     reference: ReferenceNames = None,
-    drafter: "Drafter | None" = None,
+    drafter: Drafter | None = None,
     on_status: OnStatus | None = None,
 ) -> Suggestion:
     """Ranked drafts for `word` as `sentence` uses it. Pass a `drafter` to load a model once.
@@ -109,7 +109,7 @@ def suggest(
     device: str | None = None,
     server: str | None = None,
     reference: ReferenceNames = None,
-    drafter: "Drafter | None" = None,
+    drafter: Drafter | None = None,
     on_status: OnStatus | None = None,
     on_missing: Callable[[str], object] | None = None,
     on_skipped: Callable[[str], object] | None = None,
@@ -171,7 +171,7 @@ def open_senses(
     device: str | None = None,
     server: str | None = None,
     on_status: OnStatus | None = None,
-) -> Iterator["SenseFinder"]:
+) -> Iterator[SenseFinder]:
     """Matching, grouping, look-up and synonyms, against the dictionary `db` and its references.
 
     It has the selector of `model` or of the dictionary's own model. If one of the user's running
@@ -182,7 +182,7 @@ def open_senses(
 
 
 def draft_entry(
-    usages: Sequence["Usage"],
+    usages: Sequence[Usage],
     *,
     count: int = 3,
     db: StrPath | None = None,
@@ -190,9 +190,9 @@ def draft_entry(
     device: str | None = None,
     server: str | None = None,
     reference: ReferenceNames = None,
-    drafter: "Drafter | None" = None,
-    senses: "SenseFinder | None" = None,
-) -> list[tuple["Proposal", Suggestion]]:
+    drafter: Drafter | None = None,
+    senses: SenseFinder | None = None,
+) -> list[tuple[Proposal, Suggestion]]:
     """Group a word's usages by sense, the commonest first, and draft from each group's lines."""
     with Project(
         db,
@@ -211,12 +211,12 @@ def check(
     db: StrPath,
     words: str | Sequence[str] = (),
     *,
-    rules: "Rules | None" = None,
+    rules: Rules | None = None,
     lang: str | None = None,
     device: str | None = None,
     server: str | None = None,
     on_status: OnStatus | None = None,
-) -> Iterator["Finding"]:
+) -> Iterator[Finding]:
     """Where a dictionary, or the entries of `words`, break its house rules or else `rules`."""
     with Project(db, device=device, server=server, lang=lang, on_status=on_status) as project:
         yield from project.check([words] if isinstance(words, str) else words, rules=rules)

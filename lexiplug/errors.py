@@ -22,7 +22,7 @@ class LexiplugError(Exception):
         self.options = options
         return self
 
-    def __rich__(self) -> "Text":
+    def __rich__(self) -> Text:
         """Textual prints this, and no traceback, if the error ends the app."""
         from rich.text import Text
 

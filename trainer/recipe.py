@@ -76,7 +76,7 @@ class Training(Settings):
     telling_words: int = Field(default=0, ge=0)
     """The fewest content words in a definition, not counting those built on the headword."""
 
-    def lasting(self, minutes: float | None) -> "Training":
+    def lasting(self, minutes: float | None) -> Training:
         """These settings with another time limit, if one is given."""
         return self.model_copy(update={"minutes": minutes}) if minutes else self
 

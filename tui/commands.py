@@ -37,7 +37,7 @@ def _app_options(command: Callable[..., None]) -> click.Command:
 
 
 def _run(
-    start: "DictionaryOpened | Start | None",
+    start: DictionaryOpened | Start | None,
     *,
     lang: str | None,
     count: int,

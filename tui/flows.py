@@ -12,7 +12,7 @@ itself waiting in `ask`. Esc in a dialog ends it quietly, and an error is shown 
 
 from collections.abc import Awaitable, Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
 
 from textual.app import App
 from textual.dom import DOMNode
@@ -24,9 +24,6 @@ from lexiplug.errors import LexiplugError
 
 from .messages import Failed
 
-T = TypeVar("T")
-Node = TypeVar("Node", bound=DOMNode)
-P = ParamSpec("P")
 _GROUP = "flows"
 
 
@@ -34,13 +31,13 @@ class Cancelled(Exception):
     """The user has backed out of the flow."""
 
 
-class Question(ModalScreen[T | None]):
+class Question[T](ModalScreen[T | None]):
     """A screen that a flow can `ask`. It is dismissed with its answer, or None if cancelled."""
 
     asker: Worker[Any] | None = None
 
 
-def flow(
+def flow[Node: DOMNode, **P](
     method: Callable[Concatenate[Node, P], Awaitable[object]],
 ) -> Callable[Concatenate[Node, P], None]:
     """Make calling this method start it as a flow of its widget."""
@@ -60,7 +57,7 @@ def flow(
     return start
 
 
-async def ask(question: Question[T]) -> T:
+async def ask[T](question: Question[T]) -> T:
     """Show a dialog and return its answer. If the user cancels it, the flow ends here."""
     question.asker = get_current_worker()
     answer = await question.asker.node.app.push_screen_wait(question)

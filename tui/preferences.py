@@ -26,13 +26,13 @@ class Preferences:
     has_offered_wiktionary: bool = False
 
     @classmethod
-    def load(cls) -> "Preferences":
+    def load(cls) -> Preferences:
         """Those of the last run, or the defaults."""
         try:
             stored = json.loads(_file().read_bytes())
             offered = "has_offered_wiktionary" in stored and stored["has_offered_wiktionary"]
             return cls(bool(stored["dark"]), dict(stored["places"]), bool(offered))
-        except (OSError, ValueError, LookupError, TypeError):
+        except OSError, ValueError, LookupError, TypeError:
             return cls()
 
     def save(self) -> None:

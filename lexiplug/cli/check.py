@@ -93,13 +93,13 @@ def check(
         raise SystemExit(1)
 
 
-def _summary(rules: "Rules") -> str:
+def _summary(rules: Rules) -> str:
     vocabulary = f"{len(rules.vocabulary):,} words" if rules.vocabulary else "any"
     length = f"{rules.fewest_words} to {rules.most_words} words"
     return f"{length}; vocabulary: {vocabulary}; off: {', '.join(rules.ignored) or 'none'}"
 
 
-def _shown(finding: "Finding") -> "Text":
+def _shown(finding: Finding) -> Text:
     from rich.text import Text
 
     return Text.assemble(

@@ -35,7 +35,7 @@ def _limit(default: int, what: str) -> Callable[[Callable[..., None]], Callable[
 
 
 @contextmanager
-def open_store(db: Path | None) -> Iterator["Corpus"]:
+def open_store(db: Path | None) -> Iterator[Corpus]:
     """The corpus of the dictionary that --db names."""
     from ..corpus.store import Corpus
 

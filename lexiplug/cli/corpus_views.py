@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 
-def table(records: list[dict[str, Any]]) -> "RenderableType":
+def table(records: list[dict[str, Any]]) -> RenderableType:
     """Records under their keys, without the path and without columns that are empty."""
     from rich.table import Column, Table
     from rich.text import Text
@@ -27,7 +27,7 @@ def table(records: list[dict[str, Any]]) -> "RenderableType":
     return grid
 
 
-def aligned(line: Line) -> "RenderableType":
+def aligned(line: Line) -> RenderableType:
     """A concordance line, cut to the terminal's width with its keyword in the middle."""
     from shutil import get_terminal_size
 
@@ -54,7 +54,7 @@ def aligned(line: Line) -> "RenderableType":
     return text
 
 
-def passage(line: Line, before: str, after: str) -> "RenderableType":
+def passage(line: Line, before: str, after: str) -> RenderableType:
     """A line in full, between the sentences round it."""
     from rich.text import Text
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def removed_on_failure(dictionary: "Dictionary", *, is_new: bool) -> Iterator[None]:
+def removed_on_failure(dictionary: Dictionary, *, is_new: bool) -> Iterator[None]:
     """A command that fails before storing anything leaves no new file behind."""
     try:
         yield
@@ -30,7 +30,7 @@ def removed_on_failure(dictionary: "Dictionary", *, is_new: bool) -> Iterator[No
 
 def open_dictionary(
     db: Path | None, *, create: bool = False, lang: str | None = None
-) -> "Dictionary":
+) -> Dictionary:
     """The dictionary that `--db` names, telling the user if it had to be upgraded."""
     if db is None:
         raise click.UsageError("Name the dictionary with --db FILE, or set LEXIPLUG_DB.")

@@ -41,7 +41,7 @@ def _field_map(
 
 
 @contextmanager
-def _destination(db: Path | None, dry_run: bool) -> Iterator["Dictionary"]:
+def _destination(db: Path | None, dry_run: bool) -> Iterator[Dictionary]:
     """A dry run or a failed import leaves no new file behind."""
     is_new = db is not None and not db.exists()
     with ExitStack() as stack:
@@ -120,7 +120,7 @@ def import_(
     with _destination(db, dry_run) as dictionary, ExitStack() as progress:
         tell = progress.enter_context(_progress("Importing"))
 
-        def ask(report: "Report") -> bool:
+        def ask(report: Report) -> bool:
             progress.close()
             for line in report.lines():
                 say(line)
@@ -169,7 +169,7 @@ def export(file: Path, db: Path | None, format_name: str | None, drafts: bool, y
 
     with open_dictionary(db) as dictionary:
 
-        def run(overwrite: bool) -> "Report":
+        def run(overwrite: bool) -> Report:
             with _progress("Exporting") as tell:
                 return export_file(
                     dictionary,

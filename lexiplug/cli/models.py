@@ -82,7 +82,7 @@ def remove(name: str, db: Path | None, yes: bool) -> None:
 
 
 @contextmanager
-def _choosing(db: Path | None) -> Iterator["Project"]:
+def _choosing(db: Path | None) -> Iterator[Project]:
     """The dictionary named before or after the subcommand. It ends by naming the default model."""
     from ..project.models import default_model
 

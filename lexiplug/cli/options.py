@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from ..drafting import MAX_DRAFTS
 from ..language.tags import UnknownLanguage, language_code, standard_tag
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 REPLACE_OUTPUT = "lexiplug.replace_output"
 """The key in `click.Context.meta` that holds the value of --yes."""
@@ -114,6 +112,6 @@ _yes = click.option(
 )
 
 
-def output(command: Command) -> Command:
+def output[Command: Callable[..., Any]](command: Command) -> Command:
     """Adds -o, which the command receives as `output`, and --yes, which `open_rows` reads."""
     return _output(_yes(command))

@@ -139,7 +139,7 @@ class _Table(Rows):
     def _write(self, record: Row, cells: Iterable[list[Any]], rich: Rendering | None) -> None:
         self._console.print(rich() if rich else self._grid(cells))
 
-    def _grid(self, cells: Iterable[list[Any]]) -> "RenderableType":
+    def _grid(self, cells: Iterable[list[Any]]) -> RenderableType:
         from rich.table import Column, Table
         from rich.text import Text
 

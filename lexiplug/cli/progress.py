@@ -39,7 +39,7 @@ class StatusLine:
         self._message = ""
         self._started = self._logged = self._first_share = 0.0
 
-    def __enter__(self) -> "StatusLine":
+    def __enter__(self) -> StatusLine:
         return self
 
     def __exit__(

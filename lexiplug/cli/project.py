@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def open_project(**settings: Any) -> Iterator[tuple["Project", "StatusLine"]]:
+def open_project(**settings: Any) -> Iterator[tuple[Project, StatusLine]]:
     """A `Project` with these settings, and the line on standard error that shows its progress."""
     from ..project import Project
     from .progress import StatusLine

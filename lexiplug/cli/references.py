@@ -66,14 +66,14 @@ def _list(db: Path | None) -> None:
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+        click.echo("  ".join(map(str.ljust, row, widths, strict=False)).rstrip())
     if listing.is_clean_room:
         say(f"{db} is a clean room: no reference is consulted unless a command names one.")
     elif any(each.name == "wordnet" for each in listing.references):
         say("`lexiplug reference get en-wiktionary` replaces WordNet with a much fuller reference.")
 
 
-def _wiktionary(name: str) -> "Wiktionary":
+def _wiktionary(name: str) -> Wiktionary:
     from ..references.wiktionary import Wiktionary
 
     wiktionary = Wiktionary.named(name)
@@ -87,7 +87,7 @@ def _wiktionary(name: str) -> "Wiktionary":
     return wiktionary
 
 
-def _get(wiktionary: "Wiktionary", *, ask: bool) -> None:
+def _get(wiktionary: Wiktionary, *, ask: bool) -> None:
     from rich.filesize import decimal
 
     from ..language.tags import language_name
@@ -114,7 +114,7 @@ def _get(wiktionary: "Wiktionary", *, ask: bool) -> None:
         say(f"Lines passed over as unreadable: {report.unreadable_lines:,}.")
 
 
-def _delete(wiktionary: "Wiktionary") -> None:
+def _delete(wiktionary: Wiktionary) -> None:
     from ..references.download import delete
 
     delete(wiktionary)

@@ -118,7 +118,7 @@ def suggest(
         raise LexiplugError(f"Rows that were not drafted, as listed above: {len(run.skipped):,}.")
 
 
-def _report_gaps(run: "SuggestRun", status: "StatusLine") -> None:
+def _report_gaps(run: SuggestRun, status: StatusLine) -> None:
     for word in run.missing:
         status.say(f"Not found: {word}")
     for row in run.skipped:
@@ -132,7 +132,7 @@ def _report_gaps(run: "SuggestRun", status: "StatusLine") -> None:
     raise LexiplugError("No word stands out in this corpus and lacks an entry. Name words with -w.")
 
 
-def _write_drafts(run: "SuggestRun", out: Rows, status: "StatusLine") -> None:
+def _write_drafts(run: SuggestRun, out: Rows, status: StatusLine) -> None:
     from .results import write_suggestion
 
     try:

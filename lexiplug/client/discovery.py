@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .remote import RemoteDrafter
 
 
-def named_server(address: str, model: str | None) -> "RemoteDrafter":
+def named_server(address: str, model: str | None) -> RemoteDrafter:
     """The server at `address`. With no model named, whichever it has will do."""
     url = parse_url(address)
     own = None
@@ -40,9 +40,7 @@ def named_server(address: str, model: str | None) -> "RemoteDrafter":
     return drafter
 
 
-def own_server(
-    model: str | None, device: str | None
-) -> "tuple[ServerRecord, RemoteDrafter] | None":
+def own_server(model: str | None, device: str | None) -> tuple[ServerRecord, RemoteDrafter] | None:
     """One of the user's servers that would give the same drafts as loading the model here."""
     wanted = ""
     for record in running_servers():
@@ -65,7 +63,7 @@ class ServerEncoder:
 
     def __call__(
         self, lang: str, space: str, items: Sequence[str] | Sequence[Usage]
-    ) -> "np.ndarray | None":
+    ) -> np.ndarray | None:
         """The vectors of `items`, or None if no server has the selector that `space` names."""
         import numpy as np
 
@@ -125,14 +123,14 @@ class WithFallback:
         yield from self._local.draft(rest, on_partial=on_partial, cancelled=cancelled)
 
 
-def _has_model(drafter: "RemoteDrafter", model: str) -> bool:
+def _has_model(drafter: RemoteDrafter, model: str) -> bool:
     try:
         return fingerprint(find_model(model)) == drafter.health.model.fingerprint
     except ModelError:  # a team's own model may be on the server alone
         return model == drafter.name
 
 
-def _connect_to_own(record: ServerRecord) -> "RemoteDrafter":
+def _connect_to_own(record: ServerRecord) -> RemoteDrafter:
     from .remote import RemoteDrafter
 
     trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
@@ -144,7 +142,7 @@ def _connect_to_own(record: ServerRecord) -> "RemoteDrafter":
     return RemoteDrafter(record.url, read_token(token_path(tls=bool(record.certificate))), trust)
 
 
-def _connect_to_other(url: str) -> "RemoteDrafter":
+def _connect_to_other(url: str) -> RemoteDrafter:
     """The user's own token is never offered to a server that is not theirs."""
     from .remote import RemoteDrafter
 

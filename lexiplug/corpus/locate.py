@@ -91,7 +91,7 @@ def pos_of(usage: Usage) -> str:
     return dict(enumerate(OPEN_CLASSES, 1)).get(int(found[0]), "") if found else ""
 
 
-def example_spans(headword: str, example: "Example", lang: str) -> list[Span]:
+def example_spans(headword: str, example: Example, lang: str) -> list[Span]:
     """Where an example has its headword: as marked, or else as `find_spans` has it."""
     return [example.span] if example.span else find_spans(headword, example.text, lang)
 

@@ -40,7 +40,7 @@ class Corpus:
     A `lang` is any language tag. Where it is None, every language is searched.
     """
 
-    def __init__(self, dictionary: "Dictionary") -> None:
+    def __init__(self, dictionary: Dictionary) -> None:
         self._dictionary = dictionary
 
     def sources(self) -> list[Source]:
@@ -222,7 +222,7 @@ class Corpus:
         report.is_complete = not (refusals or report.bad_rows)
         return report
 
-    def add_file(self, file: "CorpusFile", options: "AddOptions") -> Added:
+    def add_file(self, file: CorpusFile, options: AddOptions) -> Added:
         """Index one file that has been recognised already, unless the corpus has its content."""
         from .adding import add_file, digest_of
 

@@ -67,7 +67,7 @@ class Line:
         citation = {"author": self.author, "title": self.title, "date": self.date}
         return Usage(headword, self.context, self.span, self.lang, self.source, **citation)
 
-    def example(self) -> "Example":
+    def example(self) -> Example:
         """The line as a dictionary's example, with its citation."""
         from ..dictionary import Example
 

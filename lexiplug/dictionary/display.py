@@ -45,7 +45,7 @@ def provenance_text(provenance: Provenance | None) -> str:
     return " · ".join(filter(None, (start, provenance.credit, outcome, provenance.at[:10])))
 
 
-def reference_text(dictionary: "Dictionary", reference: Reference) -> str:
+def reference_text(dictionary: Dictionary, reference: Reference) -> str:
     """Where a cross-reference leads today, such as "bank² 1.2"."""
     if found := dictionary.resolve(reference):
         return f"{titled(found[0])} {found[1]}".rstrip()
@@ -55,7 +55,7 @@ def reference_text(dictionary: "Dictionary", reference: Reference) -> str:
 class ShownEntry:
     """One entry in each of the shapes that output takes."""
 
-    def __init__(self, dictionary: "Dictionary", entry: Entry) -> None:
+    def __init__(self, dictionary: Dictionary, entry: Entry) -> None:
         self._dictionary, self._entry = dictionary, entry
 
     def record(self) -> dict[str, Any]:
@@ -76,7 +76,7 @@ class ShownEntry:
         for number, sense in entry.numbered_senses():
             yield self._sense_record(number, sense) | head | {"sense": number}
 
-    def printed(self) -> "RenderableType":
+    def printed(self) -> RenderableType:
         """The entry typeset for a terminal."""
         from rich.console import Group
         from rich.table import Column, Table
@@ -101,7 +101,7 @@ class ShownEntry:
         )
         return Group(head, *above, *([senses] if entry.senses else []), *below, "")
 
-    def _sense_lines(self, sense: Sense) -> Iterator["Text"]:
+    def _sense_lines(self, sense: Sense) -> Iterator[Text]:
         yield _line(
             (sense.pos, "italic"),
             (_bracketed(sense.labels), "cyan"),
@@ -142,13 +142,13 @@ class ShownEntry:
         ]
 
 
-def _line(*parts: tuple[str, str]) -> "Text":
+def _line(*parts: tuple[str, str]) -> Text:
     from rich.text import Text
 
     return Text(" ").join(Text(printable(text), style) for text, style in parts if text)
 
 
-def _details(**lists: Iterable[str]) -> list["Text"]:
+def _details(**lists: Iterable[str]) -> list[Text]:
     joined = {name: "; ".join(items) for name, items in lists.items()}
     return [_line((f"{name}:", "dim"), (text, "")) for name, text in joined.items() if text]
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from .errors import EditError
 from .types import Entry, Example, Form, Sense
 
-T = TypeVar("T")
 Senses = tuple[Sense, ...]
 
 
@@ -164,11 +163,11 @@ def merge_entries(keep: Entry, other: Entry) -> Entry:
     )
 
 
-def _union(first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
+def _union[T](first: tuple[T, ...], second: tuple[T, ...]) -> tuple[T, ...]:
     return first + tuple(item for item in second if item not in first)
 
 
-def _combined(keep: T, other: T, names: str) -> dict[str, Any]:
+def _combined[T](keep: T, other: T, names: str) -> dict[str, Any]:
     combined: dict[str, Any] = {}
     for name in names.split():
         first, second = getattr(keep, name), getattr(other, name)

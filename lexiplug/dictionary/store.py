@@ -454,5 +454,5 @@ class Dictionary:
 def _user_name() -> str:
     try:
         return os.environ.get("LEXIPLUG_AUTHOR") or getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
+    except KeyError, OSError:  # a container's user may have no name
         return "editor"

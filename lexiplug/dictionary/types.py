@@ -82,7 +82,7 @@ class Example:
     origin: Origin | None = None
 
     @classmethod
-    def from_usage(cls, usage: Usage) -> "Example":
+    def from_usage(cls, usage: Usage) -> Example:
         """The usage's sentence, with its citation."""
         return cls(usage.context, usage.span, usage.source, usage.author, usage.title, usage.date)
 
@@ -138,10 +138,10 @@ class Sense:
     examples: tuple[Example, ...] = ()
     translations: tuple[Translation, ...] = ()
     references: tuple[Reference, ...] = ()
-    subsenses: tuple["Sense", ...] = ()
+    subsenses: tuple[Sense, ...] = ()
     provenance: Provenance | None = None
     origin: Origin | None = None
-    merged: tuple["Sense", ...] = ()
+    merged: tuple[Sense, ...] = ()
     """Senses merged into this one, kept for their ids, origins and provenance."""
     id: str = field(default_factory=new_id)
 
@@ -174,7 +174,7 @@ class Entry:
     kind: str = ""
     """Of a subentry: idiom, phrasal verb, pronominal verb, ..."""
     origin: Origin | None = None
-    merged: tuple["Entry", ...] = ()
+    merged: tuple[Entry, ...] = ()
     """Entries merged into this one, less their senses."""
     id: str = field(default_factory=new_id)
     source_id: str = field(default="", compare=False)
@@ -189,7 +189,7 @@ class Entry:
                 return _walk(self.senses)
         return iter(self.senses)
 
-    def with_senses(self) -> list["Entry | Sense"]:
+    def with_senses(self) -> list[Entry | Sense]:
         """The entry itself, then every sense and subsense."""
         return [self, *self.all_senses()]
 
@@ -266,7 +266,7 @@ class StoredDraft:
         sense_id: str = "",
         line: Example | None = None,
         evidence: tuple[Example, ...] = (),
-    ) -> list["StoredDraft"]:
+    ) -> list[StoredDraft]:
         """A result's drafts, ready to be saved. `line` is its usage with a fuller citation."""
         return [
             cls(
@@ -319,7 +319,7 @@ class Settings:
         """As models and word lists name it: "fr" for "fr-CA"."""
         return language_code(self.lang)
 
-    def filled(self, lang: str, title: str) -> "Settings":
+    def filled(self, lang: str, title: str) -> Settings:
         """With this language and title where it has none."""
         return replace(self, lang=self.lang or lang, title=self.title or title)
 

@@ -59,5 +59,5 @@ def _digest(text: str) -> str:
 def _read(file: Path) -> dict[str, str]:
     try:
         return json.loads(file.read_bytes())
-    except (FileNotFoundError, ValueError):  # a power cut can leave the file empty
+    except FileNotFoundError, ValueError:  # a power cut can leave the file empty
         return {}

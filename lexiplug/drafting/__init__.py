@@ -27,7 +27,7 @@ def open_drafter(
     device: str | None = None,
     lang: str | None = None,
     on_status: Callable[[str, float | None], None] | None = None,
-) -> "LocalDrafter":
+) -> LocalDrafter:
     """Load a starter by name, or a model folder, in this process; `standard` by default.
 
     A model that lacks `lang` is refused before anything is downloaded. `on_status` hears what is

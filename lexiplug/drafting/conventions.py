@@ -43,7 +43,7 @@ class Conventions:
     """The quartiles of a definition's length."""
 
     @classmethod
-    def of(cls, definitions: Iterable[tuple[str, str]]) -> "Conventions":
+    def of(cls, definitions: Iterable[tuple[str, str]]) -> Conventions:
         """From (part of speech, definition) pairs."""
         pairs = [(pos, text.strip()) for pos, text in definitions if words(text)]
         texts = [text for _, text in pairs]
@@ -135,7 +135,7 @@ class HouseStyle:
     """What a dictionary does to drafts: its conventions, and a warning on one that is copied."""
 
     conventions: Conventions
-    attached: "AttachedDictionaries | None" = None
+    attached: AttachedDictionaries | None = None
     """The reference dictionaries whose wording a draft should not repeat."""
     vocabulary: frozenset[str] = frozenset()
     """The folded words that drafts are asked to keep to."""
@@ -152,7 +152,7 @@ class HouseStyle:
 class HouseStyles:
     """Follows a dictionary's style as it is edited. With no dictionary, drafts stay as they are."""
 
-    def __init__(self, dictionary: "Dictionary | None") -> None:
+    def __init__(self, dictionary: Dictionary | None) -> None:
         self._dictionary = dictionary
         self._style = HouseStyle(Conventions())
         self._revision = -1

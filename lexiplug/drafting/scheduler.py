@@ -34,8 +34,8 @@ class Ticket:
 @dataclass
 class _Queue:
     waiting: deque[Ticket] = field(default_factory=deque)
-    running: "dict[Ticket, DraftTask | None]" = field(default_factory=dict)
-    batch: "DecodingBatch | None" = None
+    running: dict[Ticket, DraftTask | None] = field(default_factory=dict)
+    batch: DecodingBatch | None = None
 
 
 class Scheduler:
@@ -44,7 +44,7 @@ class Scheduler:
     Sharing a batch would make each of the person's steps as slow as the whole batch's.
     """
 
-    def __init__(self, engine: "LocalDrafter") -> None:
+    def __init__(self, engine: LocalDrafter) -> None:
         self._engine = engine
         self.batch_size = engine.batch_size
         """Lower than the engine's for a while after memory ran out."""
@@ -120,7 +120,7 @@ class Scheduler:
             elif task and ticket.on_partial:
                 ticket.on_partial(self._engine.partial(task))
 
-    def _admit(self, queue: _Queue, batch: "DecodingBatch") -> None:
+    def _admit(self, queue: _Queue, batch: DecodingBatch) -> None:
         ticket = queue.waiting[0]
         queue.running[ticket] = None
         queue.waiting.popleft()

@@ -37,7 +37,7 @@ _PACKERS: dict[str, Callable[..., Any]] = {
 
 @rare_collections()
 def export_file(
-    dictionary: "Dictionary",
+    dictionary: Dictionary,
     path: Path | str,
     *,
     format: str | None = None,
@@ -121,7 +121,7 @@ class _Snapshot:
 
 
 def _record(
-    dictionary: "Dictionary", writer: Format, path: Path, written: BinaryIO, home: Source | None
+    dictionary: Dictionary, writer: Format, path: Path, written: BinaryIO, home: Source | None
 ) -> FileRecord:
     """An export in the frame of the imported file `home` is to be read as that one was."""
     options = ReadOptions(is_returned=True)
@@ -143,7 +143,7 @@ def _record(
 
 
 def _read_back(
-    dictionary: "Dictionary",
+    dictionary: Dictionary,
     writer: Format,
     path: Path,
     record: FileRecord,
@@ -180,14 +180,14 @@ def _credits(entries: Sequence[Entry]) -> list[str]:
     return [f"Definitions {credit}: {number:,}" for credit, number in owed.most_common()]
 
 
-def _evident_language(dictionary: "Dictionary") -> str:
+def _evident_language(dictionary: Dictionary) -> str:
     """Definitions alone would not do: a bilingual dictionary's are in its other language."""
     of_corpus = {source.lang for source in Corpus(dictionary).sources()}
     return of_corpus.pop() if of_corpus and of_corpus == {language_of(dictionary)} else "und"
 
 
 def _snapshot(
-    dictionary: "Dictionary", report: Report, *, drafts: bool, in_file_order: bool
+    dictionary: Dictionary, report: Report, *, drafts: bool, in_file_order: bool
 ) -> _Snapshot:
     snapshot = _Snapshot()
     left_out = 0 if drafts else dictionary.review_count()

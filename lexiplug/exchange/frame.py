@@ -70,7 +70,7 @@ class Frame:
         return json.dumps(values, ensure_ascii=False, separators=(",", ":"))
 
     @classmethod
-    def loads(cls, header: str) -> "Frame":
+    def loads(cls, header: str) -> Frame:
         """The frame that `dumps` wrote."""
         return cls(**{"edition": 1, **json.loads(header)})
 
@@ -79,7 +79,7 @@ def frame_of(source: Source) -> Frame | None:
     """The frame of an imported file of any format; None if its format keeps none."""
     try:
         return Frame.loads(source.header)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def import_file(
-    dictionary: "Dictionary",
+    dictionary: Dictionary,
     path: Path | str,
     *,
     format: str | None = None,
@@ -69,7 +69,7 @@ def import_file(
 
 @dataclass(frozen=True, kw_only=True)
 class _Attempt:
-    dictionary: "Dictionary"
+    dictionary: Dictionary
     path: Path
     reader: Format
     lang: str
@@ -124,7 +124,7 @@ class _Attempt:
         report.is_done = not self.dry_run
         return report
 
-    def _describe(self, file: "IncomingFile", job: Reading, digest: str) -> None:
+    def _describe(self, file: IncomingFile, job: Reading, digest: str) -> None:
         file.header = job.header
         file.title = job.title
         file.lang = self.lang or language_code(job.lang)
@@ -136,7 +136,7 @@ class _Attempt:
             formats = installed_formats().values()
             file.kindred = [each.name for each in formats if each.mappable == self.reader.mappable]
 
-    def _complete(self, report: Report, done: "ImportReport") -> None:
+    def _complete(self, report: Report, done: ImportReport) -> None:
         report.added = done.added
         report.updated = done.updated
         report.unchanged = done.unchanged

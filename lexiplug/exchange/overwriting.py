@@ -18,7 +18,7 @@ _SQLITE = b"SQLite format 3\0"
 _MERGE_FIRST = "Import it first, which merges the two, and then export; or export to another name"
 
 
-def check_target(dictionary: "Dictionary", path: Path, *, overwrite: bool) -> None:
+def check_target(dictionary: Dictionary, path: Path, *, overwrite: bool) -> None:
     """Raise `InputError` if `path` must not be replaced, or `FileExistsError` if one must ask."""
     if not path.parent.is_dir():
         raise InputError(path, "its folder does not exist")
@@ -39,7 +39,7 @@ def check_target(dictionary: "Dictionary", path: Path, *, overwrite: bool) -> No
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path))
 
 
-def _check_content(dictionary: "Dictionary", path: Path) -> None:
+def _check_content(dictionary: Dictionary, path: Path) -> None:
     digest = digest_of(path)
     with path.open("rb") as stream:
         if stream.read(len(_SQLITE)) == _SQLITE:

@@ -41,7 +41,7 @@ def digest_of(path: Path) -> str:
 
 
 def start_reading(
-    dictionary: "Dictionary",
+    dictionary: Dictionary,
     reader: Format,
     path: Path,
     *,

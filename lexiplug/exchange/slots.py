@@ -210,7 +210,7 @@ class Each(Items):
     """
 
     def __init__(
-        self, *paths: str, make: Callable[..., Any] | None = None, **parts: "str | Slot"
+        self, *paths: str, make: Callable[..., Any] | None = None, **parts: str | Slot
     ) -> None:
         super().__init__(*paths)
         self.make = make

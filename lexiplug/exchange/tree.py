@@ -69,7 +69,7 @@ class Node:
         """The wording as a field holds it: one line with single spaces."""
         return collapse(self.wording())
 
-    def inline_spans(self) -> Iterator[tuple["Node", Span]]:
+    def inline_spans(self) -> Iterator[tuple[Node, Span]]:
         """Each inline child, with its offsets in `wording()`."""
         start = 0
         for child in self.children:
@@ -79,7 +79,7 @@ class Node:
                 yield child, (start, end)
                 start = end
 
-    def set_value(self, value: str, marks: Sequence[tuple["Node", Span]] | None = None) -> None:
+    def set_value(self, value: str, marks: Sequence[tuple[Node, Span]] | None = None) -> None:
         """Change the wording. Inline children stay round the words that survive, or as `marks`."""
         old = self.wording()
         if marks is None:
@@ -102,11 +102,11 @@ class Node:
         else:
             self.text = value[done:]
 
-    def named(self, name: str) -> list["Node"]:
+    def named(self, name: str) -> list[Node]:
         """The children called `name`."""
         return [child for child in self.children if child.name == name]
 
-    def add(self, child: "Node", order: Order) -> "Node":
+    def add(self, child: Node, order: Order) -> Node:
         """Insert `child` where the format's order wants it, and return it."""
         names = order.get(self.name, ())
         rank = names.index(child.name) if child.name in names else len(names)
@@ -120,7 +120,7 @@ class Node:
         self.insert(place, child)
         return child
 
-    def insert(self, place: int, child: "Node") -> None:
+    def insert(self, place: int, child: Node) -> None:
         """Insert `child` at `place`, after any of this node's own words that stand there."""
         child.lead = None
         following = self.children[place] if place < len(self.children) else None
@@ -128,7 +128,7 @@ class Node:
             child.lead, following.lead = following.lead, trailing_space(following.lead)
         self.children.insert(place, child)
 
-    def remove(self, child: "Node") -> None:
+    def remove(self, child: Node) -> None:
         """Remove `child`, and keep this node's own words that stood before it."""
         place = self.children.index(child)
         del self.children[place]

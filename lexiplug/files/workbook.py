@@ -65,7 +65,7 @@ def workbook_sheets(path: Path, content: bytes) -> Iterator[Sheet]:
                 markup = archive.read(load(True).worksheets[number]._worksheet_path)
             typed = cells(number, computed=False) if _FORMULA_ELEMENT.search(markup) else None
             shown = (
-                list(map(_shown, row, next(typed) if typed else repeat(None)))
+                list(map(_shown, row, next(typed) if typed else repeat(None), strict=False))
                 for row in cells(number, computed=True)
             )
             yield from _with_merged_cells(enumerate(shown, 1), markup)

@@ -72,7 +72,7 @@ class Model(nn.Module, ABC):
     device: device
     pos_of_first_token: dict[int, str]
     """Every answer opens with one of these tokens, unless its part of speech was dictated."""
-    recogniser: "Recogniser | None" = None
+    recogniser: Recogniser | None = None
     """None for a decoder that cannot be given a sense to reword."""
 
     @abstractmethod

@@ -88,7 +88,7 @@ class PaperConfig(_Shared):
     beam: int = Field(default=5, gt=0)
 
     @model_validator(mode="after")
-    def _is_possible(self) -> "PaperConfig":
+    def _is_possible(self) -> PaperConfig:
         if self.decoder == "log-cad" and self.latent_size:
             raise ValueError("log-cad has no latent; set latent_size = 0")
         if self.frozen and (self.tied_encoders or self.lstm_encoders):

@@ -60,7 +60,7 @@ class MemorisedDefinitions:
             self._hashes[title] = np.union1d(self._hashes.get(title, new), new)
 
     @classmethod
-    def read(cls, folder: Path | None) -> "MemorisedDefinitions":
+    def read(cls, folder: Path | None) -> MemorisedDefinitions:
         """Those stored in a model's folder; none if it has no such file."""
         found = cls()
         if folder is None or not (folder / MEMORISED).exists():

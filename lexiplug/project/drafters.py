@@ -61,7 +61,7 @@ class ProjectDrafter:
     `engine` is the model or server that does the drafting. Callbacks get the caller's own requests.
     """
 
-    def __init__(self, engine: Drafter, project: "Project") -> None:
+    def __init__(self, engine: Drafter, project: Project) -> None:
         self.engine = engine
         self.name = engine.name
         self.languages = engine.languages

@@ -19,7 +19,7 @@ def log_notice(text: str) -> None:
 
 def open_dictionary(
     path: Path, *, create: bool = False, lang: str | None = None, on_notice: OnNotice = log_notice
-) -> "Dictionary":
+) -> Dictionary:
     """Open a dictionary file, or with `create` start one in `lang` if there is none."""
     from ..dictionary import Dictionary
 

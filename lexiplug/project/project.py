@@ -56,7 +56,7 @@ class Project:
 
     def __init__(
         self,
-        db: "StrPath | Dictionary | None" = None,
+        db: StrPath | Dictionary | None = None,
         *,
         model: StrPath | None = None,
         device: str | None = None,
@@ -64,7 +64,7 @@ class Project:
         lang: str | None = None,
         reference: ReferenceNames = None,
         drafter: Drafter | None = None,
-        senses: "SenseFinder | None" = None,
+        senses: SenseFinder | None = None,
         on_status: OnStatus | None = None,
         on_notice: OnNotice = log_notice,
     ) -> None:
@@ -109,12 +109,12 @@ class Project:
     # The dictionary
 
     @property
-    def dictionary(self) -> "Dictionary":
+    def dictionary(self) -> Dictionary:
         """The open dictionary. Raises `LexiplugError` if the project has none."""
         return self._dictionary or self._open_dictionary()
 
     @property
-    def corpus(self) -> "Corpus":
+    def corpus(self) -> Corpus:
         """The dictionary's corpus."""
         from ..corpus.store import Corpus
 
@@ -129,7 +129,7 @@ class Project:
         """Start the project's dictionary, in `lang`, if its file does not exist yet."""
         self._open_dictionary(create=True, lang=lang)
 
-    def without_dictionary(self) -> "Project":
+    def without_dictionary(self) -> Project:
         """A project with the same model and settings, which is closed with this one."""
         bare = Project(
             model=self._model_asked,
@@ -143,7 +143,7 @@ class Project:
         )
         return self._opened.enter_context(bare)
 
-    def _open_dictionary(self, **options: Any) -> "Dictionary":
+    def _open_dictionary(self, **options: Any) -> Dictionary:
         if not self.db:
             raise LexiplugError("This needs a dictionary, and none was named.").see("db")
         opened = open_dictionary(self.db, on_notice=self.on_notice, **options)
@@ -185,15 +185,15 @@ class Project:
             return expected
         return detect_language(text, expected)
 
-    def planned(self, usages: Iterable[Usage]) -> list["PlannedUsage"]:
+    def planned(self, usages: Iterable[Usage]) -> list[PlannedUsage]:
         """Usages from outside the dictionary, as `match`, `group` and `draft_entry` take them."""
         from ..drafting.plan import PlannedUsage
 
         return [PlannedUsage(usage) for usage in usages]
 
     def example_usages(
-        self, headword: str, examples: Sequence["Example"], sense_id: str = ""
-    ) -> list["PlannedUsage"]:
+        self, headword: str, examples: Sequence[Example], sense_id: str = ""
+    ) -> list[PlannedUsage]:
         """Those of a sense's examples that have its headword, as usages with their citations."""
         from ..drafting.plan import example_usages
 
@@ -202,7 +202,7 @@ class Project:
 
     def corpus_usages(
         self, word: str, limit: int = LINES_TO_GROUP, lang: str | None = None
-    ) -> list["PlannedUsage"]:
+    ) -> list[PlannedUsage]:
         """A word's lines in the dictionary's corpus, the best examples first."""
         from ..drafting.plan import corpus_usages
 
@@ -218,7 +218,7 @@ class Project:
         ]
         return [planned.usage for planned in found[:limit]]
 
-    def worklist(self, *, limit: int = 100, by: str = "frequency") -> list["WordCount"]:
+    def worklist(self, *, limit: int = 100, by: str = "frequency") -> list[WordCount]:
         """The corpus's words that have no entry, by "frequency" or by "keyness"."""
         return self.corpus.worklist(lang=self.lang, limit=limit, by=by)
 
@@ -230,7 +230,7 @@ class Project:
         return resolve_model(self._model_asked, self.db)
 
     @cached_property
-    def references(self) -> "References":
+    def references(self) -> References:
         """The dictionaries whose senses guide drafts."""
         from ..references import References
 
@@ -270,7 +270,7 @@ class Project:
             return ProjectDrafter(self._engine.engine, self)
         return self._engine  # it keeps the dictionary and references that it was opened with
 
-    def prepare(self, request: Request, references: "References | None" = None) -> Request:
+    def prepare(self, request: Request, references: References | None = None) -> Request:
         """A copy of `request` with its word's reference senses and the defining vocabulary.
 
         Every interface's requests pass through here. What a request already has is kept.
@@ -282,12 +282,12 @@ class Project:
         vocabulary = request.vocabulary or self.house_style().vocabulary
         return replace(request, senses=tuple(senses), vocabulary=vocabulary)
 
-    def house_style(self) -> "HouseStyle":
+    def house_style(self) -> HouseStyle:
         """The dictionary's conventions as they are now, to be put on drafts."""
         return self._house_styles.current()
 
     @cached_property
-    def _house_styles(self) -> "HouseStyles":
+    def _house_styles(self) -> HouseStyles:
         from ..drafting.conventions import HouseStyles
 
         styles = HouseStyles(self.dictionary if self.db else None)
@@ -329,7 +329,7 @@ class Project:
         corpus: Sequence[StrPath] = (),
         words: Sequence[str] = (),
         *,
-        on_reading: "Progress | None" = None,
+        on_reading: Progress | None = None,
         **options: Any,
     ) -> SuggestRun:
         """Read `corpus` for usages of `words`, and return a run that drafts as it is iterated.
@@ -341,7 +341,7 @@ class Project:
         paths = [Path(path) for path in corpus]
         return SuggestRun(self, paths, words, SuggestOptions(**options), on_reading)
 
-    def draft_entry(self, lines: Sequence["PlannedUsage"], *, count: int = 3) -> list[Suggestion]:
+    def draft_entry(self, lines: Sequence[PlannedUsage], *, count: int = 3) -> list[Suggestion]:
         """Group a word's lines by sense, the commonest first, and draft from each group."""
         groups = self.group(lines)
         if not groups:
@@ -353,7 +353,7 @@ class Project:
     # Senses
 
     @property
-    def senses(self) -> "SenseFinder":
+    def senses(self) -> SenseFinder:
         """Matching, grouping and look-up, with the selector of the project's model."""
         if not self._senses:
             from ..client.discovery import ServerEncoder
@@ -376,24 +376,24 @@ class Project:
         """Free the selector's memory. It loads again if it is needed."""
         self._opened_senses.close()
 
-    def match(self, lines: Sequence["PlannedUsage"]) -> list["Proposal"]:
+    def match(self, lines: Sequence[PlannedUsage]) -> list[Proposal]:
         """The sense that each line fits; for a word that has none, other words' near senses."""
         from ..senses import proposals
 
         return proposals.with_look_ups(proposals.by_usage(lines, self.senses), self.senses)
 
-    def group(self, lines: Sequence["PlannedUsage"]) -> list["Proposal"]:
+    def group(self, lines: Sequence[PlannedUsage]) -> list[Proposal]:
         """Lines in groups by sense, the commonest first, each matched to the dictionary."""
         from ..senses import proposals
 
         groups = proposals.by_sense(lines, self.senses, match=self.senses.has_dictionary)
         return proposals.with_look_ups(groups, self.senses)
 
-    def synonyms(self, usage: Usage, limit: int = 10) -> list["Synonym"]:
+    def synonyms(self, usage: Usage, limit: int = 10) -> list[Synonym]:
         """Words that could stand for the headword in this sentence, the best first."""
         return self.senses.synonyms(usage, limit)
 
-    def lookup(self, meaning: str, limit: int = 10) -> list["LookedUp"]:
+    def lookup(self, meaning: str, limit: int = 10) -> list[LookedUp]:
         """The definitions nearest to a description, in the dictionary and those attached to it."""
         return self.senses.find(meaning, limit, self.language or None)
 
@@ -409,10 +409,10 @@ class Project:
         self,
         words: Iterable[str] = (),
         *,
-        rules: "Rules | None" = None,
+        rules: Rules | None = None,
         lang: str | None = None,
         by_meaning: bool = True,
-    ) -> Iterator["Finding"]:
+    ) -> Iterator[Finding]:
         """Where the entries of `words`, or else all, break the house rules or `rules`.
 
         Without `by_meaning`, no encoder is loaded, and duplicates are found only by their words.
@@ -433,12 +433,12 @@ class Project:
         *,
         lang: str | None = None,
         by_meaning: bool = False,
-    ) -> list["Finding"]:
+    ) -> list[Finding]:
         """Check a definition that is not stored yet. `in_place_of` is its sense's id, if any."""
         with self._checker(None, lang, by_meaning) as checker:
             return checker.new_definition(text, headword, pos, in_place_of)
 
-    def edit_rules(self, *, save: bool = False, **changes: Any) -> "Rules":
+    def edit_rules(self, *, save: bool = False, **changes: Any) -> Rules:
         """The house rules with `changes`, which `rules.editing.edited_rules` lists.
 
         With `save`, they become the dictionary's.
@@ -451,7 +451,7 @@ class Project:
             self.dictionary.save_settings(replace(settings, rules=rules))
         return rules
 
-    def _checker(self, rules: "Rules | None", lang: str | None, by_meaning: bool) -> "Checker":
+    def _checker(self, rules: Rules | None, lang: str | None, by_meaning: bool) -> Checker:
         from ..rules.checker import Checker
 
         return Checker(

@@ -27,10 +27,10 @@ _ENTERED_WORDS_TO_SIFT = 60
 class Suggestion(Result):
     """Drafts, with the lines that they were written from and the dictionary's sense they fit."""
 
-    proposal: "Proposal" = field(repr=False)
+    proposal: Proposal = field(repr=False)
 
     @classmethod
-    def of(cls, result: Result, proposal: "Proposal") -> "Suggestion":
+    def of(cls, result: Result, proposal: Proposal) -> Suggestion:
         """The `result` that a drafter gave for `proposal`."""
         values = {each.name: getattr(result, each.name) for each in fields(Result)}
         return cls(**values, proposal=proposal)
@@ -39,7 +39,7 @@ class Suggestion(Result):
         """The row that `lexiplug define` and `lexiplug suggest` print as JSON."""
         return self.proposal.record(self)
 
-    def stored_drafts(self) -> list["StoredDraft"]:
+    def stored_drafts(self) -> list[StoredDraft]:
         """The drafts with their citations, as `Dictionary.save_drafts` takes them."""
         return self.proposal.drafts_in(self)
 
@@ -76,11 +76,11 @@ class SuggestRun:
 
     def __init__(
         self,
-        project: "Project",
+        project: Project,
         corpus: Sequence[Path],
         words: Sequence[str],
         options: SuggestOptions,
-        on_reading: "Progress | None" = None,
+        on_reading: Progress | None = None,
     ) -> None:
         _check_options(options, has_db=bool(project.db), has_corpus=bool(corpus))
         self._project = project
@@ -124,8 +124,8 @@ class SuggestRun:
             yield suggestion
 
     def _read(
-        self, corpus: Sequence[Path], words: Sequence[str], on_reading: "Progress | None"
-    ) -> "DraftPlan":
+        self, corpus: Sequence[Path], words: Sequence[str], on_reading: Progress | None
+    ) -> DraftPlan:
         from ..drafting import plan
 
         options = self._options
@@ -151,7 +151,7 @@ class SuggestRun:
             on_progress=on_reading,
         )
 
-    def _draftable(self, usages: Sequence["PlannedUsage"]) -> Iterator["PlannedUsage"]:
+    def _draftable(self, usages: Sequence[PlannedUsage]) -> Iterator[PlannedUsage]:
         name, languages = self._project.model_languages()
         for planned in usages:
             usage = planned.usage
@@ -163,7 +163,7 @@ class SuggestRun:
             else:
                 yield planned
 
-    def _proposals(self) -> list["Proposal"]:
+    def _proposals(self) -> list[Proposal]:
         from ..senses import proposals
 
         options = self._options

@@ -30,7 +30,7 @@ class DictionaryReference:
             for spelling in (entry.headword, *(variant.text for variant in entry.variants))
         ]
 
-    def attached(self) -> Iterator["DictionaryReference"]:
+    def attached(self) -> Iterator[DictionaryReference]:
         """The dictionaries that are attached to this one as its references."""
         for name in self.settings.references:
             yield DictionaryReference(attached_file(self.path, name))

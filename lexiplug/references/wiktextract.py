@@ -36,7 +36,7 @@ class WiktextractReader:
                 continue
             try:
                 record = self._record(json.loads(line))
-            except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            except ValueError, TypeError, KeyError, AttributeError, RecursionError:
                 self.unreadable_lines += 1
                 continue
             if record:

@@ -27,7 +27,7 @@ class Wiktionary:
     lang: str
 
     @classmethod
-    def named(cls, name: str) -> "Wiktionary | None":
+    def named(cls, name: str) -> Wiktionary | None:
         """The one that "de-wiktionary", or just "de", stands for; None for any other name."""
         name = name.lower()
         match = _NAME.fullmatch(_LANGUAGE_BY_TITLE.get(name, name))
@@ -36,7 +36,7 @@ class Wiktionary:
         return cls(lang) if lang else None
 
     @classmethod
-    def downloaded(cls) -> list["Wiktionary"]:
+    def downloaded(cls) -> list[Wiktionary]:
         """All that are on this machine."""
         named = (cls.named(file.stem) for file in sorted(_folder().glob("*.index")))
         return [wiktionary for wiktionary in named if wiktionary]

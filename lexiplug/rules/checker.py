@@ -61,7 +61,7 @@ class Checker:
         """The leading words of every headword, once the whole dictionary has been read."""
         self.lang = lang or language_of(dictionary) or "en"
 
-    def __enter__(self) -> "Checker":
+    def __enter__(self) -> Checker:
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -28,7 +28,7 @@ _BYTES = 1_000_000_000
 class Selector:
     """The heads are small, and stay on the CPU. Make one with `shared`, `load` or `trainable`."""
 
-    _shared: ClassVar[WeakValueDictionary[object, "Selector"]] = WeakValueDictionary()
+    _shared: ClassVar[WeakValueDictionary[object, Selector]] = WeakValueDictionary()
     _sharing = threading.Lock()
 
     def __init__(
@@ -45,7 +45,7 @@ class Selector:
         self._turn = threading.Lock()  # a tokenizer's settings change with each call
 
     @classmethod
-    def shared(cls, folder: Path, device: str | None, on_status: OnStatus) -> "Selector":
+    def shared(cls, folder: Path, device: str | None, on_status: OnStatus) -> Selector:
         """One copy for drafting and for matching, on any thread. It must not be trained."""
         key = spaces_of(folder), usable_devices(device)[0]
         with cls._sharing:
@@ -57,7 +57,7 @@ class Selector:
     @classmethod
     def trainable(
         cls, config: SelectorConfig, start: Path | None, device: str | None, on_status: OnStatus
-    ) -> "Selector":
+    ) -> Selector:
         """A selector whose encoder can be tuned: a new one, or the one in the folder `start`."""
         selector = cls(config, device, on_status)
         if start:
@@ -68,7 +68,7 @@ class Selector:
     @classmethod
     def load(
         cls, folder: Path, device: str | None = None, on_status: OnStatus = ignore_status
-    ) -> "Selector":
+    ) -> Selector:
         selector = cls(read_selector(folder), device, on_status)
         selector._read_weights(folder)
         selector.network.change.merge_into(selector.encoder.network)

@@ -23,7 +23,7 @@ class Citation:
     """Set for the example of a sense, which a draft would then define."""
 
     @classmethod
-    def of(cls, word: str, line: Example, lang: str, sense_id: str = "") -> "Citation":
+    def of(cls, word: str, line: Example, lang: str, sense_id: str = "") -> Citation:
         """For a sentence from outside the corpus, whose language and span may be unknown."""
         lang = lang or detect_language(line.text)
         if word and (spans := example_spans(word, line, lang)):
@@ -31,7 +31,7 @@ class Citation:
         return cls(word, line, lang, sense_id=sense_id)
 
     @classmethod
-    def of_any_word(cls, word: str, line: Example, lang: str, sense_id: str = "") -> "Citation":
+    def of_any_word(cls, word: str, line: Example, lang: str, sense_id: str = "") -> Citation:
         """Like `of`, but if the sentence lacks `word`, its longest word is taken."""
         citation = cls.of(word, line, lang, sense_id)
         if citation.usage.form:
@@ -40,7 +40,7 @@ class Citation:
             raise EditError("The sentence has no word in it.")
         return citation.at(max(words, key=lambda span: span[1] - span[0]))
 
-    def at(self, span: tuple[int, int]) -> "Citation":
+    def at(self, span: tuple[int, int]) -> Citation:
         """The same sentence, as a citation of the word or phrase at `span`."""
         headword = headwords_at(self.line.text, span, self.lang)[0]
         return replace(self, headword=headword, line=replace(self.line, span=span), sense_id="")

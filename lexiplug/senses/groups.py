@@ -47,7 +47,7 @@ class Grouping:
     @classmethod
     def proposed(
         cls, lines: Sequence[Citation], groups: list[list[int]], fits: Sequence[SenseMatch]
-    ) -> "Grouping":
+    ) -> Grouping:
         """Strays, and groups that fit a sense of the entry, start skipped."""
         self = cls(list(lines), list(fits), [])
         senses = proposals.worth_drafting(groups)
@@ -96,7 +96,7 @@ class Grouping:
                 found[group] = draft, draft.text
         return found
 
-    def with_wording(self, group: Group, wording: Wording) -> "Grouping":
+    def with_wording(self, group: Group, wording: Wording) -> Grouping:
         """A copy in which the editor has given `group` this wording."""
         groups = [replace(each, edited=wording) if each is group else each for each in self.groups]
         return replace(self, groups=groups)

@@ -76,7 +76,7 @@ def _cited(items: Sequence[PlannedUsage]) -> list[dict[str, Any]]:
     return [{"context": u.context, "span": u.span, "source": u.source} for u in usages]
 
 
-def by_usage(items: Sequence[PlannedUsage], finder: "SenseFinder | None") -> list[Proposal]:
+def by_usage(items: Sequence[PlannedUsage], finder: SenseFinder | None) -> list[Proposal]:
     """One proposal a line, matched to the dictionary if there is a `finder`."""
     if not finder:
         return [Proposal((item,)) for item in items]
@@ -84,9 +84,7 @@ def by_usage(items: Sequence[PlannedUsage], finder: "SenseFinder | None") -> lis
     return [Proposal((item,), fit) for item, fit in zip(items, fits, strict=True)]
 
 
-def by_sense(
-    items: Sequence[PlannedUsage], finder: "SenseFinder", *, match: bool
-) -> list[Proposal]:
+def by_sense(items: Sequence[PlannedUsage], finder: SenseFinder, *, match: bool) -> list[Proposal]:
     """Each word's senses, the commonest first. Its `items` have the best examples first."""
     proposals = []
     for own in _by_word(items):
@@ -109,7 +107,7 @@ def by_sense(
     return proposals
 
 
-def only_new(proposals: Sequence[Proposal], limit: int, finder: "SenseFinder") -> list[Proposal]:
+def only_new(proposals: Sequence[Proposal], limit: int, finder: SenseFinder) -> list[Proposal]:
     """At most `limit` a word: likely new senses, the likeliest first, and then new words."""
     new = [(each, each.fit) for each in proposals if each.fit and each.fit.new_sense]
     new.sort(key=lambda pair: (not pair[1].match, -pair[1].novelty))
@@ -129,7 +127,7 @@ def only_new(proposals: Sequence[Proposal], limit: int, finder: "SenseFinder") -
     return [ranked[at] for at in sorted(chosen)]
 
 
-def with_look_ups(proposals: Sequence[Proposal], finder: "SenseFinder") -> list[Proposal]:
+def with_look_ups(proposals: Sequence[Proposal], finder: SenseFinder) -> list[Proposal]:
     """Words that have no sense yet get the nearest definitions of other words."""
     return [
         replace(each, looked_up=tuple(finder.nearest(each.read[0].usage, quickly=True)))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -21,7 +21,6 @@ from .cache import VectorCache, key_of
 if TYPE_CHECKING:
     from ..selector.selector import Selector
 
-T = TypeVar("T", str, Usage)
 _AT_ONCE = 128
 """Encoded between two saves, two reports of progress, and two turns for another thread."""
 
@@ -72,11 +71,11 @@ class Vectors:
         found = self._encoded(self.usage_space, usages, texts, compute, "lines")
         return found.reshape(len(usages), 2, self.config.size)
 
-    def selector(self) -> "Selector":
+    def selector(self) -> Selector:
         """The selector itself, which is loaded at the first call."""
         return self._load()
 
-    def _encoded(
+    def _encoded[T: (str, Usage)](
         self,
         space: str,
         items: Sequence[T],
@@ -108,7 +107,7 @@ class Vectors:
         return np.frombuffer(b"".join(known[key] for key in keys), "<f2").astype(np.float32)
 
 
-def _load_selector(folder: Path, device: str | None, on_status: OnStatus) -> "Selector":
+def _load_selector(folder: Path, device: str | None, on_status: OnStatus) -> Selector:
     on_status("Loading the sense selector", None)
     from ..selector.selector import Selector
 

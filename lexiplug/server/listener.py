@@ -57,7 +57,7 @@ class Listener:
         self._socket.close()
 
     @contextmanager
-    def answering(self, service: "Service") -> Iterator[None]:
+    def answering(self, service: Service) -> Iterator[None]:
         """HTTP on a thread of its own, which leaves this one to the model that it loaded."""
         import uvicorn
 

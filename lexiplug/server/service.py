@@ -40,7 +40,7 @@ class Service:
 
     def __init__(
         self,
-        engine: "LocalDrafter",
+        engine: LocalDrafter,
         dictionaries: Mapping[str, Dictionary],
         *,
         model_folder: Path,

@@ -179,7 +179,7 @@ def _report_ratings(sheet: Path, output_format: str | None, output: Path | None)
             _write(out, summary)
 
 
-def _write(out: "Rows", summary: dict[str, Any]) -> None:
+def _write(out: Rows, summary: dict[str, Any]) -> None:
     from ..evaluation import report
 
     out.write(summary, flat=report.flat_rows(summary), rich=partial(report.table, summary))

@@ -112,7 +112,7 @@ def train(
         click.echo(out)
 
 
-def _show_step(status: "StatusLine", at: "StepReport") -> None:
+def _show_step(status: StatusLine, at: StepReport) -> None:
     from ..training.curve import sparkline
 
     detail = f"step {at.step}, loss {sparkline(at.losses)} {at.losses[-1]:.2f}, KL {at.kl:.1f}"
@@ -122,11 +122,11 @@ def _show_step(status: "StatusLine", at: "StepReport") -> None:
 def _on_dictionary(
     db: Path,
     out: Path | None,
-    asked: "RetrainOptions",
+    asked: RetrainOptions,
     resume: bool,
     afresh: bool,
     device: str | None,
-    status: "StatusLine",
+    status: StatusLine,
 ) -> None:
     from rich.console import Console
 

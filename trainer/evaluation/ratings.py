@@ -61,7 +61,7 @@ def read_ratings(sheet: Path) -> Iterator[dict[str, Any]]:
     """Each system's summary, over the rows in which every draft has been rated."""
     try:
         key = _Key.model_validate_json(key_beside(sheet).read_bytes())
-    except (FileNotFoundError, ValidationError):
+    except FileNotFoundError, ValidationError:
         cause = "missing or damaged. Put the key that was written with the sheet here."
         raise InputError(key_beside(sheet), cause) from None
     ratings = _ratings(sheet, {at for ids in key.ids.values() for at in ids}) | {None: _NO_DRAFT}

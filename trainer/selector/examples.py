@@ -30,7 +30,7 @@ class Examples:
     """For each row, a number. Rows of one headword are next to each other."""
 
     @classmethod
-    def of(cls, encoder: Encoder, rows: Sequence[Row], senses: Sequence[list[str]]) -> "Examples":
+    def of(cls, encoder: Encoder, rows: Sequence[Row], senses: Sequence[list[str]]) -> Examples:
         """`senses` has, for each row, its word's definitions in the inventory, if there is one.
 
         Features are computed when asked for, with gradients if the encoder is being tuned.
@@ -51,7 +51,7 @@ class Examples:
         )
 
     @torch.no_grad()
-    def read_once(self, on_status: OnStatus) -> "Examples":
+    def read_once(self, on_status: OnStatus) -> Examples:
         """For an encoder that will not change."""
         counts = len(self.answers), int(max(self.answers.max(), self.listed.max())) + 1
         done, tables = 0, []

@@ -57,7 +57,7 @@ def start_training(
     start: Path | None = None,
     device: str | None = None,
     on_status: OnStatus,
-) -> "Trainer":
+) -> Trainer:
     """A trainer that goes on from the checkpoint, else from the model in `start`, else anew."""
     if start and isinstance(read_config(start), PaperConfig) != isinstance(config, PaperConfig):
         raise ModelError(f"{start} has another kind of decoder than the recipe.").see("from")

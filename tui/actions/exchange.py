@@ -90,7 +90,7 @@ async def run_import(workspace: Workspace, options: ImportOptions) -> None:
     name = options.path.name
     agreed: exchange.Report | None = None
 
-    def work(report: Report, *, dry_run: bool = False) -> "exchange.Report":
+    def work(report: Report, *, dry_run: bool = False) -> exchange.Report:
         return import_file(
             workspace.dictionary,
             options.path,
@@ -137,7 +137,7 @@ async def export(workspace: Workspace) -> None:
 
     path, values = await ask(Form("Export the dictionary", fields, checked, verb="export"))
 
-    def work(report: Report, *, overwrite: bool = False) -> "exchange.Report":
+    def work(report: Report, *, overwrite: bool = False) -> exchange.Report:
         return export_file(
             workspace.dictionary,
             path,

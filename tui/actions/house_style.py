@@ -25,7 +25,7 @@ _MOST_LISTED = 500
 _NO_VOCABULARY = "none"
 
 
-def _row(finding: "Finding") -> Block["Finding"]:
+def _row(finding: Finding) -> Block[Finding]:
     body = joined(literal(finding.message), literal(finding.text, f"italic {MUTED}"), by="\n")
     return Block(finding, body, word_column(literal(f"{finding.headword} {finding.sense}")))
 

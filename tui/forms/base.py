@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 import click
 from textual import on
@@ -28,7 +28,6 @@ from ..widgets.key_bar import Hint, hints
 from ..widgets.text import MUTED, inert, literal, typed
 from .fields import Field
 
-T = TypeVar("T")
 Values = dict[str, str]
 ON_CLASH = "Enter puts yours in its place; Esc keeps theirs."
 
@@ -54,7 +53,7 @@ class Memory:
         return json.dumps(self.recipe)
 
 
-class Form(Dialog[T]):
+class Form[T](Dialog[T]):
     """`read` gives the stored values. `save` gets them with the user's changes laid over them.
 
     `save` runs off the app's thread. What it returns is the form's answer; if it raises, the form

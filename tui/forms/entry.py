@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from lexiplug.dictionary import STATUSES, EditError, Entry, Example, Sense, StoredDraft, editing
 from lexiplug.dictionary import Form as WordForm
@@ -18,7 +18,6 @@ from .definition import accept, examples_of
 from .fields import Field, typed_list, whole_number
 from .wording import Subject, WordingForm
 
-Item = TypeVar("Item", Entry, Sense, Example)
 _TAGGED = re.compile(r"(.+?)(?:\s*\(([^()]*)\))?")
 _NOTES = Field("notes", "Notes", "One note a line; Ctrl+J starts another.", "prose")
 
@@ -43,11 +42,13 @@ _CODECS: dict[str, tuple[Callable[[Any], str], Callable[[str], Any]]] = {
 }
 
 
-def _shown(item: Item, fields: Sequence[Field]) -> Values:
+def _shown[Item: (Entry, Sense, Example)](item: Item, fields: Sequence[Field]) -> Values:
     return {f.name: _CODECS.get(f.name, (str, str))[0](getattr(item, f.name)) for f in fields}
 
 
-def _edited(item: Item, fields: Sequence[Field], values: Values) -> Item:
+def _edited[Item: (Entry, Sense, Example)](
+    item: Item, fields: Sequence[Field], values: Values
+) -> Item:
     changes = {
         name: _CODECS.get(name, (str, str))[1](values[name])
         for name, text in _shown(item, fields).items()
@@ -62,7 +63,7 @@ def _labels(workspace: Workspace) -> Field:
     return Field("labels", "Labels", advice if known else "Commas between them.", known=known)
 
 
-class _Stored(Generic[Item]):
+class _Stored[Item: (Entry, Sense, Example)]:
     """The entry and its item as last read.
 
     What is saved is thus the very version that was checked for another editor's changes.

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple
 
 from textual import on, work
 from textual.binding import BindingType
@@ -32,7 +32,6 @@ from ..workspace import Workspace
 from .base import Form, Memory, Values
 from .fields import Field
 
-T = TypeVar("T")
 _CHECK_AFTER_SECONDS = 0.25
 _NO_SENTENCE = (
     "Rewriting needs a sentence with the word in it. "
@@ -86,7 +85,7 @@ class RewritePicker(Dialog[StoredDraft]):
         self.answer(None)
 
 
-class WordingForm(Form[T]):
+class WordingForm[T](Form[T]):
     """A form whose first field is `definition`. A fault of house style never stops it saving.
 
     `save` also gets the draft that the wording comes from, if any: `draft`, or a rewrite.

@@ -6,14 +6,12 @@ import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
 from lexiplug.errors import LexiplugError, ModelError
 
 from . import protocol
 from .protocol import LENGTH_BYTES, Interrupt, Note, Opener, Raised, Returned, Session, frame
 
-T = TypeVar("T")
 # -P keeps a stray module in the user's folder from being imported.
 _COMMAND = (sys.executable, "-P", "-c", f"from {protocol.__name__} import serve; serve()")
 _EXIT_SECONDS = 0.3
@@ -36,7 +34,7 @@ class ChildProcess:
         self._killed: Process | None = None
         self._turn = asyncio.Lock()
 
-    async def run(
+    async def run[T](
         self, task: Callable[[Session], T], on_note: Callable[[Note], object] | None = None
     ) -> T:
         """The task's result. Cancelling this call ends the process, and so the task."""

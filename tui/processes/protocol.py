@@ -82,7 +82,7 @@ class Session:
         self._sending = threading.Lock()  # Downloads report from several threads.
 
     @cached_property
-    def project(self) -> "Project":
+    def project(self) -> Project:
         """Opened by the first task, so that a failure to open it is that task's."""
         return self._opener(on_status=lambda text, share: self.send(Loading(text, share)))
 

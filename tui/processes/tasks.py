@@ -65,7 +65,7 @@ def look_up(session: Session, meaning: str) -> list[LookedUp]:
     return session.project.lookup(meaning, 20)
 
 
-def fetch(session: Session, wiktionary: Wiktionary) -> "DownloadReport":
+def fetch(session: Session, wiktionary: Wiktionary) -> DownloadReport:
     """Download and index a Wiktionary."""
     from lexiplug.references.download import download
 
@@ -81,6 +81,6 @@ def fetch(session: Session, wiktionary: Wiktionary) -> "DownloadReport":
     return download(wiktionary, report)
 
 
-def check(session: Session, limit: int, by_meaning: bool) -> list["Finding"]:
+def check(session: Session, limit: int, by_meaning: bool) -> list[Finding]:
     """The first places where the dictionary breaks its house rules."""
     return list(islice(session.project.check(by_meaning=by_meaning), limit))

@@ -4,13 +4,11 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import ParamSpec, TypeVar
-
-T = TypeVar("T")
-P = ParamSpec("P")
 
 
-def off_thread(call: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> asyncio.Future[T]:
+def off_thread[**P, T](
+    call: Callable[P, T], *args: P.args, **kwargs: P.kwargs
+) -> asyncio.Future[T]:
     """Start a call on a daemon thread. Those of an executor or a worker would hold up quitting."""
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -19,10 +19,8 @@ from .key_bar import Hint, KeyBar, hint
 from .lists import Block, Blocks
 from .text import MUTED, inert, literal, typed
 
-T = TypeVar("T")
 
-
-class Dialog(Question[T]):
+class Dialog[T](Question[T]):
     """A framed box with a heading. `verb` says what Enter does; without it, the box only shows."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*keymap.DIALOG]
@@ -94,7 +92,7 @@ async def tell(heading: str, text: str | Content) -> None:
         await ask(Notice(heading, text))
 
 
-class Picker(Dialog[T]):
+class Picker[T](Dialog[T]):
     """Choose from a list, or from what a search finds as you type. No choice may be None."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("up", "step(-1)"), Binding("down", "step(1)")]

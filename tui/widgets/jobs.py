@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from textual.widget import Widget
 
@@ -14,7 +14,6 @@ from .dialogs import Dialog
 from .key_bar import Bar, Hint, hint
 from .text import literal
 
-T = TypeVar("T")
 Report = Callable[[str], None]
 """Takes a line of progress. Once the user has cancelled, it raises, which ends the work."""
 
@@ -75,7 +74,7 @@ class JobDialog(Dialog[bool]):
         """Enter does not close it."""
 
 
-async def _run(
+async def _run[T](
     heading: str, start: Callable[[Report], Awaitable[T]], *, writes: bool, unseen_for: float
 ) -> T:
     progress = _Progress()
@@ -89,7 +88,7 @@ async def _run(
         outcome.cancel()
 
 
-async def in_thread(
+async def in_thread[T](
     heading: str, work: Callable[[Report], T], *, writes: bool = False, unseen_for: float = 0.1
 ) -> T:
     """Do `work` on a thread. If it `writes`, the user always learns whether it took effect.
@@ -101,7 +100,7 @@ async def in_thread(
     )
 
 
-async def in_child(heading: str, child: ChildProcess, task: Callable[[Session], T]) -> T:
+async def in_child[T](heading: str, child: ChildProcess, task: Callable[[Session], T]) -> T:
     """Run a task in a child process. Cancelling ends the process; its caches stay."""
 
     def start(report: Report) -> Awaitable[T]:

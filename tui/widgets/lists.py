@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 from textual import events
 from textual.binding import BindingType
@@ -16,7 +16,6 @@ from textual.strip import Strip
 
 from .. import keymap
 
-T = TypeVar("T")
 _PLACEHOLDER_LINES = 16
 
 
@@ -104,7 +103,7 @@ class CursorList(ScrollView, can_focus=True, inherit_bindings=False):
 
 
 @dataclass(frozen=True)
-class Block(Generic[T]):
+class Block[T]:
     """An item of a list: a value, and how it is shown."""
 
     value: T
@@ -113,7 +112,7 @@ class Block(Generic[T]):
     """A number or a mark, under which the body's later lines are indented."""
 
 
-class Blocks(CursorList, Generic[T]):
+class Blocks[T](CursorList):
     """A short list of items that wrap."""
 
     def __init__(self, **options: Any) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from textual.content import Content
 from textual.geometry import Size
@@ -15,8 +15,7 @@ from ..processes.threads import off_thread
 from .lists import CursorList
 from .text import MUTED, literal
 
-T = TypeVar("T")
-Fetch = Callable[[int, int], tuple[Sequence[T], int]]
+type Fetch[T] = Callable[[int, int], tuple[Sequence[T], int]]
 """From an offset and a limit to those items and the total."""
 
 _PAGE = 60
@@ -25,7 +24,7 @@ SLOW_SECONDS = 0.08
 
 
 @dataclass(eq=False)
-class _Source(Generic[T]):
+class _Source[T]:
     fetch: Fetch[T]
     when_empty: Callable[[], str]
     first_cursor: int = 0
@@ -33,13 +32,13 @@ class _Source(Generic[T]):
 
 
 @dataclass(frozen=True)
-class _Page(Generic[T]):
+class _Page[T]:
     items: Sequence[T]
     total: int
     placeholder: Content
 
 
-def _read(source: _Source[T], number: int) -> _Page[T]:
+def _read[T](source: _Source[T], number: int) -> _Page[T]:
     try:
         items, total = source.fetch(number * _PAGE, _PAGE)
         return _Page(items, total, literal("" if total else source.when_empty(), MUTED))
@@ -47,7 +46,7 @@ def _read(source: _Source[T], number: int) -> _Page[T]:
         return _Page((), 0, literal(str(error), "$error"))
 
 
-class PagedList(CursorList, Generic[T]):
+class PagedList[T](CursorList):
     """One query runs at a time, so a held key does not pile them up."""
 
     class Filled(Message):

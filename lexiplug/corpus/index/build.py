@@ -116,7 +116,7 @@ class _Segment:
             f"INSERT INTO corpus_posting VALUES (?, {segment}, ?)",
             zip(
                 (keyed[firsts] >> 32).tolist(),
-                map(blob.__getitem__, map(slice, cuts, cuts[1:])),
+                map(blob.__getitem__, map(slice, cuts, cuts[1:], strict=False)),
                 strict=True,
             ),
         )

@@ -56,7 +56,7 @@ class Hits:
     def __len__(self) -> int:
         return len(self.packed)
 
-    def __getitem__(self, which: NDArray | slice) -> "Hits":
+    def __getitem__(self, which: NDArray | slice) -> Hits:
         return Hits(self.packed[which], None if self.ends is None else self.ends[which])
 
     @property
@@ -92,7 +92,7 @@ class Hits:
         return self.packed & 7
 
     @staticmethod
-    def union(parts: "list[Hits]") -> "Hits":
+    def union(parts: list[Hits]) -> Hits:
         """Where two start on the same token, the earlier part's is kept."""
         if len(parts) == 1:
             return parts[0]
@@ -102,11 +102,11 @@ class Hits:
         )
         return hits[np.unique(hits.first, return_index=True)[1]]
 
-    def next_after(self, positions: Ints) -> "Hits":
+    def next_after(self, positions: Ints) -> Hits:
         """For each position, the first hit after it, or else the last of all."""
         return Hits(self.packed.take(self.packed.searchsorted(positions + 1 << 24), mode="clip"))
 
-    def stretched(self, first: Ints, last: Ints) -> "Hits":
+    def stretched(self, first: Ints, last: Ints) -> Hits:
         return Hits(first << 24 | self.packed & 0xFFFFFF, last)
 
 

@@ -126,7 +126,7 @@ class Index:
 
     def lines(self, hits: Hits) -> list[Line]:
         """Each hit in its sentence, with its citation."""
-        return list(map(self._line, hits.first.tolist(), hits.last.tolist()))
+        return list(map(self._line, hits.first.tolist(), hits.last.tolist(), strict=False))
 
     def _line(self, first: int, last: int) -> Line:
         start, text, line, name, reference, lang, *about = self.execute(

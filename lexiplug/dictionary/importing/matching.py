@@ -24,7 +24,7 @@ class Identity:
     versions: Callable[[], Iterable[Entry]]
 
     @classmethod
-    def of(cls, entry: Entry) -> "Identity":
+    def of(cls, entry: Entry) -> Identity:
         """The identity of an entry that is in memory."""
         key = rows.match_key(entry.headword, entry.homograph, entry.pos)
         return cls(entry.id, outside_id(entry), {key}, lambda: [entry])

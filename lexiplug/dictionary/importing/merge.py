@@ -3,15 +3,13 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from ..editing import Senses
 from ..types import Entry, Example, Provenance, Sense
 from .comparing import ENTRY_FIELDS, EXAMPLE_FIELDS, SENSE_FIELDS, content, pair_alike, wording
 
-Mergeable = TypeVar("Mergeable", Entry, Sense, Example)
 Winner = Literal["base", "ours", "theirs"]
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +49,7 @@ class Merge:
         self._headword = theirs.headword
         return self._survivor(base, None, theirs)
 
-    def _settled(self, field: str, base: T, ours: T, theirs: T) -> T:
+    def _settled[T](self, field: str, base: T, ours: T, theirs: T) -> T:
         self.conflicts.append(Conflict(self._headword, field, _shown(ours), _shown(theirs)))
         return {"base": base, "ours": ours, "theirs": theirs}[self._winner]
 
@@ -69,7 +67,7 @@ class Merge:
             return self._items(name, base, ours, theirs)
         return self._settled(name, base, ours, theirs)
 
-    def _survivor(
+    def _survivor[Mergeable: (Entry, Sense, Example)](
         self, base: Mergeable | None, ours: Mergeable | None, theirs: Mergeable | None
     ) -> Mergeable | None:
         """An item that only one side has: it added it, or the other side deleted it."""

@@ -1,14 +1,12 @@
 """Entries, drafts and settings as the JSON that is stored."""
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError
 
 from ..errors import EditError, StorageError
-
-T = TypeVar("T")
 
 _adapter: Any = cache(TypeAdapter)
 
@@ -24,7 +22,7 @@ def dump(item: object) -> str:
         raise EditError(f"Cannot store {name}: {error}") from error
 
 
-def load(kind: type[T], document: str) -> T:
+def load[T](kind: type[T], document: str) -> T:
     """The item that a stored document holds. Raises `StorageError` if it is damaged."""
     try:
         return _adapter(kind).validate_json(document)

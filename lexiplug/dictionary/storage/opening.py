@@ -27,7 +27,7 @@ def open_database(path: Path, cleanup: ExitStack, *, create: bool) -> tuple[Data
         create_file(path)
         try:
             return _open(path, cleanup)
-        except (LexiplugError, FileNotFoundError):
+        except LexiplugError, FileNotFoundError:
             if path.exists():
                 raise
         create_file(path)  # another command made it, failed, and has just removed it
@@ -75,7 +75,7 @@ def _open(path: Path, cleanup: ExitStack) -> tuple[Database, Path | None]:
     if not database.refusal:
         try:
             return database, _prepare_for_writing(database)
-        except (DiskError, WriteError):
+        except DiskError, WriteError:
             database.close()
             database = cleanup.enter_context(closing(Database(path, refusal=_NO_ROOM)))
     if _is_current(database):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import Connection, TableClause, func, select
 
@@ -15,7 +15,6 @@ from ..types import Entry, Sense, Settings
 from . import schema
 from .documents import load
 
-T = TypeVar("T")
 StoredRow = dict[str, Any]
 """A row's own columns. An entry's may also hold its loaded `entry`, to save parsing it again."""
 
@@ -25,7 +24,7 @@ TABLES = {t.name: t for t in (schema.entry, schema.draft, schema.setting, schema
 _ENTRY_COLUMNS = ("id", "version", "position", "source_id", "document", "baseline")
 
 
-def batches(items: Iterable[T]) -> Iterator[list[T]]:
+def batches[T](items: Iterable[T]) -> Iterator[list[T]]:
     """`items` in lists short enough for one SQL statement."""
     iterator = iter(items)
     while batch := list(islice(iterator, BATCH)):

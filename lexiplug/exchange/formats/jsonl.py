@@ -27,7 +27,7 @@ class JsonLines(TableFormat):
     def recognises(self, start: str) -> bool:
         try:
             first = json.loads(start.lstrip().partition("\n")[0])
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             first = {}
         return isinstance(first, dict) and "definition" in first
 

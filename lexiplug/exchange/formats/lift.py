@@ -70,7 +70,7 @@ class _ComponentOf(str):
     complex_form_type: str
 
     @classmethod
-    def of_kind(cls, kind: str) -> "_ComponentOf":
+    def of_kind(cls, kind: str) -> _ComponentOf:
         relation = cls(_COMPONENT)
         relation.complex_form_type = kind.title() if kind.title() in _COMPLEX_FORM_TYPES else ""
         return relation

@@ -59,7 +59,7 @@ class LineNode(Node):
     def source(self) -> str:
         return self.record or self.lines().rstrip("\r\n")
 
-    def remember(self) -> "LineNode":
+    def remember(self) -> LineNode:
         """Fix each node's source, before a patch changes what is under it."""
         self.record = self.source()
         for child in self.children:

@@ -96,7 +96,7 @@ class QuantisedLinear(nn.Module):
         return outputs if height == self._outputs else outputs[..., : self._outputs].clone()
 
     @cached_property
-    def transposed(self) -> "QuantisedLinear":
+    def transposed(self) -> QuantisedLinear:
         """The layer that carries gradients backward. It is made at its first use."""
         assert self._transposed, "the layer was not loaded for training"
         return QuantisedLinear(self._transposed())

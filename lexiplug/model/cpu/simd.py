@@ -29,7 +29,7 @@ def _name(kind: ir.Type) -> str:
 
 
 def _operator(on_integers: str, on_floats: str = "") -> Any:
-    def apply(self: "Value", other: "Value | float") -> "Value":
+    def apply(self: Value, other: Value | float) -> Value:
         method = getattr(self.code, on_floats if self.kind == F32 else on_integers)
         return Value(self.code, method(self.ir, self.like(other).ir))
 
@@ -40,7 +40,7 @@ def _operator(on_integers: str, on_floats: str = "") -> Any:
 class Value:
     """A number or a vector. In an operation, the right side is spread to the left side's lanes."""
 
-    code: "Code"
+    code: Code
     ir: ir.Value
 
     __add__ = _operator("add", "fadd")
@@ -61,40 +61,40 @@ class Value:
         """How many numbers it holds."""
         return getattr(self.ir.type, "count", 1)
 
-    def like(self, other: "Value | float") -> "Value":
+    def like(self, other: Value | float) -> Value:
         """`other` with as many lanes as this value; a Python number also takes its type."""
         value = other if isinstance(other, Value) else self.code.constant(self.kind, other)
         return value.spread(self.lanes)
 
-    def spread(self, lanes: int) -> "Value":
+    def spread(self, lanes: int) -> Value:
         """Broadcast a single number to a vector."""
         if self.lanes == lanes:
             return self
         one = self.code.insert_element(ir.VectorType(self.kind, 1)(None), self.ir, I32(0))
         return Value(self.code, one).pick([0] * lanes)
 
-    def pick(self, lanes: Sequence[int], more: "Value | None" = None) -> "Value":
+    def pick(self, lanes: Sequence[int], more: Value | None = None) -> Value:
         """The given lanes, of this vector followed by `more`."""
         order = vector(I32, len(lanes))(list(lanes))
         return Value(self.code, self.code.shuffle_vector(self.ir, (more or self).ir, order))
 
-    def __gt__(self, other: "Value | float") -> "Value":
+    def __gt__(self, other: Value | float) -> Value:
         compare = self.code.fcmp_ordered if self.kind == F32 else self.code.icmp_signed
         return Value(self.code, compare(">", self.ir, self.like(other).ir))
 
-    def choose(self, if_true: "Value", if_false: "Value | float") -> "Value":
+    def choose(self, if_true: Value, if_false: Value | float) -> Value:
         """Select lane by lane, with this value as the condition."""
         return Value(self.code, self.code.select(self.ir, if_true.ir, if_true.like(if_false).ir))
 
-    def max(self, other: "Value | float") -> "Value":
+    def max(self, other: Value | float) -> Value:
         """The greater of the two in each lane."""
         return (self > other).choose(self, other)
 
-    def min(self, other: "Value | float") -> "Value":
+    def min(self, other: Value | float) -> Value:
         """The lesser of the two in each lane."""
         return (self.like(other) > self).choose(self, other)
 
-    def to(self, kind: ir.Type) -> "Value":
+    def to(self, kind: ir.Type) -> Value:
         """Convert to another type of number. Floats are rounded to the nearest integer."""
         value = self.apply("rint") if self.kind == F32 else self
         code = self.code
@@ -104,21 +104,21 @@ class Value:
             convert = code.sext if kind.width > self.kind.width else code.trunc
         return Value(code, convert(value.ir, vector(kind, self.lanes)))
 
-    def bits_as(self, kind: ir.Type) -> "Value":
+    def bits_as(self, kind: ir.Type) -> Value:
         """Reinterpret the same bits as numbers of another type."""
         lanes = self.lanes * getattr(self.kind, "width", 32) // getattr(kind, "width", 32)
         return Value(self.code, self.code.bitcast(self.ir, vector(kind, lanes)))
 
-    def apply(self, function: str, *others: "Value | float") -> "Value":
+    def apply(self, function: str, *others: Value | float) -> Value:
         """One of LLVM's functions of each lane, such as `sqrt`."""
         name = f"{function}.{_name(self.ir.type)}"
         return self.code.intrinsic(name, self.ir.type, self, *map(self.like, others))
 
-    def times_plus(self, factor: "Value | float", term: "Value | float") -> "Value":
+    def times_plus(self, factor: Value | float, term: Value | float) -> Value:
         """`self * factor + term`, fused where the processor can."""
         return self.apply("fmuladd", factor, term)
 
-    def exp(self) -> "Value":
+    def exp(self) -> Value:
         """LLVM's own calls the C library for each lane. Results too small to matter are 0."""
         twos = self.max(-_EXP_RANGE).min(_EXP_RANGE) * math.log2(math.e)
         rest = (twos - twos.apply("rint")) * math.log(2)
@@ -128,7 +128,7 @@ class Value:
         powers = series * ((twos.to(I32) + 127) << 23).bits_as(F32)
         return (self > -_EXP_RANGE).choose(powers, 0)
 
-    def fold(self, combine: Any = __add__) -> "Value":
+    def fold(self, combine: Any = __add__) -> Value:
         """All lanes made one, half against half, so that every processor sums in one order."""
         if (value := self).lanes == 1:
             return value
@@ -143,11 +143,11 @@ class Value:
 class Array:
     """A typed pointer into a tensor. Adding to it moves it by that many elements."""
 
-    code: "Code"
+    code: Code
     address: ir.Value
     kind: ir.Type
 
-    def __add__(self, offset: Value | int) -> "Array":
+    def __add__(self, offset: Value | int) -> Array:
         index = offset.ir if isinstance(offset, Value) else I64(offset)
         moved = self.code.gep(self.address, [index], source_etype=self.kind)
         return Array(self.code, moved, self.kind)

@@ -19,7 +19,7 @@ class Memory:
     condition: Tensor
     """z, or the word vector where there is no latent."""
 
-    def rows(self, chosen: Tensor | slice) -> "Memory":
+    def rows(self, chosen: Tensor | slice) -> Memory:
         """The memory of the chosen usages only."""
         return Memory(self.states[chosen], self.visible[chosen], self.condition[chosen])
 

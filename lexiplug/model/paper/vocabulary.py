@@ -30,7 +30,7 @@ class Vocabulary:
         self._pieces.load_from_serialized_proto(stored)
 
     @classmethod
-    def learn(cls, definitions: Sequence[str], most: int) -> "Vocabulary":
+    def learn(cls, definitions: Sequence[str], most: int) -> Vocabulary:
         """Learn up to `most` tokens from the training definitions."""
         stored = io.BytesIO()
         try:
@@ -56,7 +56,7 @@ class Vocabulary:
         return cls(stored.getvalue())
 
     @classmethod
-    def read(cls, folder: Path) -> "Vocabulary":
+    def read(cls, folder: Path) -> Vocabulary:
         """The vocabulary in a model's folder. Raises `ModelError` if it is damaged."""
         try:
             return cls((folder / VOCABULARY).read_bytes())

@@ -18,7 +18,7 @@ class KVCache:
     layers: list[Tensor]
     """Each `[rows, 2 * key heads, slots, head size]`: the keys' heads, then the values'."""
 
-    def start_row(self, row: int, prefix: "KVCache") -> None:
+    def start_row(self, row: int, prefix: KVCache) -> None:
         """Copy a one-row cache into the first slots of `row`."""
         for layer, stored in zip(self.layers, prefix.layers, strict=True):
             layer[row, :, : stored.shape[2]] = stored[0]
@@ -52,7 +52,7 @@ class ForwardInput:
         starts: Sequence[int],
         device: torch.device,
         first_row: int = 0,
-    ) -> "ForwardInput":
+    ) -> ForwardInput:
         """One run of tokens a row, following the `starts[row]` slots that the row already has."""
         places = [
             (token, row, column, start + column)
@@ -67,7 +67,7 @@ class ForwardInput:
     @classmethod
     def of_tree(
         cls, tokens: Sequence[int], parents: Sequence[int], start: int, device: torch.device
-    ) -> "ForwardInput":
+    ) -> ForwardInput:
         """Branching texts in one row, after its first `start` slots.
 
         Each token attends to its ancestors. A parent is an earlier token's index, or -1.

@@ -37,7 +37,7 @@ class LlamaConfig(BaseModel):
     tie_word_embeddings: bool = False
 
     @classmethod
-    def read(cls, folder: Path) -> "LlamaConfig":
+    def read(cls, folder: Path) -> LlamaConfig:
         """Raises `ModelError` if the backbone in `folder` has another architecture."""
         config = json.loads((folder / "config.json").read_bytes())
         config.setdefault("tie_word_embeddings", config.get("model_type") == "smollm3")

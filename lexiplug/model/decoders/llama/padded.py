@@ -133,7 +133,7 @@ class PaddedWorkspace(_GraphedWorkspace):
         self._reader = _GraphedWorkspace()
 
     @classmethod
-    def borrow(cls, decoder: Transformer) -> "PaddedWorkspace":
+    def borrow(cls, decoder: Transformer) -> PaddedWorkspace:
         """An idle workspace of this decoder, or a new one."""
         try:
             workspace: PaddedWorkspace = _idle[decoder].pop()

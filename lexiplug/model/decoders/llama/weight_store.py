@@ -75,7 +75,7 @@ class WeightStore:
     def _read(self, name: str) -> QuantisedMatrix | None:
         try:
             return load_file(self._folder / f"{name}.safetensors")
-        except (FileNotFoundError, SafetensorError):
+        except FileNotFoundError, SafetensorError:
             return None
 
     def _kept(self, name: str, compute: Callable[[], QuantisedMatrix]) -> QuantisedMatrix:
