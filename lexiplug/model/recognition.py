@@ -5,7 +5,7 @@ log-probability after the sentence, less the same after the bare word. The subtr
 likely its wording is in itself. The adapter is left out, so retraining does not move the scale.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -42,6 +42,7 @@ class Recogniser:
     def __init__(self, decoder: Transformer, prompter: Prompter) -> None:
         self._decoder, self._prompter = decoder, prompter
         # A corpus brings many lines of one word, and these scores do not depend on the line.
+        self._out_of_context: Callable[[str, str], dict[Answer, Tensor]]
         self._out_of_context = lru_cache(_REMEMBERED_WORDS)(lambda headword, lang: {})
 
     def recognise(
@@ -54,7 +55,7 @@ class Recogniser:
             (*opening, *prompter.encode(" " + text)[:SCORED_TOKENS])
             for opening, (_, text) in zip(openings, definitions, strict=True)
         ]
-        baselines: dict[Answer, Tensor] = self._out_of_context(usage.headword, usage.lang)
+        baselines = self._out_of_context(usage.headword, usage.lang)
         if unseen := [answer for answer in dict.fromkeys(answers) if answer not in baselines]:
             bare = replace(usage, context=usage.headword, span=(0, len(usage.headword)))
             baselines.update(zip(unseen, self._log_probabilities([bare], unseen), strict=True))
