@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from ..recipe import RECIPES, Source
 from .rows import Row, records, row_of
@@ -13,7 +14,7 @@ def reworded_rows(source: Source, data: Path) -> Iterator[Row]:
     A rewording names that definition by its `sense_id` in the source's files, which also give
     the sentence unless the rewording has its own. One without an id must be a whole row itself.
     """
-    senses = {}
+    senses: dict[object, dict[str, Any]] = {}
     rewordings, lang = RECIPES / source.rewordings, source.lang
     for file in filter(None, (source.file, source.definitions_from)):
         for _, sense in records(data / file):
@@ -23,5 +24,6 @@ def reworded_rows(source: Source, data: Path) -> Iterator[Row]:
     for line, own in records(rewordings):
         if "sense_id" not in own:
             yield row_of(rewordings, line, own, lang)
-        elif sense := senses.get(own["sense_id"]):
+        elif own["sense_id"] in senses:
+            sense = senses[own["sense_id"]]
             yield row_of(rewordings, line, {**sense, "gloss": sense["definition"], **own}, lang)
