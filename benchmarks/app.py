@@ -65,6 +65,8 @@ class Terminal:
 
 @contextmanager
 def launched(db: Path, home: str, *options: str) -> Iterator[Terminal]:
+    """The app, until it is killed. Unless `options` name a server or a model, it has none."""
+    options = options or ("--model", os.devnull)
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (40, 120))
     command = [sys.executable, "-m", "lexiplug", "edit", "--db", str(db), *options]
@@ -115,7 +117,7 @@ def main() -> None:
             words = [dictionary.search(offset=at, limit=1)[0].headword for at in places]
         for launch in range(LAUNCHES):
             start = time.perf_counter()
-            with launched(db, home, "--model", os.devnull) as terminal:
+            with launched(db, home) as terminal:
                 terminal.wait_for(f"Corpus · {first[:20]}", "help")
                 times["First screen, from launch"].append(time.perf_counter() - start)
                 if launch == LAUNCHES - 1:
