@@ -4,6 +4,7 @@ import os
 
 
 def process_count() -> int:
+    """How many processes a launcher started for this job; 1 without a launcher."""
     return int(os.environ.get("WORLD_SIZE", 1))
 
 

@@ -7,14 +7,14 @@ from typing import Literal
 from pydantic import Field, ValidationError, field_validator
 
 from lexiplug.errors import InputError
-from lexiplug.model.config import ModelConfig, PaperConfig, Settings
+from lexiplug.model.config import ModelConfig, PaperConfig, StrictConfig
 from lexiplug.model.folder import first_fault
 from lexiplug.selector.config import SelectorConfig
 
 RECIPES = Path(__file__).parent / "recipes"
 
 
-class Source(Settings):
+class RowSource(StrictConfig):
     """A `[[train]]` or `[[valid]]` table: one file of rows, and how many to take from it."""
 
     file: str
@@ -33,7 +33,7 @@ class Source(Settings):
     """For the model card."""
 
 
-class Training(Settings):
+class Training(StrictConfig):
     """The `[training]` table. `rows_a_step` is the batch size, and a rate a learning rate."""
 
     seed: int = 0
@@ -81,17 +81,17 @@ class Training(Settings):
         return self.model_copy(update={"minutes": minutes}) if minutes else self
 
 
-class Recipe(Settings):
+class Recipe(StrictConfig):
     """A drafting model to train, how to train it, and on what."""
 
     licence: str = ""
     model: ModelConfig
     training: Training = Training()
-    train: list[Source] = Field(default_factory=list)
-    valid: list[Source] = Field(default_factory=list)
+    train: list[RowSource] = Field(default_factory=list)
+    valid: list[RowSource] = Field(default_factory=list)
 
 
-class Fitting(Settings):
+class Fitting(StrictConfig):
     """The `[fitting]` table: how a sense selector is trained."""
 
     seed: int = 0
@@ -107,7 +107,7 @@ class Fitting(Settings):
     """How strongly to learn, from an inventory's order, which meanings are the usual ones."""
 
 
-class SelectorSource(Settings):
+class SelectorSource(StrictConfig):
     """A file of sense-tagged rows that a selector learns from."""
 
     file: str
@@ -121,7 +121,7 @@ class SelectorSource(Settings):
     credit: str = ""
 
 
-class SelectorRecipe(Settings):
+class SelectorRecipe(StrictConfig):
     """A sense selector to train, how to train it, and on what."""
 
     licence: str = ""

@@ -31,7 +31,7 @@ _UNREAD_ODDS = -1.0
 
 
 @dataclass(frozen=True)
-class Choice:
+class SenseChoice:
     """A word's senses, the best fit first, and the chance that the usage has none of them."""
 
     senses: tuple[ScoredSense, ...] = ()
@@ -56,7 +56,7 @@ def choose_sense(
     closed_class: str | None,
     selectors: Selectors,
     recogniser: Recogniser,
-) -> Choice:
+) -> SenseChoice:
     """The selector weighs every sense, and the decoder reads the few that lead.
 
     `closed_class` is the usage's part of speech, if it is a function word or an idiom.
@@ -89,7 +89,9 @@ def choose_sense(
     every = np.append(odds, weights.no_sense)
     *chances, no_sense = np.exp(every - np.logaddexp.reduce(every)).tolist()
     order = np.argsort(-odds, kind="stable")
-    return Choice(tuple(ScoredSense(senses[at], round(chances[at], 3)) for at in order), no_sense)
+    return SenseChoice(
+        tuple(ScoredSense(senses[at], round(chances[at], 3)) for at in order), no_sense
+    )
 
 
 def _form(sense: ReferenceSense, lang: str) -> str:

@@ -13,7 +13,7 @@ from ..model.base import DecodingBatch, Generation, Model, SearchRequest
 from ..model.config import PretrainedConfig
 from ..model.memorised import MemorisedDefinitions
 from ..selector.by_language import Selectors
-from .choosing import Choice, candidate_senses, choose_sense
+from .choosing import SenseChoice, candidate_senses, choose_sense
 from .judge import DraftJudge
 from .limits import check_language, check_request
 from .ranking import Ranker
@@ -77,7 +77,7 @@ class LocalDrafter:
         if self.model.config.ranks_by_selector(usage.lang):
             self._selectors.of(usage.lang)  # a failed download then spares the batch
         request = replace(request, start=unicodedata.normalize("NFC", request.start).lstrip())
-        pos, choice = None, Choice()
+        pos, choice = None, SenseChoice()
         if recogniser := self.model.recogniser:
             pos = closed_class(usage.headword, usage.context, usage.span, usage.lang)
             if not request.gloss.strip() and (senses := candidate_senses(request)):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..model.base import Generation
-from .choosing import Choice
+from .choosing import SenseChoice
 from .judge import DraftJudge
 from .types import Request, ScoredSense
 
@@ -30,7 +30,7 @@ class DraftTask:
     """The first attempt gives the drafts. Another is a second reading, shown if it disagrees."""
 
     request: Request
-    choice: Choice
+    choice: SenseChoice
     closed_class: str | None
     attempts: list[Attempt]
 

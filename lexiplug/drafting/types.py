@@ -83,6 +83,8 @@ OnPartial = Callable[[Request, list[str]], None]
 
 
 class Drafter(Protocol):
+    """Anything that turns requests into drafts: a model in this process, or a server."""
+
     name: str
     languages: tuple[str, ...]
 

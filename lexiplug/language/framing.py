@@ -13,7 +13,7 @@ _LABEL = r"\s*(?:[(\[][^)\]]*[)\]][\s,:]*)?"
 
 
 @dataclass(frozen=True)
-class Frame:
+class FramingClause:
     """The opening of a full-sentence definition."""
 
     end: int
@@ -57,10 +57,14 @@ _FRAMES = {
 }
 
 
-def possible_frames(text: str, lang: str) -> list[Frame]:
+def possible_frames(text: str, lang: str) -> list[FramingClause]:
     """The ways in which `text` opens like a full-sentence definition, of whatever headword."""
     matches = (pattern.match(text[:_LONGEST_FRAME]) for pattern in _FRAMES.get(lang, ()))
-    return [Frame(match.end(), match.groupdict().get("subject", "")) for match in matches if match]
+    return [
+        FramingClause(match.end(), match.groupdict().get("subject", ""))
+        for match in matches
+        if match
+    ]
 
 
 def may_become_frame(text: str, lang: str) -> bool:

@@ -50,6 +50,8 @@ class SharedEncoder(Protocol):
 
 
 class Generation(Protocol):
+    """One search in progress, with whatever its decoder keeps for it."""
+
     search: Search
 
 

@@ -9,11 +9,13 @@ SELECTOR_ENCODER = "selector"
 PAPER_DECODERS = ("vcdm-cell", "lstm-cell", "log-cad")
 
 
-class Settings(BaseModel):
+class StrictConfig(BaseModel):
+    """The base of configs and recipes: immutable, and an unknown key is an error."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class Prompt(Settings):
+class Prompt(StrictConfig):
     """What the decoder reads in one language, in order; fields: `{sentence}` and `{headword}`."""
 
     prefix: str
@@ -33,7 +35,7 @@ class Prompt(Settings):
     """Those of the prefix's examples. A draft may have one only if its own evidence does."""
 
 
-class _Shared(Settings):
+class _Shared(StrictConfig):
     format: Literal[1] = 1
     name: str
     encoder: str

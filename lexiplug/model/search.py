@@ -27,7 +27,7 @@ _LONGER_FIRST = 1e4
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class Hypothesis:
     """An answer, whole or in part, in the tree that a search explores."""
 
     tokens: tuple[int, ...] = ()
@@ -85,9 +85,9 @@ class Search:
         self.settings = settings
         self._end = end_token
         self._judge = judge
-        self.beams = [Node()]
-        self.finished: list[Node] = []
-        self._left_behind: list[Node] = []
+        self.beams = [Hypothesis()]
+        self.finished: list[Hypothesis] = []
+        self._left_behind: list[Hypothesis] = []
         self._missing = judge.missing([])
         self._given_up = 0
         self._random = random.Random(settings.seed)
@@ -113,7 +113,7 @@ class Search:
                 choices.append(list(zip(tokens[beam], values[beam], strict=True)))
         return choices
 
-    def _forced_tokens(self, node: Node) -> tuple[int, ...]:
+    def _forced_tokens(self, node: Hypothesis) -> tuple[int, ...]:
         """The only tokens that may come next, if the settings dictate any."""
         if not node.tokens:
             return self.settings.first_tokens
@@ -145,7 +145,7 @@ class Search:
             elif not self._missing:
                 self._given_up += 1  # with enough in hand, a beam is not worth starting again
 
-    def _may_go_on(self, node: Node) -> bool:
+    def _may_go_on(self, node: Hypothesis) -> bool:
         return len(node.tokens) <= self.settings.max_tokens and self._judge.may_go_on(node.tokens)
 
     def _open_beams(self) -> int:
@@ -153,8 +153,8 @@ class Search:
         return max(unspent, min(self._missing and self._missing + 1, self.settings.width))
 
     def _children(
-        self, node: Node, options: Sequence[tuple[int, float]], slots: tuple[int, ...]
-    ) -> list[Node]:
+        self, node: Hypothesis, options: Sequence[tuple[int, float]], slots: tuple[int, ...]
+    ) -> list[Hypothesis]:
         best = options[0][1]
         if math.isnan(best):
             raise ModelError(
@@ -174,7 +174,7 @@ class Search:
         ]
         dictated = () if node.tokens else self.settings.start  # all of it is read in one step
         return [
-            Node(
+            Hypothesis(
                 tokens=(*node.tokens, token, *dictated),
                 log_probability=node.log_probability + value,
                 tempered=tempered[index],
@@ -189,8 +189,8 @@ class BeamSearch(Search):
     """Plain beam search with repeated trigrams blocked. It backtracks only to refill a beam."""
 
     def _children(
-        self, node: Node, options: Sequence[tuple[int, float]], slots: tuple[int, ...]
-    ) -> list[Node]:
+        self, node: Hypothesis, options: Sequence[tuple[int, float]], slots: tuple[int, ...]
+    ) -> list[Hypothesis]:
         is_forced = bool(self._forced_tokens(node))
         said = node.tokens
         trigrams = set(zip(said, said[1:], said[2:], strict=False))
@@ -199,5 +199,5 @@ class BeamSearch(Search):
             if is_forced or (*said[-2:], token) not in trigrams:
                 total = node.log_probability + (0 if is_forced else value)
                 key = _LONGER_FIRST * len(said) + total
-                children.append(Node((*said, token), total, total, key, slots))
+                children.append(Hypothesis((*said, token), total, total, key, slots))
         return children

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field, ValidationError
 
 from ..errors import ModelError
-from ..model.config import Settings
+from ..model.config import StrictConfig
 from ..model.folder import CONFIG, WEIGHTS, first_fault
 
 STARTERS = Path(__file__).parent / "starters"
@@ -16,7 +16,7 @@ SELECTOR = "selector"
 _MULTILINGUAL = "fr"
 
 
-class Scoring(Settings):
+class Scoring(StrictConfig):
     """How cosines become decisions. The defaults suit heads on a frozen English encoder."""
 
     sharpness: float = 9.0
@@ -36,7 +36,7 @@ class Scoring(Settings):
     """Two definitions this near mean the same. It flags about one in eight like-worded siblings."""
 
 
-class Choosing(Settings):
+class Choosing(StrictConfig):
     """How a sense is chosen among a reference's. Each number adds to a sense's log-odds."""
 
     cosine_weight: float = 12.0
@@ -52,7 +52,7 @@ class Choosing(Settings):
     """The log-odds of the usage having none of the senses."""
 
 
-class SelectorConfig(Settings):
+class SelectorConfig(StrictConfig):
     """A selector folder's `config.json`."""
 
     format: Literal[1] = 1
@@ -77,6 +77,7 @@ def find_selector(lang: str, model: Path | None = None) -> Path:
 
 
 def read_selector(folder: Path) -> SelectorConfig:
+    """The config in a selector's folder. Raises `ModelError` if it is damaged."""
     try:
         return SelectorConfig.model_validate_json((folder / CONFIG).read_bytes())
     except ValidationError as error:

@@ -32,7 +32,7 @@ def _batches(encoder: Encoder, texts: Sequence[str]) -> Iterator[list[int]]:
 
 
 def text_features(encoder: Encoder, texts: Sequence[str]) -> Tensor:
-    """`[texts, width]`."""
+    """The encoder's mean vector of each text: `[texts, width]`."""
     features = torch.zeros(len(texts), encoder.width)
     for batch in _batches(encoder, texts) if texts else ():
         features[batch] = encoder.text_vectors([texts[at] for at in batch]).cpu()

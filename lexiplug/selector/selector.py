@@ -91,13 +91,13 @@ class Selector:
 
     @torch.inference_mode()
     def definitions(self, texts: Sequence[str]) -> np.ndarray:
-        """`[texts, size]`."""
+        """A vector of length 1 for each definition: `[texts, size]`."""
         with self._turn:
             vectors: np.ndarray = self.network.space(text_features(self.encoder, texts)).numpy()
         return vectors
 
     @torch.inference_mode()
     def usages(self, usages: Sequence[Usage]) -> np.ndarray:
-        """`[usages, 2, size]`."""
+        """`[usages, 2, size]`: a vector to compare with definitions, and one with other usages."""
         with self._turn:
             return self.network.usages(usage_features(self.encoder, usages)).numpy()

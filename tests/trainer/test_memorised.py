@@ -5,7 +5,7 @@ import pytest
 from lexiplug.trainer.data.memorised import memorisable_definitions
 from lexiplug.trainer.data.rows import bucket, records
 from lexiplug.trainer.data.selection import select_rows
-from lexiplug.trainer.recipe import Source, find_recipe, read_recipe
+from lexiplug.trainer.recipe import RowSource, find_recipe, read_recipe
 
 from lexiplug.errors import ModelError
 from lexiplug.model.folder import STARTERS, starter_names
@@ -29,7 +29,7 @@ def recipe(tmp_path):
         for word, definition, source in ROWS
     )
     (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, lines)))
-    source = Source(file="rows.jsonl", lang="en", rows=9, source="oewn")
+    source = RowSource(file="rows.jsonl", lang="en", rows=9, source="oewn")
     return read_recipe(find_recipe("compact")).model_copy(update={"train": [source]})
 
 

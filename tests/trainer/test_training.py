@@ -6,7 +6,7 @@ import torch
 from lexiplug.trainer.data.rows import bucket
 from lexiplug.trainer.data.selection import select_rows
 from lexiplug.trainer.data.targets import target
-from lexiplug.trainer.recipe import Source, Training, find_recipe, read_recipe
+from lexiplug.trainer.recipe import RowSource, Training, find_recipe, read_recipe
 from lexiplug.trainer.training.objectives.base import kl_above_free_bits, kl_weight
 from lexiplug.trainer.training.run import run_recipe
 from safetensors.torch import load_file
@@ -128,7 +128,7 @@ def test_reserved_headwords_are_never_chosen(tmp_path):
         for n, word in enumerate(words)
     ]  # fmt: skip
     (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    source = Source(file="rows.jsonl", lang="en", rows=200)
+    source = RowSource(file="rows.jsonl", lang="en", rows=200)
     (chosen,) = select_rows([source], tmp_path, Training(), reserved_buckets=10)
     assert {row.usage.headword for row in chosen} == {word for word in words if bucket(word) >= 10}
     assert len(chosen) < len(words)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lexiplug.model.memorised import MemorisedDefinitions
 
-from ..recipe import Recipe, Source, Training
+from ..recipe import Recipe, RowSource, Training
 from .rewordings import reworded_rows
 from .rows import bucket, records
 from .targets import target
@@ -34,7 +34,7 @@ def memorisable_definitions(
     return found
 
 
-def _usable(source: Source, data: Path, training: Training) -> Iterator[tuple[str, str]]:
+def _usable(source: RowSource, data: Path, training: Training) -> Iterator[tuple[str, str]]:
     """Each definition as written and as restyled, with its source's title."""
     if source.rewordings:
         for row in reworded_rows(source, data):

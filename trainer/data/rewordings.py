@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..recipe import RECIPES, Source
+from ..recipe import RECIPES, RowSource
 from .rows import Row, records, row_of
 
 
-def reworded_rows(source: Source, data: Path) -> Iterator[Row]:
+def reworded_rows(source: RowSource, data: Path) -> Iterator[Row]:
     """Each rewording as a row, with the definition that it rewords as the row's gloss.
 
     A rewording names that definition by its `sense_id` in the source's files, which also give

@@ -34,10 +34,12 @@ def bucket(headword: str) -> int:
 
 
 def records(path: Path) -> Iterator[Record]:
+    """The line number and fields of each row of a file with headwords and definitions."""
     return read_records(path, lambda names: "headword" in names and "definition" in names)
 
 
 def read_rows(path: Path, lang: str | None, limit: int | None = None) -> list[Row]:
+    """A file's first `limit` rows. Without `lang`, it is detected from their sentences."""
     if not lang:
         sample = (record.get("context") for _, record in islice(records(path), _SAMPLE_ROWS))
         lang = detect_language(" ".join(map(str, sample)))
@@ -48,7 +50,7 @@ def read_rows(path: Path, lang: str | None, limit: int | None = None) -> list[Ro
 
 
 def headwords_of(path: Path) -> set[str]:
-    """In lower case."""
+    """The headwords of a file's rows, in lower case."""
     words = {str(record.get("headword") or "").strip().lower() for _, record in records(path)}
     if not words - {""}:
         raise InputError(path, "no rows with a headword and a definition were found")

@@ -11,7 +11,7 @@ from lexiplug.errors import InputError
 from lexiplug.language.wording import telling_words
 from lexiplug.model.prompts import POS_WORDS
 
-from ..recipe import Source, Training
+from ..recipe import RowSource, Training
 from .rewordings import reworded_rows
 from .rows import Row, bucket, read_rows, records
 from .targets import target
@@ -21,7 +21,7 @@ _POLYSEMY_WEIGHT = 2.0
 
 
 def select_rows(
-    sources: list[Source], folder: Path, training: Training, *, reserved_buckets: int
+    sources: list[RowSource], folder: Path, training: Training, *, reserved_buckets: int
 ) -> list[list[Row]]:
     """For each source, its chosen rows: one a sense, with the definition made a target."""
     read = cache(lambda file, lang: read_rows(folder / file, lang))

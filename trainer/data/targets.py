@@ -28,6 +28,7 @@ _STRAY_MARKUP = regex.compile(r"[\[\]{}<>|*_:=#`\"/→…]|\.\.|^\W(?<!\()")
 
 
 def first_sentence(definition: str) -> str:
+    """A definition up to its first full stop, without the notes that follow."""
     text = " ".join(definition.split())
     end = _SENTENCE_END.search(text)
     return text[: end.start() + 1] if end else text

@@ -16,7 +16,7 @@ from lexiplug.model.config import Prompt
 from lexiplug.model.decoders.llama.batch import LlamaBatch, LlamaGeneration
 from lexiplug.model.decoders.llama.loading import load_transformer
 from lexiplug.model.prompts import Prompter, window
-from lexiplug.model.search import Node, Search, SearchSettings
+from lexiplug.model.search import Hypothesis, Search, SearchSettings
 from lexiplug.model.vcdm import PretrainedModel
 from lexiplug.usage import Usage
 
@@ -190,7 +190,7 @@ def _answers(
             yield best.tokens[:-1] if best else judge.tokens
 
 
-def _mean_log_probability(node: Node) -> float:
+def _mean_log_probability(node: Hypothesis) -> float:
     return node.log_probability / len(node.tokens)
 
 

@@ -63,6 +63,7 @@ def make_plan(
     on_status: OnStatus,
     say: Callable[[str], None],
 ) -> RetrainPlan:
+    """Choose the rows, the starting model, the encoder and the settings of one run."""
     recipe, start_name = options.recipe, options.start_from
     if recipe and not start_name and recipe.model.name in starter_names():
         is_starter = recipe.model == read_config(find_model(recipe.model.name))

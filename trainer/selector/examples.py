@@ -18,6 +18,8 @@ _MOST_LISTED = 8
 
 @dataclass
 class Examples:
+    """A selector's training rows, addressed by their places."""
+
     usages: Callable[[Tensor], Tensor]
     """The features of the rows at these places."""
     definitions: Callable[[Tensor], Tensor]
@@ -52,7 +54,7 @@ class Examples:
 
     @torch.no_grad()
     def read_once(self, on_status: OnStatus) -> Examples:
-        """For an encoder that will not change."""
+        """The same examples with every feature computed now, for an encoder that is frozen."""
         counts = len(self.answers), int(max(self.answers.max(), self.listed.max())) + 1
         done, tables = 0, []
         for read, count in zip((self.usages, self.definitions), counts, strict=True):

@@ -23,7 +23,7 @@ _WARM_UP = 0.04
 
 @torch.no_grad()
 def calibrate(network: Network, examples: Examples, rows: Tensor) -> None:
-    """`rows`, here and below, are places in `examples`."""
+    """Set the starting weights from a sample of the rows at these places in `examples`."""
     definitions = examples.answers[rows].unique()[:_CALIBRATION_ROWS]
     network.space.calibrate(examples.definitions(definitions))
     usages = examples.usages(rows[: _CALIBRATION_ROWS // 3])
@@ -37,6 +37,7 @@ def fit(
     settings: Fitting,
     on_share: Callable[[float], object] = float,
 ) -> None:
+    """Train the network on the rows at these places in `examples`."""
     torch.manual_seed(settings.seed)
     rng, contrasts = random.Random(settings.seed), isinstance(network.mapping, BiEncoder)
     # Under a frozen encoder, training the space gains nothing, and would outdate cached vectors.

@@ -14,6 +14,7 @@ Inventory = dict[tuple[str, str], list[str]]
 
 
 def read_inventory(path: Path, *, for_training: bool = False) -> Inventory:
+    """The senses in a file. `for_training` leaves out those marked as not trainable."""
     ranked = defaultdict(list)
     for _, sense in records(path):
         if not for_training or sense.get("trainable", True):
@@ -30,6 +31,7 @@ def _rank(cell: object) -> int:
 
 
 def listed_senses(row: Row, inventory: Inventory) -> list[str]:
+    """The inventory's definitions of a row's headword, in its part of speech."""
     return inventory.get((row.usage.headword, row.pos), [])
 
 

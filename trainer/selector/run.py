@@ -31,7 +31,7 @@ _HOUSE_FITTING = Fitting(epochs=6, rows_a_step=64, rate=5e-4)
 def run_selector_recipe(
     recipe: SelectorRecipe, data: Path, out: Path, device: str | None, on_status: OnStatus
 ) -> list[str]:
-    """Returns the table of figures that the card holds."""
+    """Train a selector into the folder `out`, and return the table of figures on its card."""
     if (out / WEIGHTS).exists():
         raise InputError(out, "it already holds a model. Choose another folder.").see("out")
     rows, senses = _recipe_rows(recipe, data)

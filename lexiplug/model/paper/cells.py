@@ -10,7 +10,7 @@ from .readers import DROPOUT
 
 
 @dataclass
-class Memory:
+class EncodedUsage:
     """What a recurrent decoder is told about each usage: its encoded tokens, and z."""
 
     states: Tensor
@@ -19,9 +19,9 @@ class Memory:
     condition: Tensor
     """z, or the word vector where there is no latent."""
 
-    def rows(self, chosen: Tensor | slice) -> Memory:
+    def rows(self, chosen: Tensor | slice) -> EncodedUsage:
         """The memory of the chosen usages only."""
-        return Memory(self.states[chosen], self.visible[chosen], self.condition[chosen])
+        return EncodedUsage(self.states[chosen], self.visible[chosen], self.condition[chosen])
 
 
 class Cell(nn.Module, ABC):
@@ -35,11 +35,11 @@ class Cell(nn.Module, ABC):
         self.head = nn.Linear(width, pieces)
 
     @abstractmethod
-    def start(self, memory: Memory) -> Tensor:
+    def start(self, memory: EncodedUsage) -> Tensor:
         """Each usage's state before its first token."""
 
     @abstractmethod
-    def advance(self, inputs: Tensor, state: Tensor, memory: Memory) -> Tensor:
+    def advance(self, inputs: Tensor, state: Tensor, memory: EncodedUsage) -> Tensor:
         """The next state. Its last `width` numbers are what `logits` reads."""
 
     def logits(self, state: Tensor) -> Tensor:
@@ -47,7 +47,7 @@ class Cell(nn.Module, ABC):
         logits: Tensor = self.head(state[:, -self.width :])
         return logits
 
-    def _attend(self, hidden: Tensor, memory: Memory) -> Tensor:
+    def _attend(self, hidden: Tensor, memory: EncodedUsage) -> Tensor:
         """Luong's "general" attention."""
         scores = (memory.states @ self.query(hidden)[..., None])[..., 0]
         weights = scores.masked_fill(~memory.visible, -torch.inf).softmax(1)
@@ -67,12 +67,12 @@ class VcdmCell(Cell):
         self.lstm = nn.LSTMCell(embedding_size + (1 if plain else 2) * width, width)
         self.output = nn.Linear(2 * width, width)
 
-    def start(self, memory: Memory) -> Tensor:
+    def start(self, memory: EncodedUsage) -> Tensor:
         signal = self.projection(memory.condition)
         nothing = torch.zeros_like(signal)
         return torch.cat([signal, signal.tanh(), signal.tanh(), nothing, nothing], 1)
 
-    def advance(self, inputs: Tensor, state: Tensor, memory: Memory) -> Tensor:
+    def advance(self, inputs: Tensor, state: Tensor, memory: EncodedUsage) -> Tensor:
         signal, hidden, cell, context, _ = state.chunk(5, 1)
         fed = [inputs, context] if self._plain else [inputs, context, signal]
         hidden, cell = self.lstm(torch.cat(fed, 1), (hidden, cell))
@@ -94,11 +94,11 @@ class LogCadCell(Cell):
         self.reset = nn.Linear(features + width, features)
         self.proposal = nn.Linear(features + width, width)
 
-    def start(self, memory: Memory) -> Tensor:
+    def start(self, memory: EncodedUsage) -> Tensor:
         static = memory.condition[:, : self.width]
         return self.advance(static, static.new_zeros(len(static), 4 * self.width), memory)
 
-    def advance(self, inputs: Tensor, state: Tensor, memory: Memory) -> Tensor:
+    def advance(self, inputs: Tensor, state: Tensor, memory: EncodedUsage) -> Tensor:
         lower, lower_cell, cell, hidden = state.chunk(4, 1)
         lower, lower_cell = self.lower(inputs, (lower, lower_cell))
         hidden, cell = self.upper(self.dropout(lower), (hidden, cell))

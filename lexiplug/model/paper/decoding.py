@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from ..search import Search
-from .cells import Cell, Memory
+from .cells import Cell, EncodedUsage
 from .vocabulary import END, START
 
 
@@ -15,7 +15,7 @@ class CellGeneration:
     """One usage, and the search for its definitions by a recurrent decoder."""
 
     search: Search
-    memory: Memory
+    memory: EncodedUsage
     states: list[Tensor]
     """The first state, then one for each token read; a node's `slots` point into it."""
 

@@ -18,7 +18,7 @@ from ..folder import VOCABULARY
 from ..hardware import choose_device, memory_errors_explained
 from ..latent import Gaussian
 from ..search import BeamSearch, SearchSettings
-from .cells import Cell, LogCadCell, Memory, VcdmCell
+from .cells import Cell, EncodedUsage, LogCadCell, VcdmCell
 from .decoding import CellBatch, CellGeneration
 from .readers import BertReader, LogCadReader, LstmReader
 from .vocabulary import END, START, Vocabulary
@@ -90,10 +90,12 @@ class PaperModel(Model):
         sizes = config.embedding_size, config.hidden_size, condition_size
         return VcdmCell(pieces, *sizes, plain=config.decoder == "lstm-cell")
 
-    def remember(self, usages: Sequence[Usage]) -> Memory:
+    def remember(self, usages: Sequence[Usage]) -> EncodedUsage:
         """Encode usages for the decoder. The condition is the word's vector, not yet z."""
         reading = self.context_reader.read(usages)
-        return Memory(self.to_memory(reading.states), reading.visible, self.to_word(reading.word))
+        return EncodedUsage(
+            self.to_memory(reading.states), reading.visible, self.to_word(reading.word)
+        )
 
     def infer(self, words: Tensor, definitions: Sequence[str]) -> Normal:
         """The posterior over z, given the words' vectors and their definitions."""
@@ -116,7 +118,7 @@ class PaperModel(Model):
         condition = self.prior(each.condition).mean if self.config.latent_size else each.condition
         states = each.states[each.visible][None]
         visible = states.new_ones(states.shape[:2], dtype=torch.bool)
-        memory = Memory(states, visible, condition.mean(0, keepdim=True))
+        memory = EncodedUsage(states, visible, condition.mean(0, keepdim=True))
         settings = SearchSettings(
             width=max(self.config.beam, request.wanted),
             max_tokens=MAX_TOKENS + len(request.opening),

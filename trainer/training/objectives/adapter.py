@@ -26,6 +26,8 @@ _LONG_ANSWER_TOKENS, _LONG_PROMPT_TOKENS = 48, 480
 
 @dataclass
 class LatentTerms:
+    """A batch's z, the latent's share of the loss, and the KL divergence in nats."""
+
     z: Tensor
     loss: Tensor
     kl: float

@@ -22,6 +22,8 @@ def kl_above_free_bits(kl: Tensor, free_nats: float) -> Tensor:
 
 @dataclass(frozen=True)
 class TrainingStep:
+    """One batch, and how this process is to share in its gradients."""
+
     rows: Sequence[Row]
     passes: Sequence[list[int]]
     """This process's share of the rows, in parts that fit the memory."""
@@ -32,6 +34,8 @@ class TrainingStep:
 
 @dataclass(frozen=True)
 class Validation:
+    """Losses on rows that were not trained on, in nats."""
+
     prior_loss: float
     """Cross-entropy a token, with z at the prior's mean."""
     posterior_loss: float
@@ -39,6 +43,8 @@ class Validation:
 
 
 class Objective(Protocol):
+    """A model's loss, as the training loop uses it."""
+
     groups: list[tuple[list[nn.Parameter], float]]
     """Weights with their peak rate. Each group's gradient is clipped apart."""
 

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.distributions import kl_divergence
 from torch.nn import functional
 
-from lexiplug.model.paper.cells import Memory
+from lexiplug.model.paper.cells import EncodedUsage
 from lexiplug.model.paper.model import PaperModel
 from lexiplug.model.paper.vocabulary import END, PAD, START, UNKNOWN, padded
 
@@ -24,6 +24,8 @@ _LONG_ROW_PIECES, _FLOATS_A_WIDTH = 150, 20
 
 
 class PaperObjective:
+    """The loss of the published model."""
+
     def __init__(self, model: PaperModel, training: Training) -> None:
         self.model, self.settings = model, training
         named = list(model.named_parameters())
@@ -73,7 +75,7 @@ class PaperObjective:
     def finish(self) -> None:
         """The weights are final as they are."""
 
-    def _memories(self, rows: Sequence[Row]) -> tuple[Memory, Memory, Tensor]:
+    def _memories(self, rows: Sequence[Row]) -> tuple[EncodedUsage, EncodedUsage, Tensor]:
         """With z at the prior's mean, with z drawn from the posterior, and the KL between them."""
         model = self.model
         memory = model.remember([row.usage for row in rows])
@@ -87,7 +89,7 @@ class PaperObjective:
             kl_divergence(posterior, prior),
         )
 
-    def _token_losses(self, rows: Sequence[Row], memory: Memory) -> Tensor:
+    def _token_losses(self, rows: Sequence[Row], memory: EncodedUsage) -> Tensor:
         model, cell = self.model, self.model.decoder
         answers = [[START, *model.encode(row.definition), END] for row in rows]
         # Longest first, so that the rows which have ended drop off the end of each step.
