@@ -137,7 +137,7 @@ def _record(
         path=stored_name(path),
         format=writer.name,
         direction="export",
-        digest=hashlib.file_digest(written, "sha256").hexdigest(),  # type: ignore[arg-type]
+        digest=hashlib.file_digest(written, "sha256").hexdigest(),  # type: ignore[call-overload]
         options=options,
     )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..dictionary import Entry, Example, Origin, Sense
+from .credit import Credit
 from .slots import Items, Slot, Text
 from .tree import Node, Order, Placed
 from .types import NO_HEADWORD
@@ -49,6 +50,8 @@ class Layout:
     """Sense numbers, which follow when senses are added, moved or removed."""
     drafted: Slot | None = None
     """Where a drafted definition goes, if not where a typed one does."""
+    credit: Credit | None = None
+    """Where a sense names the reference that its definition was taken from or guided by."""
     order: Order = field(default_factory=dict)
     single: Collection[str] = ()
     """Names that a parent may hold once for each language and type; a merge joins them."""
@@ -140,6 +143,8 @@ class RecordReader:
         values = _fields(self._sense, node)
         if values.get("pos") == entry_pos:
             del values["pos"]
+        if self.layout.credit and values.get("definition"):
+            values["provenance"] = self.layout.credit.read(node)
         if self.layout.subsenses and (nested := self.layout.subsenses.nodes(node)):
             values["subsenses"] = tuple(self._read_sense(each, entry_pos) for each in nested)
         origin = self._origin(node, self.layout.sense_id)

@@ -23,6 +23,3 @@ def count_entry(job: Writing, entry: Entry) -> None:
     """Count what no nested format holds."""
     job.leave_out("statuses", entry.status != "new")
     job.leave_out("kinds of subentries", bool(entry.kind))
-    for sense in entry.all_senses():
-        if sense.definition and sense.provenance and sense.provenance.credit:
-            job.leave_out("credits to reference dictionaries")

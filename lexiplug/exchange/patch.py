@@ -11,6 +11,7 @@ from typing import Any
 
 from ..dictionary import Entry, Example, Reference, Sense
 from ..dictionary.display import citation
+from .credit import Credit
 from .layout import Layout, RecordReader, Slots
 from .links import Links
 from .losses import count_entry, count_lost_parts
@@ -159,6 +160,7 @@ class Patcher:
         slots, first = self.layout.own_sense, senses[0] if senses else None
         if first and self._fits_in_entry(first, is_alone=len(senses) == 1):
             self._write(node, slots, {name: getattr(first, name) for name in slots}, _SENSE_FIELDS)
+            self._credit(node, first, None)
             self._examples(node, first.examples)
             return senses[1:]
         self._write(node, slots, {name: getattr(Sense(), name) for name in slots}, _SENSE_FIELDS)
@@ -205,10 +207,19 @@ class Patcher:
         if is_drafted and layout.drafted and slots["definition"].read(node) != sense.definition:
             slots = {**slots, "definition": layout.drafted}
         self._write(node, slots, values, _SENSE_FIELDS)
+        self._credit(node, sense, layout.credit)
         self._examples(node, sense.examples)
         if layout.subsenses:
             self._senses(node, layout.subsenses, sense.subsenses)
         return node
+
+    def _credit(self, node: Node, sense: Sense, slot: Credit | None) -> None:
+        """An unreviewed draft needs none, as its mark names the reference."""
+        provenance = sense.provenance if sense.definition and not sense.is_unreviewed else None
+        if slot:
+            slot.write(node, provenance, self.layout.order)
+        elif provenance and provenance.credit:
+            self.job.leave_out("credits to reference dictionaries")
 
     def _renumber(self, before: Sequence[Node], after: Sequence[Node]) -> None:
         for slot in self.layout.numbers:

@@ -57,6 +57,11 @@ def cells(path):
         f"Entre\u0301e;Catégorie grammaticale;Définition(s);Exemples\n{ROWS}{BOW}",
         f"Head-word *;Part of speech:;Definition (English);Example sentence\n{ROWS}{BOW}",
         f"Term;POS;Definition;Example\nA;;;\n{ROWS}– B –;;;\n{BOW}Total;;3;2\n",
+        f"Expression;Nature;Définition du terme;Exemple d’emploi\n{ROWS}{BOW}",
+        f"Term;POS;Definition;Example\nA;A;;\n{ROWS}{BOW}Total: 2 terms;;;\n",
+        f"Term;POS;Definition;Example\n{ROWS}{BOW}Number of terms;;2;\n",
+        f"Term;POS;Definition;Example\n{ROWS.replace('ash;noun;g', 'a\xadsh\u200b;noun;g')}{BOW}",
+        WIDE.replace("Definition", "Sense"),
         f"```csv\nTerm;POS;Definition;Example\n---;---;---;---\n{ROWS}{BOW}```\n",
     ],
 )
@@ -96,6 +101,78 @@ def test_lists_in_json_are_senses_and_their_examples(dictionary, load, export):
     assert report.passed_over == {("key", "n"): 1}
     define(dictionary, "ash", 1, "soot")
     assert json.loads(export(".jsonl").read_text()) == row | {"definitions": ["a tree", "soot"]}
+
+
+NESTED = {
+    "senses": """{"word":"ash","pos":"noun","senses":[{"definition":"a tall tree","examples":\
+["An ash fell.","Ash burns."],"n":1},{"definition":"grey dust","examples":[]}]}""",
+    "objects": """{"word":"ash","pos":"noun","definitions":[{"text":"a tall tree","n":1},\
+{"text":"grey dust"}],"examples":["An ash fell.","Ash burns."]}""",
+    "two levels": """{"word":"ash","meanings":[{"partOfSpeech":"noun","definitions":[{"definition":\
+"a tall tree","examples":[{"text":"An ash fell.","n":1},{"text":"Ash burns."}]},\
+{"definition":"grey dust"}]}]}""",
+}
+
+
+@pytest.mark.parametrize("shape", NESTED)
+def test_objects_in_json_are_senses_and_stay_nested(dictionary, load, export, reread, shape):
+    text = NESTED[shape] + "\n" + NESTED[shape].replace("ash", "elm") + "\n"
+    assert load("a.jsonl", text).passed_over.keys() == {("key", "n")}
+    assert content(dictionary.lookup("ash")) == CLEAN[:1]
+    assert export(".jsonl").read_text() == text
+
+    ash = define(dictionary, "ash", 1, "soot")
+    edited, other = export(".jsonl").read_text().splitlines()
+    assert json.loads(edited) == json.loads(NESTED[shape].replace("grey dust", "soot"))
+    assert other == text.splitlines()[1]
+
+    dictionary.save(replace(ash, senses=(Sense("a letter"), ash.senses[0])))
+    assert content(reread(export(".jsonl"))) == content(dictionary.entries())
+
+
+def test_of_languages_in_a_json_object_the_dictionarys_is_read(dictionary, load):
+    report = load("a.jsonl", '{"mot": "gué", "sens": {"en": "ford", "fr": "passage"}}', lang="fr")
+    assert content(dictionary.entries()) == [("gué", "", [("passage", [])])]
+    assert report.passed_over == {("key", "sens en"): 1}
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "Term,Example\nash,An ash fell.\nbow,\n",
+        "Term,Definition\nash,a tall tree\nash,grey dust\n",
+        "Term,Scope\nash,a tall tree\n",
+        "Word,Meaning,Sentence\nbow,to bend,\n",
+    ],
+)
+def test_an_export_after_the_columns_changed_has_everything_once(
+    dictionary, load, export, reread, later
+):
+    rows = "ash,a tall tree,An ash fell.\nash,grey dust,Hot ash.\nbow,to bend,\nelm,a tree,\n"
+    load("a.csv", f"Term,Definition,Example\n{rows}")
+    before = content(dictionary.entries())
+    load("a.csv", later)
+    assert content(dictionary.entries()) == before
+    exported = export(".csv")
+    assert content(reread(exported)) == before
+    assert len(exported.read_text().splitlines()) == 5
+
+
+def test_a_sense_from_another_table_goes_under_this_ones_columns(dictionary, load, tmp_path):
+    load("a.csv", "Term,Definition\nash,a tree\n")
+    load("b.csv", "Word,Meaning,Example,Desk\nash,dust,Hot ash.,Kim\n")
+    report = export_file(dictionary, tmp_path / "out.csv")
+    expected = "Term,Definition,context\nash,a tree,\nash,dust,Hot ash.\n"
+    assert (tmp_path / "out.csv").read_text() == expected
+    assert report.skipped == {"cells under “Desk”, which this file lacks": 1}
+
+
+def test_a_table_without_a_header_may_have_parts_of_speech(dictionary, load):
+    load("a.csv", "word,noun,a unit of speech\nterm,v.,to name\n")
+    assert content(dictionary.entries()) == [
+        ("term", "v.", [("to name", [])]),
+        ("word", "noun", [("a unit of speech", [])]),
+    ]
 
 
 def test_json_nested_without_end_is_refused(load):

@@ -35,6 +35,7 @@ def names(report):
     "text",
     [
         "\\lx ulu\n\\ps_Eng n\n\\g_Eng top\n\\d_Eng the head\n\\xv_Qaa Ulu na.\n",
+        "\\lx ulu\n\\ps n\n\\g_Eng top\n\\d_Eng the head\n\\x_Qaa Ulu na.\n\\x_Eng A head.\n",
         "\\lx ulu\n\\ps n\n\\gv top\n\\dv the head\n\\xv Ulu na.\n",
         "\\lx ulu\n\\ps n\n\\ge top\n\\sn 1\n\\de the head\n\\xv Ulu na.\n",
         "\\lx ul\n\\lc ulu\n\\ps n\n\\ge top\n\\de |fi{the} fv:head\n\\xv |bUlu|r na.\n",
@@ -95,6 +96,22 @@ TEI = tei(
     "<figure>un dessin</figure></entry>"
     "<entryFree><orth>gué</orth> mot ancien <def>un passage</def></entryFree><p>Fin</p>"
 )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<sense><def>a ford</def><cit><quote>Le gué.</quote></cit></sense>",
+        "<sense><def>a ford</def><eg><q>Le gué.</q></eg></sense>",
+        "<hom><def>a ford</def></hom><dicteg><q>Le gué.</q></dicteg>",
+    ],
+)
+def test_older_tei_gives_its_definitions_and_examples(dictionary, load, export, body):
+    text = tei(f"<entry><form><orth>gué</orth></form>{body}</entry>")
+    assert not load("a.xml", text).passed_over
+    assert content(dictionary.entries()) == [("gué", "", [("a ford", ["Le gué."])])]
+    define(dictionary, "gué", 0, "a crossing")
+    assert export(".xml").read_text() == text.replace("a ford", "a crossing")
 
 
 def test_tei_reads_or_names_every_part(dictionary, load, export):

@@ -8,12 +8,13 @@ from dataclasses import replace
 
 import openpyxl
 import pytest
-from exchange.support import define, entry_of
+from exchange.support import define, entry_of, text_of, validate
 
 from lexiplug.dictionary import (
     Dictionary,
     Entry,
     Example,
+    Provenance,
     Reference,
     Sense,
     StoredDraft,
@@ -369,6 +370,50 @@ def test_other_tools_hear_only_of_the_deleted_entries_that_they_have(dictionary,
     dictionary.delete(unsent)
     dictionary.merge_entries(typed, entry_of(dictionary, "elm"))
     assert [entry.headword for entry in dictionary.deleted_entries("lift")] == ["elm"]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_names_the_reference_behind_a_definition(
+    dictionary, new_dictionary, tmp_path, format
+):
+    draft = StoredDraft(
+        "ash", "a tree", Example("An ash."), "m", guided_by="Old Words", licence="CC BY 4.0"
+    )
+    dictionary.accept_draft(draft)
+    dictionary.take_definition(Entry("elm"), "a tall tree", source="Tree Book")
+    path = tmp_path / f"out.{format}"
+    assert not any(
+        "credit" in each for each in export_file(dictionary, path, format=format).skipped
+    )
+
+    other = new_dictionary()
+    assert not import_file(other, path, format=format).passed_over
+    credits = [entry.senses[0].provenance.credit for entry in other.entries()]
+    assert credits == ["guided by Old Words (CC BY 4.0)", "taken from Tree Book"]
+
+    elm = entry_of(other, "elm")
+    typed = replace(elm.senses[0], definition="my own", provenance=Provenance("typed"))
+    other.save(replace(elm, senses=(typed,)))
+    export_file(other, path, format=format, overwrite=True)
+    text = text_of(path)
+    assert ("Old Words" in text, "my own" in text, "Tree Book" in text) == (True, True, False)
+
+
+def test_a_credit_follows_the_source_that_a_sense_has(dictionary, load, export):
+    report = load("a.sfm", "\\lx elm\n\\de tree\n\\so Notebook 4\n")
+    assert report.passed_over == {("marker", "\\so"): 1}
+    elm = entry_of(dictionary, "elm")
+    dictionary.take_definition(elm, "a tall tree", source="Tree Book", sense_id=elm.senses[0].id)
+    assert "\\so Notebook 4; Definition taken from Tree Book\n" in export(".sfm").read_text()
+
+
+@pytest.mark.parametrize("format", ["lift", "tei", "dmlex-xml", "dmlex-json"])
+def test_a_credit_passes_the_formats_schema(dictionary, tmp_path, shared, format):
+    dictionary.save_settings(replace(dictionary.settings, lang="en"))
+    dictionary.take_definition(Entry("elm"), "a tall tree", source="Tree Book", licence="CC0")
+    path = tmp_path / ("out.json" if "json" in format else "out.xml")
+    export_file(dictionary, path, format=format)
+    validate(path, format, shared)
 
 
 def test_a_looked_up_definition_is_credited_in_the_report(dictionary, tmp_path):

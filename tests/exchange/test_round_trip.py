@@ -131,7 +131,8 @@ def test_deleting_takes_only_what_was_deleted(dictionary, sample, exported, expo
     dictionary.delete(entry_of(dictionary, "shore"))
     assert kept(exported()) == kept(sample) - {"KEEP-second", "KEEP-other"}
     dictionary.delete(entry_of(dictionary, "bank"))
-    assert "bank" not in text_of(export(sample.suffix))
+    marks = r"<entry [^>]*dateDeleted[^>]*/>"  # by which LIFT tells FLEx what to delete
+    assert "bank" not in re.sub(marks, "", text_of(export(sample.suffix)))
 
 
 def random_edit(entry, rng):

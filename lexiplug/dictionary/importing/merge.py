@@ -158,7 +158,9 @@ def _edited(ours: Sense, theirs: Sense) -> Provenance | None:
         return theirs.provenance
     if theirs.definition == ours.definition:
         return replace(provenance, outcome="accepted")
-    editor = theirs.provenance.source or theirs.provenance.editor if theirs.provenance else ""
+    editor = ""
+    if read := theirs.provenance:
+        editor = read.source if read.kind == "imported" else read.editor
     original = provenance.original or ours.definition
     return replace(provenance, outcome="edited", original=original, editor=editor)
 

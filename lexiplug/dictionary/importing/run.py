@@ -255,7 +255,8 @@ class Import:
         self._ids.add(entry.id)
         self._count += 1
         self._tell("added", entry)
-        row = {"id": entry.id, "baseline": None} | self._place() | self._content(entry)
+        row: StoredRow = {"id": entry.id, "baseline": None}
+        row |= self._place() | self._content(entry)
         self._state.add(entry, document=row["document"])
         return row
 

@@ -1,13 +1,15 @@
 """What a quick reader needs to find and recognise a dictionary, without importing SQLAlchemy."""
 
+import os
 from importlib import resources
 from pathlib import Path, PurePath
+from urllib.parse import quote
 
 
 def sqlite_uri(file: PurePath) -> str:
     """The URI of an absolute path. SQLite takes no host in one, so a share's goes in the path."""
-    rest = file.as_uri().removeprefix("file://")
-    return f"file://{rest}" if rest.startswith("/") else f"file:////{rest}"
+    path = quote(os.fsencode(file.as_posix()), safe="/:")
+    return f"file://{path}" if path.startswith("/") else f"file:///{path}"
 
 
 def models_folder(file: Path) -> Path:

@@ -8,6 +8,7 @@ from typing import Any
 from lexiplug.dictionary import Form, Translation
 from lexiplug.errors import InputError
 
+from ..credit import Credit
 from ..frame import ROOM, Frame
 from ..layout import Layout
 from ..slots import Each, Items, Language, Number, Text
@@ -175,6 +176,7 @@ class DmlexJson(Dmlex):
             entry_id=Text("id"),
             sense_id=Text("id"),
             attributes=lambda item: {"id": made_id(item)},
+            credit=Credit("definitions/definitionType"),
             single=("headword", "homographNumber", "indicator", "definitions", "text"),
         )
 

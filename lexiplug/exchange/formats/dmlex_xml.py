@@ -7,6 +7,7 @@ from typing import Any
 
 from lexiplug.dictionary import Form, Translation
 
+from ..credit import Credit
 from ..frame import ROOM, Frame
 from ..layout import Layout
 from ..slots import Each, Items, Language, Marker, Number, Text
@@ -101,6 +102,7 @@ class DmlexXml(Dmlex, XmlFormat):
             entry_id=Text("@id"),
             sense_id=Text("@id"),
             attributes=lambda item: {"id": made_id(item)},
+            credit=Credit("definition/@definitionType"),
             order=_ORDER,
             single=("headword", "indicator", "definition", "text"),
         )

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from lexiplug.dictionary import Form, Reference, Translation
 from lexiplug.errors import InputError
 
+from ..credit import Credit
 from ..frame import earlier_frame
 from ..layout import Layout
 from ..slots import Each, Items, Marker, Number, Slot, Text
@@ -78,7 +79,7 @@ def layout(chosen: Mapping[str, str], *, marks_words: bool = False) -> Layout:
     }
     sense_order = (
         *(names["pos"], names["label"], names["definition"], names["translation"]),
-        *(names["example"], names["note"], "see", "subsense"),
+        *(names["example"], names["note"], "see", "credit", "subsense"),
     )
     entry_order = (
         *(names["headword"], names["homograph"], names["pos"], "gender", names["pronunciation"]),
@@ -117,6 +118,7 @@ def layout(chosen: Mapping[str, str], *, marks_words: bool = False) -> Layout:
         },
         entry_id=Text("@lxnm:entryID", "id"),
         sense_id=Text("id"),
+        credit=Credit("credit"),
         order={names["entry"]: entry_order, names["sense"]: sense_order, "subsense": sense_order},
         single=(names["headword"], names["homograph"], names["definition"]),
         entry_is_sense=bool(names["flat"]),

@@ -10,6 +10,7 @@ from uuid import UUID
 from lexiplug.dictionary import Entry, Form, Reference, Sense, Translation
 from lexiplug.language.tags import language_code, same_language
 
+from ..credit import Credit
 from ..frame import ROOM, Frame, earlier_frame
 from ..languages import definitions_language, tag_among, wanted_language
 from ..layout import Layout
@@ -221,6 +222,7 @@ class Lift(XmlFormat):
             relation_names=_RELATION_NAMES,
             numbers=[Text("@order")],
             drafted=Text(_form("definition", vernacular)[0]) if is_drafted_in else None,
+            credit=Credit(f"note[type=source]/form[lang~{analysis}]/text"),
             order={"sense": _SENSE_ORDER, "subsense": _SENSE_ORDER},
             single=(
                 "lexical-unit",

@@ -10,6 +10,7 @@ from lexiplug.dictionary import Form, Reference, Translation
 from lexiplug.errors import InputError
 from lexiplug.language.tags import language_code
 
+from ..credit import Credit
 from ..frame import ROOM, Frame, earlier_frame
 from ..languages import definitions_language
 from ..layout import Layout
@@ -271,10 +272,11 @@ class Sfm(LineFormat):
             },
             relation_names=_RELATION_NAMES,
             numbers=[Text(m["sense"])],
+            credit=Credit("so"),
             order={
                 m["headword"]: entry_order,
                 m["subentry"]: entry_order,
-                _SENSE: (m["pos"], *meaning, _EXAMPLE, *aside),
+                _SENSE: (m["pos"], *meaning, _EXAMPLE, *aside, "so"),
                 _EXAMPLE: ("rf", m["example"], m["example_translation"]),
             },
             single=(m["homograph"], m["definition"], m["pos"], "dt"),

@@ -65,6 +65,8 @@ def choose_markers(job: Reading, filled: Counter[str]) -> dict[str, str]:
         if filled[marker] and marker not in markers.values():
             markers.setdefault(field, marker)
     lang = wanted_language(job)
+    if "example" not in markers and (marker := _vernacular_example(filled)):
+        markers["example"] = marker
     for field, usual in MARKERS.items():
         if field in markers:
             continue
@@ -81,6 +83,20 @@ def choose_markers(job: Reading, filled: Counter[str]) -> dict[str, str]:
         unused = next((marker for marker in usual if marker not in markers.values()), field)
         markers[field] = _best(field, candidates, lang) or unused
     return markers
+
+
+def _vernacular_example(filled: Counter[str]) -> str:
+    """Where examples and their translations are all under x and a language, the examples' marker.
+
+    It is the only one, or the one in a language that no gloss or definition is in.
+    """
+    if any(count and stem_of(marker) in MARKERS["example"] for marker, count in filled.items()):
+        return ""
+    meanings = [stem for field in MEANINGS for stem in MARKERS[field]]
+    explaining = {each.removeprefix(stem_of(each)) for each in filled if stem_of(each) in meanings}
+    marked = [marker for marker, count in filled.most_common() if count and stem_of(marker) == "x"]
+    vernacular = [marker for marker in marked if marker.removeprefix("x") not in explaining]
+    return next(iter(marked if len(marked) == 1 else vernacular), "")
 
 
 def _best(field: str, candidates: Mapping[str, int], lang: str) -> str:

@@ -19,13 +19,11 @@ from ..syntax.json import dumps
 from ..syntax.lines import lines_of, load_text
 from ..tables.columns import MEANINGS, Cells
 from ..tables.format import TableFormat, WrittenRow, name_lines
-from ..tables.header_row import find_header, is_plain_glossary, unique_names, width
+from ..tables.header_row import find_header, glossary_columns, unique_names, width
 from ..tables.headings import find_columns
 from ..tables.patch import SPELLING, Placed, Row
 from ..tables.workbook_patch import WorkbookPatcher, safe_cell
 from ..types import Reading, Writing
-
-_FIRST_TWO = {"headword": "1", "definition": "2"}
 
 
 def _as_text(cell: Any) -> str:
@@ -52,9 +50,7 @@ class _Grid(TableFormat):
         chosen = {field: name.lstrip("#") for field, name in self.chosen_columns(job).items()}
         if chosen.get("headword", "").isdigit():
             return {field: name for field, name in chosen.items() if name.isdigit()}
-        if not job.fields and is_plain_glossary(top, is_tabbed_text=is_tabbed_text):
-            return _FIRST_TWO
-        return {}
+        return {} if job.fields else glossary_columns(top, is_tabbed_text=is_tabbed_text)
 
     def note_no_header(
         self, job: Reading, frame: Frame, top: Sequence[NumberedRow], places: Mapping[str, str]

@@ -7,6 +7,7 @@ from xml.sax.saxutils import escape
 
 from lexiplug.dictionary import Entry, Form, Reference, Sense, Translation
 
+from ..credit import Credit
 from ..frame import ROOM, Frame
 from ..languages import definitions_language, tag_among, wanted_language
 from ..layout import Layout, Slots
@@ -173,10 +174,12 @@ class Tei(XmlFormat):
         headwords = [*spellings, "form[type!=inflected]/orth", "form/form/orth", "form/orth"]
         definitions = ["def[xml:lang=]+", "def", "cit[type=trans]/def"]
         older_translations = []
+        examples = ["cit[type=example]"]
         if is_current:
             headwords += ["orth", "form"]
             spellings.append("orth")
-            definitions.append("def/cit[type!=example]/quote")
+            definitions += ["def/cit[type!=example]/quote", "hom/def", "dictScrap/def"]
+            examples += ["cit[type=]", "cit[type=eg]", "dicteg", "eg"]
             equivalents.append("tr+")
             older_translations.append("trans")
         new_definition = definitions[0]
@@ -197,7 +200,7 @@ class Tei(XmlFormat):
         shared: Slots = {
             "pos": pos,
             "labels": Each("usg[type~hint]"),
-            "notes": Each("note"),
+            "notes": Each("note[type!=credit]"),
             "references": Each(
                 "xr[type~related]",
                 make=Reference,
@@ -234,7 +237,7 @@ class Tei(XmlFormat):
                 ),
                 **shared,
             },
-            examples=Items("cit[type=example]"),
+            examples=Items(*examples),
             example={
                 "text": quote,
                 "span": Marker(quote, "ref[type=oRef]" if is_lex0 else "hi", "oRef", "hi"),
@@ -251,6 +254,7 @@ class Tei(XmlFormat):
             relation_names=_RELATION_NAMES,
             drafted=Text("def") if analysis else None,
             numbers=[Text("@n"), Text("num")],
+            credit=Credit("note[type=credit]"),
             order=_ORDER,
             single=("def", "gramGrp", "etym"),
         )

@@ -104,27 +104,29 @@ COLUMNS = {
         "entry",
         "headword",
         "term word lemma lexeme entry mot terme vedette head_word mot_vedette entree lemme "
-        "termino palabra lema stichwort begriff wort",
+        "termino palabra lema stichwort begriff wort preferred_term term_name keyword mot_cle "
+        "vocable expression locution idiom concept name",
     ),
     "homograph": Column("entry", "homograph", "homograph_number homographe", _homograph, int),
     "pos": Column(
         "entry",
         "pos",
         "part_of_speech partofspeech word_class grammatical_category categorie_grammaticale "
-        "classe_grammaticale partie_du_discours cat_gram nature wortart",
+        "classe_grammaticale partie_du_discours cat_gram nature wortart word_type",
     ),
     "gender": Column("entry", "gender", "genre"),
     "definition": Column(
         "sense",
         "definition",
         "definitions meaning description def sens signification explanation definicion "
-        "significado definizione definicao bedeutung",
+        "significado definizione definicao bedeutung full_definition short_definition "
+        "acception explication",
     ),
     "context": Column(
         "example",
         "text",
         "example examples exemple sentence contexte example_sentence usage_example ejemplo "
-        "beispiel",
+        "beispiel sample_sentence phrase_d_exemple phrase_exemple quotation",
         lambda cell: cell if isinstance(cell, str) and cell.strip() else text_of(cell),
     ),
     "span": Column("example", "span", "", parse_span, list, is_detail=True),

@@ -16,7 +16,7 @@ from ..types import Format, Reading, Writing
 from .columns import COLUMNS, MEANINGS, Cells, text_of
 from .continuation import inherited
 from .furniture import find_furniture
-from .headings import find_columns, find_repeats, language_of
+from .headings import field_of, find_columns, find_repeats, language_of
 from .patch import Placed, Row, RowPatcher
 from .reading import Gatherer
 from .shape import Shape
@@ -111,7 +111,8 @@ class TableFormat(Format):
             )
         else:
             cause += "Map the right one, as headword=KEY"
-        if job.path.suffix.lower() == ".txt":
+        has_sentences = any(name.lower() == "text" or field_of(name) == "context" for name in names)
+        if has_sentences or job.path.suffix.lower() == ".txt":
             cause += ". If this is running text, use `lexiplug corpus add`"
         return InputError(job.path, cause, line).see("map")
 
@@ -216,9 +217,10 @@ class TableFormat(Format):
         unnamed: list[tuple[Row, str]] = []
         is_kept = partial(self._is_kept, job, home)
         for entry in job.entries:
-            shape = _shape_of(frames.get(entry.source_id, home))
+            frame = frames.get(entry.source_id, home)
+            shape = _shape_of(frame)
             is_untouched = job.is_untouched(entry)
-            groups = RowPatcher(self, job, shape.columns).rows(entry)
+            groups = RowPatcher(self, job, shape.columns, frame.settings["names"]).rows(entry)
             _count_details(job, groups, is_kept)
             groups = shape.written_rows(groups, is_kept, is_untouched=is_untouched)
             placed += self._place(assembly, [group for group in groups if group], is_untouched)

@@ -14,6 +14,8 @@ TOTALS = "rows of totals"
 _LETTER = re.compile(r"[\W_]*([^\W\d_])\W*(\1?)[\W_]*", re.IGNORECASE)
 _RULE = re.compile(r"[-=_*—]{3,}|```\w*")
 _TOTAL = re.compile(r"(?:grand |sub-?|sous-)?(?:totals?|totaux|sum|somme)(?: general)?\W*")
+_CLOSING_TOTAL = re.compile(r"(?:totals?|count|number of|nombre d[e'])(?:\W.*)?")
+"""Words that may also start a term, and so count only in the last row and with a figure."""
 _FIGURE = re.compile(r"[\d\s.,%]*\d[\d\s.,%]*|=[A-Z]+\(.*")
 _LETTERS_THAT_TELL = 3
 
@@ -27,7 +29,8 @@ def find_furniture(rows: Sequence[Cells], columns: Mapping[str, str]) -> dict[in
     found = {}
     letters = []
     for place, (row, headword) in enumerate(zip(rows, headwords, strict=True)):
-        if len(row) == 1 and place + 1 < len(rows) and _heads(headword, headwords[place + 1]):
+        is_alone = set(map(text_of, row.values())) == {headword}
+        if is_alone and place + 1 < len(rows) and _heads(headword, headwords[place + 1]):
             letters.append(place)
         elif _RULE.fullmatch(headword) and all(map(_RULE.fullmatch, row.values())):
             found[place] = RULES
@@ -35,11 +38,20 @@ def find_furniture(rows: Sequence[Cells], columns: Mapping[str, str]) -> dict[in
             others = [cell for name, cell in row.items() if name != columns["headword"]]
             if others and all(_FIGURE.fullmatch(cell) for cell in others):
                 found[place] = TOTALS
+    if rows and _closes_with_total(rows[-1], headwords[-1]):
+        found[len(rows) - 1] = TOTALS
     # In a list of words that are yet to be defined, "A" and "I" may well be two of them.
     for place in letters:
         if len(letters) >= _LETTERS_THAT_TELL or any(map(rows[place + 1].get, meanings)):
             found[place] = LETTERS
     return found
+
+
+def _closes_with_total(row: Cells, headword: str) -> bool:
+    others = [cell for cell in map(text_of, row.values()) if cell != headword]
+    has_figure = bool(others) or any(map(str.isdigit, headword))
+    is_named = _CLOSING_TOTAL.fullmatch(search_key(headword))
+    return bool(is_named) and has_figure and all(map(_FIGURE.fullmatch, others))
 
 
 def _heads(text: str, following: str) -> bool:

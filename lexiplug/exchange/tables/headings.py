@@ -20,6 +20,9 @@ _FIELDS = {
     for rank, alias in enumerate((field, *column.aliases.split()))
 }
 _IN_LANGUAGES = ("headword", "definition", "gloss", "context", "translations")
+_QUALIFIED = ("definition", "context")
+_LINKING_WORDS = ("of", "in", "de", "du", "d", "en")
+"""Between a field's name and words that leave it the same field, as in "Exemple d'emploi"."""
 _NOT_LANGUAGES = ("id", "no", "nr")
 
 
@@ -38,12 +41,18 @@ def _understood(name: str) -> _Heading | None:
     is_numbered = len(words) > 1 and words[-1].isdigit()
     if is_numbered:
         words.pop()
+    if is_numbered and words == ["sense"]:  # without a number, it often holds the senses' numbers
+        words = ["definition"]
     heading = _named(words)
     if not heading and len(words) > 1:
         for lang, rest in ((words[-1], words[:-1]), (words[0], words[1:])):
             found = _named(rest)
             if found and found.field in _IN_LANGUAGES and is_language(lang):
                 heading = found._replace(lang=tags.language_code(lang))
+    if not heading and len(words) > 2 and words[1] in _LINKING_WORDS:
+        found = _named(words[:1])
+        if found and found.field in _QUALIFIED:
+            heading = found._replace(rank=found.rank + 2 * len(_FIELDS))
     if heading and is_numbered:
         return heading._replace(is_numbered=True) if heading.field in REPEATABLE else None
     return heading
@@ -56,6 +65,12 @@ def _named(words: Sequence[str]) -> _Heading | None:
     if "ids" not in words and (found := _FIELDS.get(singular)):  # these are of other entries
         return _Heading(found[0], found[1] + len(_FIELDS))
     return None
+
+
+def field_of(name: str) -> str:
+    """The field that this is a usual heading of; empty if there is none."""
+    heading = _understood(name)
+    return heading.field if heading else ""
 
 
 def is_usual(name: str) -> bool:
@@ -99,7 +114,7 @@ def find_columns(
     if not found.keys() & {"headword", "entry_id", *chosen}:
         found = _by_language([name for name in free if name not in headings], lang) | found
     has_senses = found.keys() & {*MEANINGS, "context", "entry_id"}
-    if not has_senses and column_name(found.get("sense_id", "")) == "id":
+    if "headword" in found and not has_senses and column_name(found.get("sense_id", "")) == "id":
         found["entry_id"] = found.pop("sense_id")
     if not found.keys() & set(CREDITS):  # then it is the licence of something else
         found.pop("licence", None)

@@ -1,7 +1,7 @@
 """Turns an entry back into rows: its original ones, with only the edited cells changed."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -9,8 +9,10 @@ from typing import Any
 from lexiplug.dictionary import Entry, Example, Sense
 
 from ..losses import count_lost_parts
+from ..syntax.json import dumps
 from ..types import Format, Writing, absorbed
 from .columns import COLUMNS, Cells, Level, text_of
+from .headings import is_usual
 
 SPELLING = ""
 """The key under which a record keeps its row's text, when joining its cells would not give it."""
@@ -63,12 +65,35 @@ Placed = tuple[int | None, Row]
 
 
 class RowPatcher:
-    """Gives the rows of entries that came from a table with these `columns`, or from none."""
+    """Gives the rows of entries that came from one table, or from none.
 
-    def __init__(self, format: Format, job: Writing, columns: Mapping[str, str]) -> None:
-        self.record_of = format.record_of
+    `names` are all the table's columns, and `columns` has, by field, the one that holds it.
+    """
+
+    def __init__(
+        self, format: Format, job: Writing, columns: Mapping[str, str], names: Collection[str]
+    ) -> None:
+        self.format = format
         self.job = job
         self.columns = columns
+        self._names = {*names, SPELLING, PART}
+        self._foreign: dict[str, Cells] = {}
+        """Records of another table, or of this one before its columns changed: by each as it was
+        cut down to the present columns, the cells that this took from it."""
+
+    def record_of(self, item: Entry | Sense | Example) -> str:
+        """The item's imported rows, one to a line, less any columns that the table lacks."""
+        records = self.format.record_of(item).split("\n")
+        return "\n".join(self._fitted(record) for record in records if record)
+
+    def _fitted(self, record: str) -> str:
+        cells = json.loads(record)
+        if cells.keys() <= self._names:
+            return record
+        kept = {name: cells[name] for name in cells if name in self._names - {SPELLING, PART}}
+        fitted = dumps(kept)
+        self._foreign[fitted] = {name: cells[name] for name in cells if name not in self._names}
+        return fitted
 
     def rows(self, entry: Entry) -> list[list[Row]]:
         """The rows of each sense in order, then those of the entry that have no sense."""
@@ -78,7 +103,7 @@ class RowPatcher:
             spare.append(Row("", self.columns))
         rows = [*([row for row, _ in pairs] for _, pairs in groups), spare]
         if self.record_of(entry) or self._is_mine(entry):
-            if self.job.is_untouched(entry):
+            if self.job.is_untouched(entry) and not self._foreign:
                 return rows
             baseline = self.job.baselines.get(entry.id)
         else:
@@ -88,6 +113,7 @@ class RowPatcher:
             self.record_of(item): sense
             for sense in old.values()
             for item in (sense, *sense.examples)
+            if self.record_of(item) not in self._foreign
         }
         for sense, pairs in groups:
             for row, example in pairs:
@@ -99,7 +125,8 @@ class RowPatcher:
                     self._update(row, "example", example or _BLANK["example"], None)
             self._absorb(pairs[0][0], sense)
         for row in spare:
-            self._update(row, "entry", entry, baseline if row.record else None)
+            is_as_read = row.record and row.record not in self._foreign
+            self._update(row, "entry", entry, baseline if is_as_read else None)
         for row in (row for group in rows for row in group) if baseline else ():
             # What came from a separate table of entries needs no column here until it changes.
             for name in {"headword", "pos"} - self.columns.keys():
@@ -107,7 +134,16 @@ class RowPatcher:
                     row.changes.pop(name, None)
         self._absorb(next(row for group in rows for row in group), entry)
         self._count_losses(entry)
+        self._count_foreign_cells([row for group in rows for row in group])
         return rows
+
+    def _count_foreign_cells(self, rows: list[Row]) -> None:
+        """Count the cells that were cut from these rows, and that no field has taken over."""
+        written = [cell for row in rows for cell in row.changes.values()]
+        for row in rows:
+            for name, cell in self._foreign.get(row.record, {}).items():
+                if cell and not is_usual(name) and cell not in written:
+                    self.job.report.skipped[f"cells under “{name}”, which this file lacks"] += 1
 
     def _count_losses(self, entry: Entry) -> None:
         job = self.job
@@ -127,10 +163,18 @@ class RowPatcher:
 
     def _of_sense(self, sense: Sense, spare: list[Row]) -> Iterator[tuple[Row, Example | None]]:
         record = self.record_of(sense)
-        own: Row | None = spare.pop(0) if spare and not record else Row(record, self.columns)
+        is_foreign = record in self._foreign
+        own: Row | None = Row(record, self.columns)
+        if spare and (is_foreign or not record):
+            own = spare.pop(0)
+            record = ""
+            is_foreign = False
         examples = [(self.record_of(example), example) for example in sense.examples]
+        if not is_foreign:  # the sense's own row is a better start than one of another table
+            examples = [("" if old in self._foreign else old, each) for old, each in examples]
         if own and examples:
-            if text_of(own.cell("context")) or (not own.record and examples[0][0]):
+            is_replaced = examples[0][0] and (is_foreign or not own.record)
+            if is_replaced or text_of(own.cell("context")):
                 own = None
             elif examples[0][0]:
                 yield own, None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lexiplug.dictionary import Entry, Example, Origin, Sense
-from lexiplug.language.folding import nfc, search_key
+from lexiplug.language.folding import clean, search_key
 
 from .columns import COLUMNS, Cells, pop_credit
 
@@ -59,11 +59,13 @@ class Gatherer:
             return False
         # A row copied to start a new entry still has the old id, so the headword counts too.
         key = (
-            nfc(own["headword"]),
+            clean(own["headword"]),
             entry_id or (own.get("homograph"), search_key(own.get("pos", ""))),
         )
         if entry := self._entries.get(key):
             entry.values = own | entry.values
+            if own["headword"] == key[0]:  # of two spellings, the one with no stray characters
+                entry.values["headword"] = key[0]
         else:
             entry = self._entries[key] = _OpenEntry(own, entry_id)
         example = self._example(values["example"], record) if "text" in values["example"] else None
@@ -82,7 +84,7 @@ class Gatherer:
     def _add_sense(
         self, entry: _OpenEntry, sense_id: str, values: Values, example: Example | None, record: str
     ) -> None:
-        wording = nfc(values.get("definition") or values.get("gloss", ""))
+        wording = clean(values.get("definition") or values.get("gloss", ""))
         meaning = wording or values.get("translations")
         key = id(entry), sense_id, meaning
         sense = self._senses.get(key) if sense_id or meaning else None

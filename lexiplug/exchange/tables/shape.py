@@ -71,7 +71,8 @@ class Shape:
         rows: list[_Plain] = []
         for definition, examples in self._senses(cells):
             is_first_sense = not rows
-            for example in examples or [None]:
+            places: list[Place | None] = [*examples] or [None]
+            for example in places:
                 # What the row says of one sense or one example, it says of its first.
                 others = {"sense": not is_first_sense, "example": bool(rows)}
                 row = _Plain(dict(common), {})
