@@ -60,7 +60,7 @@ class PretrainedModel(Model):
         encoder = None if is_shared else fetch_backbone(config.encoder, on_status)
         decoder = fetch_backbone(config.decoder, on_status)
         self.decoder_folder, decoder_config = decoder, LlamaConfig.read(decoder)
-        footprint = Footprint(config, decoder_config.parameters, encoder)
+        self.footprint = footprint = Footprint(config, decoder_config.parameters, encoder)
         self.device = device_with_room(
             device, footprint.training if training else footprint.drafting
         )

@@ -41,7 +41,7 @@ def test_a_sound_device_passes_every_check_and_a_missed_speed_is_no_failure(cli,
     assert result.exit_code == 0, result.output
     found = verdicts(result)
     assert (found.pop("1 usage"), found.pop("8 usages")) == ("slow", "ok")
-    checks = ["logits, to CPU", "graphs, to eager", "threads", "training"]
+    checks = ["logits, to CPU", "senses, to CPU", "graphs, to eager", "threads", "training"]
     assert found == dict.fromkeys(checks, "ok")
 
 
@@ -57,7 +57,7 @@ def test_faults_are_named_and_fail_the_command(cli, monkeypatch):
     result = cli(*TINY, "--model=compact")
     assert result.exit_code == 1
     passed = [name for name, verdict in verdicts(result).items() if verdict != "FAILED"]
-    assert passed == ["logits, to CPU"]
+    assert passed == ["logits, to CPU", "senses, to CPU"]
     assert "ran out of memory" in result.stdout
 
 

@@ -1,4 +1,4 @@
-"""How far the logits of two ways of decoding differ, over the same branches of the same usages."""
+"""How far the same results differ: on two devices, or with and without graphs."""
 
 from collections.abc import Sequence
 from copy import deepcopy
@@ -12,8 +12,10 @@ from lexiplug.model.decoders.llama.adapter import Adapter
 from lexiplug.model.decoders.llama.batch import LlamaBatch, LlamaGeneration
 from lexiplug.model.decoders.llama.loading import load_transformer
 from lexiplug.model.decoders.llama.transformer import Transformer
+from lexiplug.model.recognition import Recogniser
 from lexiplug.model.search import Search, SearchSettings
 from lexiplug.model.vcdm import PretrainedModel
+from lexiplug.selector.by_language import Selectors
 
 from .models import ROWS
 from .speed import Endless
@@ -48,10 +50,29 @@ class _ScriptedSearch(Search):
 
 def against_the_cpu(model: PretrainedModel) -> float:
     """The worst relative error of eager logits on the model's device, against float32 on a CPU."""
-    cpu = torch.device("cpu")
-    exact = _recording(load_transformer(model.decoder_folder, cpu, dtype=torch.float32))
-    expected = _logits(model, exact, deepcopy(model.adapter).to(cpu), padded=False)
+    expected = _logits(model, _exact(model), deepcopy(model.adapter).cpu(), padded=False)
     found = _logits(model, _recording(model.decoder), model.adapter, padded=False)
+    return _worst_error(found, expected)
+
+
+def senses_against_the_cpu(model: PretrainedModel) -> float:
+    """The same for the logits by which the decoder scores a reference's senses."""
+    decoders = _recording(model.decoder), _exact(model)
+    senses = [(row.pos, row.definition) for row in ROWS]
+    for decoder in decoders:
+        Recogniser(decoder, model.prompter).recognise([ROWS[0].usage], senses)
+    found, expected = (torch.cat(decoder.recorded) for decoder in decoders)
+    return _worst_error(found, expected)
+
+
+def selector_against_the_cpu(selectors: Selectors, on_cpu: Selectors) -> float:
+    """The worst relative error of the selector's vectors of usages and of definitions."""
+    usages = [row.usage for row in ROWS]
+    definitions = [row.definition for row in ROWS]
+    found, expected = (
+        torch.cat([each.usage_vectors(usages), each.definition_vectors(definitions, "en")])
+        for each in (selectors, on_cpu)
+    )
     return _worst_error(found, expected)
 
 
@@ -61,6 +82,11 @@ def graphs_against_eager(model: PretrainedModel) -> float:
     expected = _logits(model, decoder, model.adapter, padded=False)
     found = torch.cat([_logits(model, decoder, model.adapter, padded=True) for _ in range(3)])
     return _worst_error(found, expected.repeat(3, 1))
+
+
+def _exact(model: PretrainedModel) -> _RecordingTransformer:
+    cpu = torch.device("cpu")
+    return _recording(load_transformer(model.decoder_folder, cpu, dtype=torch.float32))
 
 
 def _recording(decoder: Transformer) -> _RecordingTransformer:

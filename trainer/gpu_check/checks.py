@@ -16,16 +16,16 @@ import torch
 from lexiplug.drafting import Request
 from lexiplug.drafting.local import LocalDrafter
 from lexiplug.errors import LexiplugError
-from lexiplug.model.backbones import OnStatus, ignore_status
+from lexiplug.model.backbones import OnStatus
 from lexiplug.model.config import PretrainedConfig
-from lexiplug.model.footprint import Footprint
 from lexiplug.model.hardware import memory_errors_explained
 from lexiplug.model.vcdm import PretrainedModel
+from lexiplug.selector.by_language import Selectors
 
 from ..recipe import Training
-from ..training.loop import start_training
+from ..training.loop import Trainer
 from . import agreement, speed
-from .models import ROWS, random_model, write_backbones
+from .models import ROWS, SENSES, random_model, write_backbones
 
 FAILED = "FAILED"
 _MOST_ERROR = 0.1
@@ -57,17 +57,25 @@ def check(
             config = write_backbones(name, Path(folder), device, tiny)
         _release_memory()
         taken_before = torch.cuda.memory_allocated(device) if device.type == "cuda" else 0
-        model = random_model(config, device)
-        bulk = LocalDrafter(model).batch_size
+        selectors = Selectors(Path(folder), str(device))
+        model = random_model(config, selectors, device)
+        drafter = LocalDrafter(model, selectors=selectors)
+        bulk = drafter.batch_size
         if device.type == "cuda":
-            yield run("memory", partial(_memory, model, taken_before))
+            yield run("memory", partial(_memory, drafter, taken_before))
+            both = selectors, Selectors(Path(folder), "cpu")
+            yield run(
+                "selector, to CPU", partial(_agreement, agreement.selector_against_the_cpu, *both)
+            )
         yield run("logits, to CPU", partial(_agreement, agreement.against_the_cpu, model))
+        yield run("senses, to CPU", partial(_agreement, agreement.senses_against_the_cpu, model))
         yield run("graphs, to eager", partial(_agreement, agreement.graphs_against_eager, model))
         yield run("1 usage", partial(_speed, model, 1, _ONE_USAGE_TARGET))
         yield run(f"{bulk} usages", partial(_speed, model, bulk, _BULK_TARGET))
-        yield run("threads", partial(_threads, LocalDrafter(model)))
-        del model  # training loads its own
-        yield run("training", partial(_training, config, device, Path(folder) / "checkpoint"))
+        yield run("threads", partial(_threads, drafter))
+        del model, drafter  # training loads its own
+        checkpoint = Path(folder) / "checkpoint"
+        yield run("training", partial(_training, config, selectors, device, checkpoint))
 
 
 def _release_memory() -> None:
@@ -92,22 +100,22 @@ def _verdict(is_right: bool) -> str:
     return "ok" if is_right else FAILED
 
 
-def _agreement(measure: Callable[[PretrainedModel], float], model: PretrainedModel) -> CheckResult:
-    error = measure(model)
+def _agreement[*Parts](measure: Callable[[*Parts], float], *parts: *Parts) -> CheckResult:
+    error = measure(*parts)
     return CheckResult(
         f"{error:.2%} apart", f"under {_MOST_ERROR:.0%}", _verdict(error < _MOST_ERROR)
     )
 
 
-def _memory(model: PretrainedModel, taken_before: int) -> CheckResult:
+def _memory(drafter: LocalDrafter, taken_before: int) -> CheckResult:
     """The peak while one usage is drafted, against the estimate that chooses the device."""
-    config = model.config
+    model = drafter.model
+    assert isinstance(model, PretrainedModel)
     device = model.device
     torch.cuda.reset_peak_memory_stats(device)
-    _streamed_texts(LocalDrafter(model))
+    _streamed_texts(drafter)
     peak = torch.cuda.max_memory_reserved(device) - taken_before
-    footprint = Footprint(config, model.decoder.config.parameters, Path(config.encoder))
-    estimate = footprint.drafting(device)
+    estimate = model.footprint.drafting(device)
     return CheckResult(
         f"{peak / 1e9:.2f} GB", f"under {estimate / 1e9:.2f} GB", _verdict(peak < estimate)
     )
@@ -140,24 +148,25 @@ def _threads(drafter: LocalDrafter) -> CheckResult:
 def _streamed_texts(drafter: LocalDrafter) -> set[str]:
     """Random weights seldom finish a draft, so the unfinished texts stand in for drafts."""
     heard: set[str] = set()
-    list(drafter.draft([Request(ROWS[0].usage)], on_partial=lambda _, texts: heard.update(texts)))
+    usage = ROWS[0].usage
+    for request in (Request(usage), Request(usage, senses=SENSES, chosen=SENSES[0])):
+        list(drafter.draft([request], on_partial=lambda _, texts: heard.update(texts)))
     return heard
 
 
-def _training(config: PretrainedConfig, device: torch.device, checkpoint: Path) -> CheckResult:
+def _training(
+    config: PretrainedConfig, selectors: Selectors, device: torch.device, checkpoint: Path
+) -> CheckResult:
     settings = Training(epochs=_TRAINING_STEPS, rows_a_step=len(ROWS))
-    trainer = start_training(
-        config, ROWS, settings, checkpoint, device=str(device), on_status=ignore_status
-    )
-    model = trainer.model
-    assert isinstance(model, PretrainedModel)
+    model = PretrainedModel(config, shared_encoder=selectors, device=str(device), training=True)
+    trainer = Trainer(model, ROWS, settings, checkpoint)
+    trainer.objective.prepare(trainer.batches, None)
     elapsed: list[float] = []
     trainer.train(lambda report: elapsed.append(trainer.position.seconds))
     losses = trainer.position.losses
     # These start at zero, so only a gradient can move them: weight decay cannot.
-    moved = all(
-        each.any() for each in (*model.adapter.up.values(), *model.latent.to_decoder.parameters())
-    )
+    steering = model.latent.steering(torch.ones(1, config.latent_size, device=device), ["en"])
+    moved = all(each.any() for each in (*model.adapter.up.values(), steering))
     finite = all(map(math.isfinite, losses)) and all(w.isfinite().all() for w in model.parameters())
     result = f"loss {losses[-1]:.2f}, {elapsed[-1] - elapsed[-2]:.2f} s a step"
     return CheckResult(result, "weights move", _verdict(moved and finite))

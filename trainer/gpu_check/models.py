@@ -5,11 +5,14 @@ from pathlib import Path
 import torch
 import transformers
 
-from lexiplug.model.config import PretrainedConfig
+from lexiplug.model.config import SELECTOR_ENCODER, PretrainedConfig
 from lexiplug.model.folder import STARTERS, read_config
 from lexiplug.model.hardware import float_type
 from lexiplug.model.prompts import POS_WORDS
 from lexiplug.model.vcdm import PretrainedModel
+from lexiplug.references.types import ReferenceSense
+from lexiplug.selector.by_language import Selectors
+from lexiplug.selector.config import SELECTOR, find_selector, read_selector
 from lexiplug.usage import Usage
 
 from ..data.rows import Row
@@ -46,6 +49,11 @@ _ENCODERS: dict[str, Sizes] = {
     "standard": {"vocab_size": 119_547},
     "compact": {"vocab_size": 30_522, "hidden_size": 384, "intermediate_size": 1536},
 }
+# The encoder of the largest selector that each starter loads: the French one, and the English.
+_SELECTOR_ENCODERS: dict[str, Sizes] = {
+    "standard": {"vocab_size": 250_002},
+    "compact": {"vocab_size": 30_527},
+}
 _TINY_VOCABULARY = 4096
 
 _SAMPLES = [
@@ -58,20 +66,21 @@ ROWS = [
     Row(Usage(word, text, (text.index(word), text.index(word) + len(word)), "en"), meaning, pos)
     for word, pos, text, meaning in _SAMPLES
 ]
+SENSES = tuple(ReferenceSense(row.definition, "a reference", pos=row.pos) for row in ROWS)
 
 
 def write_backbones(name: str, folder: Path, device: torch.device, tiny: bool) -> PretrainedConfig:
-    """Write random backbones of a starter's sizes, and return its config pointing at them."""
+    """Write random backbones and a selector of a starter's sizes. Its config then names them."""
     config = read_config(STARTERS / name)
     decoder = _DECODERS[name]
     encoder = _ENCODERS[name]
+    selector_encoder = _SELECTOR_ENCODERS[name]
     assert isinstance(config, PretrainedConfig)
-    changes: Sizes = {part: str(folder / part) for part in ("decoder", "encoder")}
-    changes["selector_ranks"] = ()  # it would need a download
+    changes: Sizes = {"decoder": str(folder / "decoder")}
     changes["cpu_bits"] = 8  # on a CPU, 4 bits would be too far from float32 to show a fault
     if tiny:
         decoder = decoder | backbones.TINY_DECODER | {"vocab_size": _TINY_VOCABULARY}
-        encoder = backbones.TINY_ENCODER
+        encoder = selector_encoder = backbones.TINY_ENCODER
         changes["encoder_layers"] = 1
     # Each of these words becomes one token, so prompts are about as long as real ones.
     text = [*config.prompts["en"].model_dump(exclude={"rare_words"}).values(), *POS_WORDS.values()]
@@ -81,13 +90,21 @@ def write_backbones(name: str, folder: Path, device: torch.device, tiny: bool) -
     transformers.logging.disable_progress_bar()
     with device:  # a CPU takes minutes to draw three billion numbers
         backbones.write_decoder(folder / "decoder", tokenizer, decoder, float_type(device))
-    backbones.write_encoder(folder / "encoder", encoder)
+    if config.encoder != SELECTOR_ENCODER:
+        backbones.write_encoder(folder / "encoder", encoder)
+        changes["encoder"] = str(folder / "encoder")
+    backbones.write_encoder(folder / "selector-encoder", selector_encoder)
+    selector = read_selector(find_selector("en"))
+    selector = selector.model_copy(update={"encoder": str(folder / "selector-encoder")})
+    backbones.write_selector(folder / SELECTOR, selector)
     return config.model_copy(update=changes)
 
 
-def random_model(config: PretrainedConfig, device: torch.device) -> PretrainedModel:
+def random_model(
+    config: PretrainedConfig, selectors: Selectors, device: torch.device
+) -> PretrainedModel:
     """The model on `device`, with a random adapter and latent."""
-    model = PretrainedModel(config, device=str(device))
+    model = PretrainedModel(config, shared_encoder=selectors, device=str(device))
     # These start at zero, which would hide a fault in the adapter or the steering.
     for weight in (*model.adapter.up.values(), *model.latent.to_decoder.parameters()):
         torch.nn.init.normal_(weight, std=0.05)

@@ -10,6 +10,9 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
+from lexiplug.selector.config import SelectorConfig
+from lexiplug.selector.selector import Selector
+
 Sizes = dict[str, Any]
 """Fields of a backbone's `config.json`."""
 
@@ -77,3 +80,12 @@ def write_encoder(folder: Path, sizes: Sizes) -> None:
     torch.manual_seed(0)
     transformers.BertModel(config).save_pretrained(folder)
     transformers.BertTokenizer({piece: n for n, piece in enumerate(pieces)}).save_pretrained(folder)
+
+
+def write_selector(folder: Path, config: SelectorConfig) -> None:
+    """Write a sense selector with random heads, on the encoder that `config` names."""
+    selector = Selector(config, "cpu")
+    torch.manual_seed(0)
+    for weight in selector.network.parameters():
+        torch.nn.init.normal_(weight, std=0.02)
+    selector.save(folder)
