@@ -13,8 +13,8 @@ _CPU_OVERHEAD = 1_000_000_000
 """The quantised encoder and the key-value cache."""
 _CPU_TRAINING_COPIES = 3
 """The backward pass has its own transposed weights, and activations."""
-_SELECTOR_BYTES = 1_000_000_000
-"""What a sense selector wants free. It keeps about half, and the rest serves a small batch."""
+_SELECTOR_BYTES = 1_400_000_000
+"""The larger sense selector, and a small batch. A second one can make do with the CPU."""
 _GPU_WORKSPACE = 200_000_000
 """The adapter, the prompts' fixed parts and cuBLAS's workspaces."""
 _GPU_TRAINING = 1_500_000_000
@@ -31,17 +31,17 @@ class Footprint:
     """None if the model has no encoder of its own."""
 
     def drafting(self, device: torch.device) -> int:
-        """Bytes to draft on `device`, with the selectors that rank the drafts."""
+        """Bytes to draft on `device`, with a selector to choose senses and rank drafts."""
         if device.type == "cpu":
             return self._decoder(device) + _CPU_OVERHEAD
-        selectors = max(1, len(self.config.selector_ranks)) * _SELECTOR_BYTES
-        return self._decoder(device) + self._encoder() + selectors + _GPU_WORKSPACE
+        return self._decoder(device) + self._encoder() + _SELECTOR_BYTES + _GPU_WORKSPACE
 
     def training(self, device: torch.device) -> int:
         """Bytes to train on `device`, a row at a time."""
         if device.type == "cpu":
             return _CPU_TRAINING_COPIES * self._decoder(device) + _CPU_OVERHEAD
-        return self._decoder(device) + self._encoder() + _GPU_TRAINING
+        encoder = self._encoder() if self.encoder_folder else _SELECTOR_BYTES
+        return self._decoder(device) + encoder + _GPU_TRAINING
 
     def _decoder(self, device: torch.device) -> int:
         return weight_bytes(device, self.decoder_parameters, self.config.cpu_bits)

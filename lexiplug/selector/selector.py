@@ -13,7 +13,7 @@ from safetensors.torch import load_file, save
 
 from ..errors import ModelError
 from ..files.atomic import write_bytes, write_text
-from ..model.backbones import OnStatus, fetch_backbone, ignore_status
+from ..model.backbones import OnStatus, fetch_backbone, ignore_status, weight_files
 from ..model.encoder import Encoder
 from ..model.folder import CONFIG, WEIGHTS
 from ..model.hardware import choose_device, memory_errors_explained, usable_devices
@@ -22,7 +22,7 @@ from .config import SelectorConfig, read_selector, spaces_of
 from .features import text_features, usage_features
 from .network import Network
 
-_BYTES = 1_000_000_000
+_BATCH_BYTES = 250_000_000
 
 
 class Selector:
@@ -36,7 +36,8 @@ class Selector:
     ) -> None:
         self.config, folder = config, fetch_backbone(config.encoder, on_status)
         on_status("Loading the sense selector", None)
-        chosen = choose_device(device, 0, _BYTES)
+        weights = sum(file.stat().st_size for file in weight_files(folder))
+        chosen = choose_device(device, 0, weights + _BATCH_BYTES)
         if chosen.type == "mps":
             chosen = torch.device("cpu")  # torch aborts when two threads use MPS at once
         with memory_errors_explained():

@@ -79,7 +79,9 @@ class Kernel:
             with _COMPILING:
                 self._address = self._address or _loaded(self.module(arguments))
         numbers = [each if type(each) is int else each.data_ptr() for each in arguments]  # type: ignore[union-attr]
-        _parallel_for()(0, items, grain, self._address, struct.pack(f"{len(numbers)}q", *numbers))
+        packed = struct.pack(f"{len(numbers)}q", *numbers)
+        if _parallel_for()(0, items, grain, self._address, packed):
+            raise RuntimeError("torch could not run a kernel, whose output is therefore unwritten.")
 
     def module(self, arguments: tuple[Tensor | int, ...]) -> ir.Module:
         """The kernel's LLVM code, for arguments of these types."""
