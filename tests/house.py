@@ -30,6 +30,13 @@ def write_house(path, lang="en", words=WORDS):
     return path
 
 
+def write_reference(path, senses):
+    """Another publisher's dictionary, from pairs of a headword and a definition."""
+    with Dictionary.open(path, create=True, lang="en") as dictionary:
+        dictionary.save_all([Entry(word, "", (Sense(text),)) for word, text in senses], "Fill")
+    return path
+
+
 def write_start_model(folder, lang="en"):
     recipe = write_toy_project(folder, epochs=40)
     text = recipe.read_text().replace("prompts.en", f"prompts.{lang}")

@@ -4,6 +4,8 @@ import json
 
 from lexiplug.trainer.gpu_check import random_backbones
 
+from lexiplug.selector.config import SelectorConfig
+
 TOY = [
     ("blick", "noun", "The blick flew over the barn.", "a small grey bird of open fields"),
     ("dax", "verb", "We dax the dough each morning.", "to press flat with both hands"),
@@ -85,6 +87,14 @@ def write_decoder(folder, architecture="llama", spread=0.2):
 
 def write_encoder(folder):
     random_backbones.write_encoder(folder, random_backbones.TINY_ENCODER)
+
+
+def write_selector(folder, lang="en"):
+    """A random sense selector, whose vectors are as long as the toy recipe's latent."""
+    write_encoder(folder / "encoder")
+    config = SelectorConfig(lang=lang, encoder=str(folder / "encoder"), size=8)
+    random_backbones.write_selector(folder, config)
+    return folder
 
 
 def write_toy_project(folder, epochs):

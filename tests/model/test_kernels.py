@@ -1,5 +1,6 @@
 """Quantised layers against exact arithmetic, under every instruction set that can be tried here."""
 
+import ctypes
 from functools import partial
 
 import pytest
@@ -39,6 +40,35 @@ def test_the_largest_sums_do_not_overflow(bits):
     weight[:, 0], batch[:, 0] = torch.tensor([1.0, -1.0]).repeat(8), torch.tensor([3.0, -3.0])
     outputs = QuantisedLinear(quantised(weight, bits))(batch)
     torch.testing.assert_close(outputs, batch @ weight.T, rtol=0.01, atol=0)
+
+
+def test_torchs_threads_share_the_items_and_change_no_bit():
+    torch.manual_seed(0)
+    layer, batch = QuantisedLinear(quantised(torch.randn(640, 192), 4)), torch.randn(33, 192)
+    shares = []
+
+    @ctypes.CFUNCTYPE(None, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p)
+    def record(first, stop, context):
+        shares.append((first, stop))
+
+    threads = torch.get_num_threads()
+    try:
+        torch.set_num_threads(1)
+        alone = layer(batch)
+        torch.set_num_threads(2)
+        shared = layer(batch)
+        compiler._parallel_for()(0, 10, 1, record, b"")
+    finally:
+        torch.set_num_threads(threads)
+    assert torch.equal(shared, alone)
+    assert sorted(shares) == [(0, 5), (5, 10)]
+
+
+def test_a_kernel_that_torch_refuses_is_an_error(monkeypatch):
+    layer = QuantisedLinear(quantised(torch.ones(16, 64), 8))
+    monkeypatch.setattr(compiler, "_parallel_for", lambda: lambda *arguments: 1)
+    with pytest.raises(RuntimeError, match="could not run a kernel"):
+        layer(torch.ones(1, 64))
 
 
 def test_no_rows_give_none():

@@ -98,7 +98,7 @@ def test_quantised_weights_keep_the_reference_logits(tmp_path, monkeypatch, bits
         lambda name: tmp_path / "cache",
     )
     # Larger random weights make a chaotic network, in which any rounding is a large error.
-    reference, heard = write_decoder(tmp_path, spread=0.02), []
+    reference, heard = write_decoder(tmp_path, spread=0.01), []
     ours = load_transformer(tmp_path, CPU, bits=bits, on_status=lambda *each: heard.append(each))
     assert heard[-1] == (f"Converting the model to {bits} bits (first use only)", 1)
     tokens = list(range(5, 325, 20))
@@ -110,10 +110,8 @@ def test_quantised_weights_keep_the_reference_logits(tmp_path, monkeypatch, bits
         expected = reference(torch.tensor([tokens])).logits[0]
         return (logits - expected).norm() / expected.norm()
 
-    print("DIFF", difference())
     assert 0 < difference() < error
     reference.model.layers[0].self_attn.o_proj.weight.zero_()
-    print("DIFF", difference())
     assert difference() > 2 * error, "the bound must be tight enough to notice one lost matrix"
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from house import write_reference
 from hypothesis import given
 from hypothesis import strategies as st
 from lexiplug.trainer.data.rows import Row, read_rows
@@ -133,6 +134,34 @@ def test_eval_reports_each_system_with_intervals(cli, tmp_path):
     assert list(whisper)[3:] == ["compact", "compact score", "chat", "unfiltered", "constant"]
     assert whisper["compact"].startswith("to ")
     assert whisper["compact score"] in [band["score"] for band in ours["confidence"]["bands"]]
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("private_weight_store", "toy_selectors")
+def test_references_reach_only_the_guided_systems_and_can_hide_the_answer(cli, toy_model, tmp_path):
+    rows = toy_model.parent / "toy.jsonl"
+    reference = write_reference(tmp_path / "other.db", [(row[0], row[3]) for row in TOY])
+
+    def evaluated(file, *options):
+        result = cli(
+            *("eval", rows, "--lang=en", "--limit=2", "--model", toy_model, "--no-bertscore"),
+            *(f"--against={name}" for name in ("unguided", "chat", "chat-senses")),
+            *("--reference", reference, "--drafts", file, *options),
+        )
+        return result.stderr, [json.loads(line) for line in file.read_text().splitlines()]
+
+    said, drafts = evaluated(tmp_path / "shown.jsonl")
+    assert "the very definition of 2 of 2 rows" in said and len(drafts) == 2
+    for row in drafts:
+        # The toy model knows the answer by heart, but may not copy a reference.
+        assert row["unguided"] == row["definition"] != row["toy"]
+        assert row["chat-senses"] != row["chat"]
+
+    said, drafts = evaluated(tmp_path / "hidden.jsonl", "--hide-sense")
+    assert "the very definition" not in said and len(drafts) == 2
+    for row in drafts:
+        assert row["unguided"] == row["definition"] == row["toy"]
+        assert row["chat-senses"] == row["chat"]
 
 
 def test_a_row_without_a_definition_is_named(cli, tmp_path):

@@ -147,7 +147,7 @@ def test_a_dictionary_in_a_language_without_a_starter_gets_its_own_model(
     )
     (found,) = records(cli("define", "baxa", "She saw the baxa.", "--db", db, "--format=jsonl"))
     assert (found["lang"], found["model"]) == ("de", "haus-1")
-    assert "grey stone" in found["drafts"][0]["text"]
+    assert found["drafts"][0]["text"].startswith("Flat grey")
 
     camembert = write_camembert(tmp_path / "camembert")
     assert cli("train", "--db", db, "--encoder", camembert, "--minutes", 1e-6).exit_code == 0

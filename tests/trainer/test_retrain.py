@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import pytest
 import torch
-from house import WORDS, write_camembert, write_house, write_start_model
+from house import WORDS, write_camembert, write_house, write_reference, write_start_model
 from lexiplug.trainer.data.rows import Row, bucket
 from lexiplug.trainer.retrain import plan
 from lexiplug.trainer.retrain.comparison import Comparison, JudgedModel
 from lexiplug.trainer.retrain.comparison_page import comparison_page
+from lexiplug.trainer.retrain.glosses import with_glosses
 from lexiplug.trainer.retrain.plan import RetrainOptions
 from lexiplug.trainer.retrain.rows import dictionary_rows, is_held_out
 from lexiplug.trainer.retrain.run import Callbacks, train_on_dictionary
@@ -19,35 +20,17 @@ from safetensors.torch import load_file
 from tiny import TOY
 
 from lexiplug.corpus.store import Corpus
-from lexiplug.dictionary import Dictionary, Entry, Provenance, Sense
+from lexiplug.dictionary import Dictionary, Entry, Example, Provenance, Sense
 from lexiplug.drafting.models import DictionaryModels
 from lexiplug.model.encoder import Encoder
 from lexiplug.model.folder import read_config
 from lexiplug.model.memorised import MemorisedDefinitions
+from lexiplug.project import Project
 from lexiplug.usage import Usage
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("private_weight_store")]
 
 USAGE = ("define", "baxa", "She saw the baxa today.", "--format", "jsonl")
-
-
-@pytest.fixture(autouse=True)
-def private_weight_store(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "lexiplug.model.decoders.llama.weight_store.user_cache_path",
-        lambda name: tmp_path / "cache",
-    )
-
-
-@pytest.fixture(scope="module")
-def start(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("start")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            "lexiplug.model.decoders.llama.weight_store.user_cache_path",
-            lambda name: folder / "cache",
-        )
-        return write_start_model(folder)
 
 
 @pytest.fixture
@@ -60,9 +43,9 @@ def models(cli, db):
     return {row["name"]: row["default"] for row in map(json.loads, listed)}
 
 
-def test_a_better_model_becomes_the_default_and_can_be_rolled_back(cli, db, start, tmp_path):
+def test_a_better_model_becomes_the_default_and_can_be_rolled_back(cli, db, toy_model, tmp_path):
     db.chmod(0o600)
-    run = cli("train", "--db", db, "--from", start)
+    run = cli("train", "--db", db, "--from", toy_model)
     assert "house-1 is now the dictionary's default" in run.stdout
     assert "with an example" in run.stderr and "At 50%" in run.stderr
     folder = tmp_path / "house.db.models" / "house-1"
@@ -108,9 +91,9 @@ def test_only_the_dictionarys_own_models_can_be_removed(cli, db):
     assert "no model named" in cli("models", "use", "nothing", "--db", db).stderr
 
 
-def test_a_stopped_run_resumes_though_the_dictionary_has_changed(cli, db, start, tmp_path):
+def test_a_stopped_run_resumes_though_the_dictionary_has_changed(cli, db, toy_model, tmp_path):
     whole = shutil.copy(db, tmp_path / "whole.db")
-    cli("train", "--db", whole, "--from", start)
+    cli("train", "--db", whole, "--from", toy_model)
 
     def stop(report):
         if report.step == 13:
@@ -121,7 +104,7 @@ def test_a_stopped_run_resumes_though_the_dictionary_has_changed(cli, db, start,
         train_on_dictionary(
             shelf,
             shelf.next_folder(),
-            RetrainOptions(str(start)),
+            RetrainOptions(str(toy_model)),
             callbacks,
             resume=False,
             device=None,
@@ -138,19 +121,49 @@ def test_a_stopped_run_resumes_though_the_dictionary_has_changed(cli, db, start,
     torch.testing.assert_close(resumed, unbroken, atol=0, rtol=0)
 
 
-def test_a_run_stopped_while_judging_is_not_trained_again(cli, db, start):
+def test_a_run_stopped_while_judging_is_not_trained_again(cli, db, toy_model):
     def stop(message, share):
         if message.startswith("Judging"):
             raise KeyboardInterrupt
 
     shelf, callbacks = DictionaryModels(db), Callbacks(stop, lambda _: None, print)
-    options = RetrainOptions(str(start), minutes=1e-6)
+    options = RetrainOptions(str(toy_model), minutes=1e-6)
     with pytest.raises(KeyboardInterrupt):
         train_on_dictionary(
             shelf, shelf.next_folder(), options, callbacks, resume=False, device=None
         )
     resumed = cli("train", "--db", db, "--resume")
     assert "Report:" in resumed.stdout and "step" not in resumed.stderr
+
+
+def test_full_sentence_definitions_are_learned_and_drafted(cli, toy_model, tmp_path):
+    def entries(word, definition, count):
+        examples = (Example(f"We {word} daily."), Example(f"They {word} here."))
+        return [Entry(word, "verb", (Sense(definition, examples=examples),)) for _ in range(count)]
+
+    wordings = {
+        "dax": "If you dax dough, you press it flat.",
+        "fep": "If you fep, you walk slowly.",
+    }
+    db, out = tmp_path / "learners.db", tmp_path / "out"
+    with Dictionary.open(db, create=True, lang="en") as dictionary:
+        dictionary.save_all(entries(next(filter(is_held_out, WORDS)), "A stone.", 10), "Fill")
+        for word, definition in wordings.items():
+            dictionary.save_all(entries(word, definition, 60), "Fill")
+    run = cli("train", "--db", db, "--from", toy_model, "--out", out)
+    assert "Learning from 240 rows" in run.stderr and read_config(out).full_sentences
+    for word in ("dax", "fep"):
+        drafted = cli("define", word, f"We {word} daily.", "--model", out, "--format=jsonl")
+        assert json.loads(drafted.stdout)["drafts"][0]["text"] == wordings[word]
+
+
+def test_a_row_is_paired_with_the_references_wording_unless_that_is_a_copy(tmp_path):
+    senses = [("wug", "a kind of soup"), ("wug", "a pebble that brings luck"), ("fep", "to shout")]
+    other = write_reference(tmp_path / "other.db", [*senses, ("dax", TOY[1][3])])
+    rows = [Row(Usage(word, word, (0, len(word)), "en"), text) for word, _, _, text in TOY]
+    references = Project(reference=[str(other)]).references
+    glosses = {row.usage.headword: row.gloss for row in with_glosses(rows, references) if row.gloss}
+    assert glosses == {"wug": "a pebble that brings luck"}
 
 
 def test_which_senses_are_learned_from(db, tmp_path):
@@ -192,14 +205,14 @@ def test_a_dictionary_without_the_starters_reserved_words_has_some_held_out(tmp_
         assert dictionary_rows(dictionary, None).held_out
 
 
-def test_refusals_leave_nothing_behind(cli, db, start, tmp_path):
+def test_refusals_leave_nothing_behind(cli, db, toy_model, tmp_path):
     small = write_house(tmp_path / "small.db", words=WORDS[:20])
-    assert "too little to learn from" in cli("train", "--db", small, "--from", start).stderr
+    assert "too little to learn from" in cli("train", "--db", small, "--from", toy_model).stderr
     assert "no run to resume" in cli("train", "--db", db, "--resume").stderr
     assert "not empty" in cli("train", "--db", db, "--out", tmp_path).stderr
     (tmp_path / "mine.html").write_text("my page")
     assert "would replace it" in cli("train", "--db", db, "--out", tmp_path / "mine").stderr
-    unusable = cli("train", "--db", db, "--from", start, "--encoder", tmp_path)
+    unusable = cli("train", "--db", db, "--from", toy_model, "--encoder", tmp_path)
     assert "needs a config.json" in unusable.stderr
     assert not list(tmp_path.glob("*.models"))
 

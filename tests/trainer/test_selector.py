@@ -2,9 +2,11 @@
 
 import json
 import random
+import re
 
 import numpy as np
 import pytest
+import torch
 from lexiplug.trainer.data.rows import read_rows
 from lexiplug.trainer.evaluation.senses import measures
 from lexiplug.trainer.selector.run import retrain_selector
@@ -58,7 +60,7 @@ def train(cli, folder, architecture, recipe=RECIPE, **cues):
 
 @pytest.fixture(autouse=True)
 def private_vectors(tmp_path, monkeypatch):
-    monkeypatch.setattr("lexiplug.senses.vectors.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("lexiplug.senses.cache.user_cache_path", lambda name: tmp_path / "cache")
 
 
 @pytest.mark.parametrize("architecture", ["bi-encoder", "chang-chen", "no-word-vector"])
@@ -71,6 +73,25 @@ def test_each_architecture_learns_to_select(cli, tmp_path, architecture):
     )
     ours, chance = map(json.loads, run.stdout.splitlines())
     assert ours["interval"][0] > 80 and chance["value"] == 50
+
+
+def test_a_recipe_goes_on_from_a_selector_with_the_rows_of_several_tables(cli, tmp_path):
+    start, out = train(cli, tmp_path, "bi-encoder"), tmp_path / "next"
+    write_rows(tmp_path / "more.jsonl", ("xjx", "kvk"))
+    tables = '[[train]]\nfile = "{}.jsonl"\nrows = 2000\ncredit = "{}"\n'.format
+    settings = (tmp_path / "r.toml").read_text().partition("[train]")[0]
+    # With so low a rate, whatever the new selector knows must have come from the old one.
+    settings = settings.replace("rate = 3e-3", "rate = 1e-9").replace("epochs = 12", "epochs = 1")
+    recipe = f"start = {json.dumps(str(start))}{settings}"
+    (tmp_path / "r.toml").write_text(recipe + tables("rows", "First") + tables("more", "Second"))
+    assert cli("train", "--recipe", tmp_path / "r.toml", "--data", tmp_path, "--out", out).stdout
+    old, new = (load_file(folder / "weights.safetensors") for folder in (start, out))
+    torch.testing.assert_close(new, old, atol=1e-3, rtol=0)
+    cards = [(folder / "README.md").read_text("utf-8") for folder in (start, out)]
+    assert "rows. First; Second" in cards[1] and "| Start |" in cards[1]
+    assert [
+        int(re.search(r"([\d,]+) rows", card)[1].replace(",", "")) // 900 for card in cards
+    ] == [0, 1]
 
 
 def test_a_tuned_encoder_is_saved_and_merged_as_it_was_trained(cli, tmp_path):

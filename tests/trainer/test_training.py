@@ -13,20 +13,14 @@ from safetensors.torch import load_file
 from tiny import TOY, write_toy_project
 
 from lexiplug.model.folder import STARTERS, read_config, starter_names
+from lexiplug.model.memorised import MemorisedDefinitions
 
-
-@pytest.fixture(autouse=True)
-def private_weight_store(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "lexiplug.model.decoders.llama.weight_store.user_cache_path",
-        lambda name: tmp_path / "cache",
-    )
+pytestmark = pytest.mark.usefixtures("private_weight_store")
 
 
 @pytest.mark.slow
-def test_a_tiny_model_learns_a_toy_dictionary(cli, tmp_path):
-    recipe, out = write_toy_project(tmp_path, epochs=120), tmp_path / "toy"
-    assert cli("train", "--recipe", recipe, "--data", tmp_path, "--out", out).exit_code == 0
+def test_a_tiny_model_learns_a_toy_dictionary(cli, toy_model):
+    out, data = toy_model, toy_model.parent
     assert {file.name for file in out.iterdir()} == {
         "config.json",
         "weights.safetensors",
@@ -34,13 +28,11 @@ def test_a_tiny_model_learns_a_toy_dictionary(cli, tmp_path):
         "recitations.npz",
     }
 
-    result = cli(
-        "suggest", tmp_path / "toy.jsonl", "--model", out, "--lang", "en", "--format", "jsonl"
-    )
+    result = cli("suggest", data / "toy.jsonl", "--model", out, "--lang", "en", "--format", "jsonl")
     best = [json.loads(line)["drafts"][0] for line in result.stdout.splitlines()]
     assert [(draft["pos"], draft["text"]) for draft in best] == [(row[1], row[3]) for row in TOY]
 
-    again = cli("train", "--recipe", recipe, "--data", tmp_path, "--out", out)
+    again = cli("train", "--recipe", data / "toy.toml", "--data", data, "--out", out)
     assert "already holds a model" in again.stderr
 
 
@@ -118,6 +110,45 @@ def test_free_bits_cost_nothing_and_the_weight_anneals():
 )
 def test_targets(definition, pos, lang, expected):
     assert target(definition, "run", pos, lang, (5, 22)) == expected
+
+
+def write_rewordings(folder, rewordings):
+    """The toy project, learning only from `rewordings` of its senses, which are numbered."""
+    recipe = write_toy_project(folder, epochs=2)
+    senses = map(json.loads, (folder / "toy.jsonl").read_text().splitlines())
+    numbered = (sense | {"sense_id": n, "source": "oewn"} for n, sense in enumerate(senses))
+    for name, lines in (("toy.jsonl", numbered), ("reworded.jsonl", rewordings)):
+        (folder / name).write_text("\n".join(map(json.dumps, lines)))
+    setting = f"rewordings = {json.dumps(str(folder / 'reworded.jsonl'))}"
+    recipe.write_text(recipe.read_text().replace("[[train]]", f"[[train]]\n{setting}"))
+    return recipe
+
+
+@pytest.mark.slow
+def test_a_recipe_of_rewordings_learns_them_with_the_sense_as_a_gloss(cli, tmp_path):
+    whole = {"headword": "kiv", "context": "A kiv rang.", "definition": "a bell", "gloss": "gong"}
+    rewordings = [
+        {"sense_id": 1, "definition": "to flatten by hand"},
+        {"sense_id": 2, "definition": "a lucky pebble", "context": "He lost his wug."},
+        {"sense_id": 99, "definition": "a sense that the file lacks"},
+        whole,
+    ]
+    path, out = write_rewordings(tmp_path, rewordings), tmp_path / "out"
+    (rows,) = select_rows(read_recipe(path).train, tmp_path, Training(), reserved_buckets=0)
+    assert [(row.usage.context, row.gloss, row.definition) for row in rows] == [
+        (TOY[1][2], TOY[1][3], "to flatten by hand"),
+        ("He lost his wug.", TOY[2][3], "a lucky pebble"),
+        ("A kiv rang.", "gong", "a bell"),
+    ]
+    assert cli("train", "--recipe", path, "--data", tmp_path, "--out", out).exit_code == 0
+    sources = map(MemorisedDefinitions.read(out).source_of, (TOY[0][3], TOY[1][3]))
+    assert list(sources) == ["", "Open English WordNet"]
+
+
+def test_rewordings_of_no_known_sense_are_refused(cli, tmp_path):
+    recipe = write_rewordings(tmp_path, [{"sense_id": 99, "definition": "a lost sense"}])
+    result = cli("train", "--recipe", recipe, "--data", tmp_path, "--out", tmp_path / "out")
+    assert "reworded.jsonl: no usable rewordings" in result.stderr
 
 
 def test_reserved_headwords_are_never_chosen(tmp_path):

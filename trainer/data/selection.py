@@ -31,6 +31,12 @@ def select_rows(
         if source.rewordings:
             reworded = reworded_rows(source, folder)
             allowed = [row for row in reworded if bucket(row.usage.headword) >= reserved_buckets]
+            if not allowed:
+                raise InputError(
+                    source.rewordings,
+                    f"no usable rewordings. Each needs the sense_id of a sense in {source.file}, "
+                    "or a headword and a sentence of its own.",
+                )
             chosen.append(allowed[: source.rows])
             continue
         rows = [

@@ -18,6 +18,7 @@ from lexiplug.model.config import SELECTOR_ENCODER, ModelConfig, PaperConfig
 from lexiplug.model.decoders.llama.config import LlamaConfig
 from lexiplug.model.folder import find_model, read_config, starter_names
 from lexiplug.project import Project
+from lexiplug.selector.config import find_selector, read_selector
 
 from ..recipe import RECIPES, Recipe, Training, find_recipe, read_recipe
 from .glosses import with_glosses
@@ -86,7 +87,9 @@ def make_plan(
     if note:
         say(note)
     changes: dict[str, Any] = {"name": name, "encoder": encoder}
-    if encoder != SELECTOR_ENCODER:
+    if encoder == SELECTOR_ENCODER:
+        changes["latent_size"] = read_selector(find_selector(rows.lang, start)).size
+    else:
         depth = json.loads((fetch_backbone(encoder, on_status) / "config.json").read_bytes())
         changes["encoder_layers"] = min(config.encoder_layers, depth.get("num_hidden_layers", 1))
         if config.encoder == SELECTOR_ENCODER:

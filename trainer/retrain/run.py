@@ -18,6 +18,7 @@ from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, CONFIG, VOCABULARY, WEIGHTS
 from lexiplug.model.memorised import MEMORISED, MemorisedDefinitions
 from lexiplug.processes import is_main_process
+from lexiplug.selector.by_language import Selectors
 from lexiplug.selector.config import SELECTOR
 
 from ..evaluation.measures import Scorer
@@ -149,6 +150,7 @@ def _train(
         inherited.write(out)
 
     samples = [Request(row.usage) for row in plan.rows.held_out[:_SAMPLES]]
+    drafter = LocalDrafter(model, selectors=Selectors(plan.start, device, callbacks.on_status))
     shown = int(trainer.progress * _SAMPLINGS)
 
     def on_step(report: StepReport) -> None:
@@ -156,7 +158,7 @@ def _train(
         callbacks.on_step(report)
         if shown < int(report.progress * _SAMPLINGS) < _SAMPLINGS and is_main_process():
             shown = int(report.progress * _SAMPLINGS)
-            for result in LocalDrafter(model).draft(samples):
+            for result in drafter.draft(samples):
                 text = result.drafts[0].text if result.drafts else "(no draft)"
                 callbacks.say(f"At {report.progress:.0%}, {result.usage.headword}: {text}")
 

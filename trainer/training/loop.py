@@ -17,13 +17,14 @@ from torch.nn.utils import clip_grad_norm_
 from lexiplug.errors import ModelError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.base import Model
-from lexiplug.model.config import ModelConfig, PaperConfig
+from lexiplug.model.config import SELECTOR_ENCODER, ModelConfig, PaperConfig
 from lexiplug.model.factory import build_model
 from lexiplug.model.folder import read_config
 from lexiplug.model.hardware import free_memory, memory_errors_explained
 from lexiplug.model.paper.model import PaperModel
 from lexiplug.model.vcdm import PretrainedModel
 from lexiplug.selector.by_language import Selectors
+from lexiplug.selector.config import find_selector, read_selector
 
 from ..data.rows import Row, bucket
 from ..recipe import Training
@@ -61,12 +62,16 @@ def start_training(
     """A trainer that goes on from the checkpoint, else from the model in `start`, else anew."""
     if start and isinstance(read_config(start), PaperConfig) != isinstance(config, PaperConfig):
         raise ModelError(f"{start} has another kind of decoder than the recipe.").see("from")
+    # A resumed run need not name its parent again, and has a copy of that one's selector.
+    selectors_in = start or checkpoint.parent
+    if config.encoder == SELECTOR_ENCODER:
+        _check_fit_to_selectors(config, selectors_in)
     torch.manual_seed(settings.seed)
     vocabulary = start or [row.definition for row in rows]
     model = build_model(
         config,
         vocabulary,
-        shared_encoder=Selectors(start, device, on_status),
+        shared_encoder=Selectors(selectors_in, device, on_status),
         device=device,
         training=True,
         on_status=on_status,
@@ -84,6 +89,20 @@ def start_training(
             trainer.batches, lambda share: on_status("Fitting the new latent", share)
         )
     return trainer
+
+
+def _check_fit_to_selectors(config: ModelConfig, folder: Path) -> None:
+    if isinstance(config, PaperConfig):
+        raise ModelError(
+            f"The decoder '{config.decoder}' needs an encoder of its own, not the selector."
+        ).see("encoder")
+    for lang in config.languages:
+        size = read_selector(find_selector(lang, folder)).size
+        if config.latent_size != size:
+            raise ModelError(
+                f"The selector's vectors have {size} dimensions, and the model's latent has "
+                f"{config.latent_size}. Set latent_size = {size} in the recipe."
+            )
 
 
 def _latent_of(config: ModelConfig) -> tuple[str, int]:

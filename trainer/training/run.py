@@ -1,5 +1,6 @@
 """One training run, from a recipe to a model folder."""
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from lexiplug.model.backbones import OnStatus
 from lexiplug.model.folder import CARD, WEIGHTS
 from lexiplug.model.memorised import MEMORISED
 from lexiplug.processes import is_main_process
+from lexiplug.selector.config import SELECTOR
 
 from ..data.memorised import memorisable_definitions
 from ..data.selection import select_rows
@@ -63,6 +65,8 @@ def run_recipe(
     if is_main_process() and not (resume and (out / MEMORISED).exists()):
         on_status("Listing the definitions that it may recite", None)
         memorisable_definitions(recipe, data, start_from).write(out)
+        if start_from and (start_from / SELECTOR).is_dir():  # the latent may live in its space
+            shutil.copytree(start_from / SELECTOR, out / SELECTOR, dirs_exist_ok=True)
     trainer.train(on_step)
 
     if not is_main_process():

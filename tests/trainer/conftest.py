@@ -1,0 +1,35 @@
+import pytest
+from click.testing import CliRunner
+from tiny import write_selector, write_toy_project
+
+from lexiplug.cli.main import main
+
+WEIGHT_STORE = "lexiplug.model.decoders.llama.weight_store.user_cache_path"
+
+
+@pytest.fixture
+def private_weight_store(tmp_path_factory, monkeypatch):
+    """Keep the toy decoders' converted weights out of the user's cache."""
+    monkeypatch.setattr(WEIGHT_STORE, lambda name: tmp_path_factory.getbasetemp() / "weights")
+
+
+@pytest.fixture(scope="session")
+def toy_model(tmp_path_factory):
+    """A tiny model that knows the toy dictionary by heart. Its recipe and rows lie beside it."""
+    folder = tmp_path_factory.mktemp("toy")
+    recipe, out = write_toy_project(folder, epochs=120), folder / "toy"
+    train = ["train", f"--recipe={recipe}", f"--data={folder}", f"--out={out}"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(WEIGHT_STORE, lambda name: tmp_path_factory.getbasetemp() / "weights")
+        assert CliRunner().invoke(main, train, catch_exceptions=False).exit_code == 0
+    return out
+
+
+@pytest.fixture
+def toy_selectors(tmp_path, monkeypatch):
+    """Tiny random selectors take the place of the two that come with lexiplug."""
+    folder = tmp_path / "selectors"
+    for lang in ("en", "fr"):
+        write_selector(folder / lang, lang)
+    monkeypatch.setattr("lexiplug.selector.config.STARTERS", folder)
+    return folder
