@@ -95,6 +95,7 @@ def suggest(
     corpus: StrPath | Sequence[StrPath] | None = None,
     words: str | Sequence[str] | None = (),
     *,
+    word_list: StrPath | None = None,
     limit: int | None = None,
     by: Literal["usage", "sense"] = "usage",
     new: bool = False,
@@ -134,6 +135,7 @@ def suggest(
         run = opened.enter_context(project).suggest(
             [corpus] if isinstance(corpus, str | os.PathLike) else corpus or (),
             [words] if isinstance(words, str) else list(words or ()),
+            word_list=word_list,
             limit=limit,
             by=by,
             new=new,
@@ -185,6 +187,7 @@ def draft_entry(
     usages: Sequence[Usage],
     *,
     count: int = 3,
+    hint: str = "",
     db: StrPath | None = None,
     model: StrPath | None = None,
     device: str | None = None,
@@ -203,7 +206,7 @@ def draft_entry(
         drafter=drafter,
         senses=senses,
     ) as project:
-        drafted = project.draft_entry(project.planned(usages), count=count)
+        drafted = project.draft_entry(project.planned(usages), count=count, hint=hint)
     return [(suggestion.proposal, suggestion) for suggestion in drafted]
 
 

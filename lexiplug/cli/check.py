@@ -33,6 +33,7 @@ _COLUMNS = ("headword", "pos", "sense", "code", "message", "text")
 @click.option(
     "--vocabulary", type=click.Path(path_type=Path), help="The defining words, one a line."
 )
+@click.option("--encoding", metavar="NAME", help="Of that file; by default it is detected.")
 @click.option("--no-vocabulary", is_flag=True, help="Do without the saved one.")
 @click.option("--save", is_flag=True, help="Keep these options as the dictionary's house rules.")
 @click.option("--strict", is_flag=True, help="Exit with status 1 if anything is found.")
@@ -49,6 +50,7 @@ def check(
     fewest_words: int | None,
     most_words: int | None,
     vocabulary: Path | None,
+    encoding: str | None,
     no_vocabulary: bool,
     save: bool,
     strict: bool,
@@ -77,6 +79,7 @@ def check(
             fewest_words=fewest_words,
             most_words=most_words,
             vocabulary=() if no_vocabulary else vocabulary,
+            encoding=encoding,
             save=save,
         )
         heading = "Saved the rules" if save else "Rules"

@@ -36,7 +36,7 @@ _INTERRUPTED = 130
 @options.hint
 @options.match
 @click.option("--save", is_flag=True, help="Put the drafts in the review queue of --db.")
-@click.option("--encoding", metavar="NAME", help="Of the corpus files; by default it is detected.")
+@click.option("--encoding", metavar="NAME", help="Of the files read; by default it is detected.")
 @options.db
 @options.lang
 @options.model
@@ -80,11 +80,8 @@ def suggest(
     if only_new and not (db and match):
         raise click.UsageError("--new compares with a dictionary: give --db FILE.")
 
-    from ..corpus.selection import read_word_list
     from .results import columns
 
-    if word_list:
-        words = (*words, *read_word_list(word_list))
     if not is_main_process():
         output = Path(os.devnull)
         output_format = "jsonl"
@@ -96,6 +93,7 @@ def suggest(
         run = project.suggest(
             corpus,
             words,
+            word_list=word_list,
             limit=limit,
             by=by,
             new=only_new,

@@ -9,8 +9,8 @@ from typing import Any
 
 from ..files.binary import open_binary
 from . import pipelines
+from .hits import SEGMENT_BITS
 from .index.build import index
-from .index.hits import SEGMENT_BITS
 from .index.query import sources_where
 from .phrases import words_of
 from .readers.base import Sentence, Tag

@@ -15,7 +15,7 @@ from ..language.frequencies import frequency_list, general_frequency
 from ..language.languages import language
 from ..language.languages.base import Role
 from ..language.lemmas import is_known, spelling
-from .index.hits import Hits
+from .hits import Hits
 from .index.query import Index
 from .phrases import pronominal
 from .types import Collocate, Frequency, WordCount

@@ -11,7 +11,7 @@ from ..language.frequencies import frequency_list, general_frequency
 from ..language.languages import language
 from ..language.sentences import is_terminal
 from ..language.tokens import is_word
-from .index.hits import Ints
+from .hits import Ints
 
 BEST = 127
 

@@ -16,7 +16,7 @@ from ..language.tags import language_code
 from ..language.tokens import is_word, token_spans
 from ..usage import Usage
 from . import phrases
-from .index.hits import SEGMENT_SIZE, Hits, Ints, judge_postings, merged, pack_postings
+from .hits import SEGMENT_SIZE, Hits, Ints, judge_postings, merged, pack_postings
 from .types import Span
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..language.ambiguity import CERTAIN
-from .index.hits import Hits, Ints
+from .hits import Hits, Ints
 from .index.query import Index
 
 _CONTEXT_WORDS = 3

@@ -14,7 +14,7 @@ from ..language.ambiguity import MAX_GAP, Cue
 from ..language.folding import fold
 from ..language.languages import english, french, language
 from ..language.tokens import tokenize
-from .index.hits import NOTHING, Hits, Ints
+from .hits import NOTHING, Hits, Ints
 
 Lookup = Callable[[tuple[str, ...]], Hits]
 """The hits of any of these folded lemmas or forms."""

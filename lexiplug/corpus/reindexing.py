@@ -15,8 +15,8 @@ from ..language.pos import plain_pos
 from ..language.sentences import sentence_spans
 from ..language.tags import language_code
 from ..language.tokens import token_spans
+from .hits import SEGMENT_BITS, SEGMENT_SIZE, STORED
 from .index.build import index
-from .index.hits import SEGMENT_BITS, SEGMENT_SIZE, STORED
 from .readers.base import Document, Sentence, Tag
 
 _OldTerm = tuple[str, str, str]

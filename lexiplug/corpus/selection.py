@@ -12,9 +12,6 @@ from tempfile import TemporaryDirectory
 
 from ..dictionary import Dictionary
 from ..errors import InputError
-from ..files.binary import extension
-from ..files.tables import column_name, raw_rows
-from ..files.text import open_text
 from ..language.detection import detect_language
 from ..language.folding import clean, fold
 from ..language.languages import DESCRIBED
@@ -109,29 +106,6 @@ def choose_usages(
         notes=[note for file in files for note in file.notes]
         + passed_over_lines(listing.passed_over),
     )
-
-
-def read_word_list(path: Path) -> list[str]:
-    """A word or phrase a line; of a table, the `headword` or `word` column, or else the first."""
-    if extension(path) in (".csv", ".tsv", ".xlsx"):
-        rows = [cells for _, cells in raw_rows(path)]
-    else:
-        with open_text(path) as stream:
-            rows = [line.split("\t") for line in stream]
-    column = 0
-    for place, cells in enumerate(rows[:10]):
-        names = [column_name(cell) for cell in cells]
-        # In a bare list, "word" is a word like any other.
-        is_table = len(cells) > 1 or extension(path) in (".csv", ".tsv", ".xlsx")
-        headers = [name for name in names if name == "headword" or (name == "word" and is_table)]
-        if headers and (is_table or place == 0):
-            column, rows = names.index(headers[0]), rows[place + 1 :]
-            break
-    listed = (clean(row[column]) for row in rows if column < len(row))
-    words = [cell for cell in listed if cell and not cell.startswith("#")]
-    if not words:
-        raise InputError(path, "the file lists no words")
-    return words
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from ..language.languages.base import Role
 from ..language.lemmas import readings, spelling
 from ..language.pos import OPEN_CLASSES
 from .counting import is_likely
-from .index.hits import SEGMENT_BITS, STORED, Ints
+from .hits import SEGMENT_BITS, STORED, Ints
 from .index.query import Index
 
 _SAMPLE = 1_000_000

@@ -15,7 +15,6 @@ MAX_SENSES = 200
 """Of one word, that a draft's sense is chosen among."""
 MAX_VOCABULARY = 10_000
 """A longer defining vocabulary rules out too little to be worth sending with each request."""
-MAX_HINT = 100
 
 
 def check_language(lang: str, model: str, languages: Collection[str]) -> None:
@@ -36,16 +35,25 @@ def check_language(lang: str, model: str, languages: Collection[str]) -> None:
 
 def check_request(request: Request) -> None:
     """Raise `LexiplugError` if a request, or one of its usages, is past a limit."""
-    if not 1 <= request.count <= MAX_DRAFTS:
-        raise LexiplugError(f"Ask for 1 to {MAX_DRAFTS} drafts, not {request.count}.")
+    check_count(request.count)
     if len(request.evidence) > MAX_EVIDENCE:
         raise LexiplugError(f"One draft can pool {MAX_EVIDENCE + 1} sentences at most.")
     _check_length("start of the definition", request.start, MAX_START)
     _check_length("rough gloss", request.gloss, MAX_GLOSS)
-    _check_length("hint", request.hint, MAX_HINT)
-    _check_length("hint", request.hint, MAX_HINT)
+    check_hint(request.hint)
     for usage in (request.usage, *request.evidence):
         check_usage(usage)
+
+
+def check_count(count: int) -> None:
+    """Raise `LexiplugError` unless so many drafts of one usage can be asked for."""
+    if not 1 <= count <= MAX_DRAFTS:
+        raise LexiplugError(f"Ask for 1 to {MAX_DRAFTS} drafts, not {count}.")
+
+
+def check_hint(hint: str) -> None:
+    """Raise `LexiplugError` if a hint is too long."""
+    _check_length("hint", hint, MAX_HINT)
 
 
 def check_usage(usage: Usage) -> None:

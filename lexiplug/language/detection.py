@@ -20,6 +20,7 @@ _SAMPLE = 20_000
 _UNLISTED = 1e-8
 _LEAD = 9.0
 """A margin, in nats, that settles the matter. English and French start that far ahead."""
+_LATIN = re.compile("[a-zà-ÿ]")
 _FRENCH_TYPOGRAPHY = re.compile(r"\w\s[!?;]\s*$|«\s|^[–—] ")
 
 
@@ -59,7 +60,8 @@ def detect_language(text: str, expected: str = "") -> str:
     letters = dict(_identifier().rank(text.lower()))
     contenders = [lang for lang in list(letters)[:3] if lang not in ("en", "fr", "zxx")]
     scores = {lang: _word_score(words, lang) - _LEAD for lang in contenders}
-    scores[best] = _word_score(words, best)
+    if not scores or any(map(_LATIN.match, words)):  # English and French have no other script
+        scores[best] = _word_score(words, best)
     if is_other:
         scores[expected] = _word_score(words, expected) + _LEAD
     best = max(scores, key=scores.__getitem__)

@@ -111,7 +111,8 @@ def spelling(lemma: str, lang: str) -> str:
 def _readings_by_case(form: str, lang: str) -> tuple[Analysis, ...]:
     """German "Fragen" is a noun's and "fragen" a verb's, and the folded form may be either."""
     lemmas = _commonest_lemmas(lang)
-    found = filter(None, (lemmas.get(form), lemmas.get(form.capitalize())))
+    spellings = (form, *language(lang).variant_spellings(form))
+    found = filter(None, (lemmas.get(each) for w in spellings for each in (w, w.capitalize())))
     return tuple(dict.fromkeys((fold(w, lang), NOUN if w[0].isupper() else "") for w in found))
 
 

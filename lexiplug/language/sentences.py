@@ -24,6 +24,8 @@ _CLOSING = "\"'”’)\\]_」』）"
 _STARTER = regex.compile(r"[\"'“‘„«»(\[_¿¡–—\- ]{0,4}[\p{Lu}\p{Lt}\p{Lo}\p{N}\p{Georgian}ʻʼ]")
 _ENDED = regex.compile(rf"(?V1r)[{_TERMINAL}:][{_CLOSING}» ]*")
 _TERMINAL_MARK = regex.compile(f"(?V1){_TERMINAL}")
+_SPACED_LETTERS = regex.compile(r"\(?\p{Ll}\. \p{L}\.")
+"""The first stop of an abbreviation such as "z. B."."""
 _WHOLE_WORD = re.compile(r"(?!(?:approx|incl|excl|dept|resp)\.)(?:[^\W\d_]{4,})?\.")
 
 
@@ -54,6 +56,8 @@ def _sentence_ends(text: str, lang: str) -> Iterator[int]:
     for stop in _stop_pattern(lang).finditer(text):
         mark, end = stop.span()
         word = text[text.rfind(" ", 0, mark) + 1 : mark + 1] if stop[0] == ". " else ""
+        if _SPACED_LETTERS.match(text, mark + 1 - len(word)) and word:
+            continue
         if text[mark] not in _DOUBTFUL or _STARTER.match(text, end):
             if not (word and abbreviation_test(lang)(word)):
                 yield end

@@ -3,9 +3,10 @@
 Importing this package is quick: what a use case needs is imported when it first runs.
 """
 
-from .drafters import OnStatus, ProjectDrafter, StrPath, resolve_model
+from .drafters import OnStatus, StrPath, resolve_model
 from .opening import open_dictionary
 from .project import Project, ReferenceNames
+from .requests import ProjectDrafter
 from .suggesting import Suggestion, SuggestRun
 
 __all__ = [

@@ -1,17 +1,14 @@
-"""Which model drafts for a project, where it runs, and what happens on the way there and back."""
+"""Which model drafts for a project, and where it runs."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from .. import drafting
-from ..drafting import Drafter, OnPartial, Request, Result
-
-if TYPE_CHECKING:
-    from .project import Project
+from ..drafting import Drafter
+from ..processes import process_count
 
 StrPath = str | os.PathLike[str]
 OnStatus = Callable[[str, float | None], None]
@@ -34,69 +31,50 @@ def resolve_model(model: StrPath | None, db: StrPath | None) -> str | None:
     return DictionaryModels(Path(db)).resolve(name)
 
 
-def open_engine(
-    model: str | None, *, device: str | None, server: str, lang: str | None, on_status: OnStatus
-) -> Drafter:
-    """The server at the URL `server`; or else one of the user's that has `model`; or the model."""
-    from ..client import discovery
-
-    load = partial(drafting.open_drafter, model, device=device, lang=lang, on_status=on_status)
-    if server == NO_SERVER:
-        return load()
-    if server:
-        remote = discovery.named_server(server, model)
-        on_status(f"Using the server at {remote.url}", None)
-        return remote
-    found = discovery.own_server(model, device)
-    if not found:
-        return load()
-    record, remote = found
-    on_status(f"Using the server at {remote.url}", None)
-    return discovery.WithFallback(record, remote, load)
+def server_setting(server: str | None) -> str:
+    """From `server` or LEXIPLUG_SERVER: a URL, "none", or empty for any of the user's own."""
+    setting = (server or os.environ.get("LEXIPLUG_SERVER", "")).strip()
+    # Under `accelerate launch`, one server would do the work of all the processes.
+    if setting.lower() == NO_SERVER or (not setting and process_count() > 1):
+        return NO_SERVER
+    return setting
 
 
-class ProjectDrafter:
-    """Prepares each request for a project, and gives its drafts the dictionary's house style.
+@dataclass(frozen=True, kw_only=True)
+class ModelChoice:
+    """The model that the user `asked` for, if any, and the `server_setting` and device for it."""
 
-    `engine` is the model or server that does the drafting. Callbacks get the caller's own requests.
-    """
+    asked: StrPath | None
+    db: Path | None
+    device: str | None
+    server: str
 
-    def __init__(self, engine: Drafter, project: Project) -> None:
-        self.engine = engine
-        self.name = engine.name
-        self.languages = engine.languages
-        self._project = project
+    @property
+    def model(self) -> str | None:
+        """The model's name or folder, given the dictionary's own models; None for the default."""
+        return resolve_model(self.asked, self.db)
 
-    def draft(
-        self,
-        requests: Iterable[Request],
-        *,
-        on_partial: OnPartial | None = None,
-        cancelled: Callable[[Request], bool] | None = None,
-    ) -> Iterator[Result]:
-        """Yield one result a request, in order, in the style that the dictionary has now."""
-        style = self._project.house_style()
-        unanswered: deque[Request] = deque()
-        originals: dict[int, Request] = {}
+    @property
+    def names_a_server(self) -> bool:
+        """Whether it is a server's to say which model there is."""
+        return self.server not in ("", NO_SERVER)
 
-        def prepared() -> Iterator[Request]:
-            for request in requests:
-                sent = self._project.prepare(request)
-                originals[id(sent)] = request
-                unanswered.append(sent)
-                yield sent
+    def open(self, lang: str | None, on_status: OnStatus) -> Drafter:
+        """The server that is named; or else one of the user's that has the model; or the model."""
+        from ..client import discovery
 
-        def hear(sent: Request, texts: list[str]) -> None:
-            if on_partial:
-                on_partial(originals[id(sent)], texts)
-
-        def is_cancelled(sent: Request) -> bool:
-            return bool(cancelled and cancelled(originals[id(sent)]))
-
-        results = self.engine.draft(
-            prepared(),
-            on_partial=hear if on_partial else None,
-            cancelled=is_cancelled if cancelled else None,
+        if self.names_a_server:
+            # Its own model is meant, and not the dictionary's, unless one was asked for.
+            remote = discovery.named_server(self.server, self.model if self.asked else None)
+            on_status(f"Using the server at {remote.url}", None)
+            return remote
+        model = self.model
+        load = partial(
+            drafting.open_drafter, model, device=self.device, lang=lang, on_status=on_status
         )
-        for result in results:
-            yield style.applied(result, originals.pop(id(unanswered.popleft())))
+        found = None if self.server == NO_SERVER else discovery.own_server(model, self.device)
+        if not found:
+            return load()
+        record, remote = found
+        on_status(f"Using the server at {remote.url}", None)
+        return discovery.WithFallback(record, remote, load)

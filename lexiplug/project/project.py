@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from ..drafting import Drafter, Request
-from ..drafting.limits import MAX_SENSES, check_language, check_request
+from ..drafting.limits import check_language, check_request
 from ..errors import LexiplugError
 from ..language.tags import language_code
-from ..processes import process_count
 from ..usage import Usage
-from .drafters import NO_SERVER, OnStatus, ProjectDrafter, StrPath, open_engine, resolve_model
+from .drafters import NO_SERVER, ModelChoice, OnStatus, StrPath, server_setting
 from .opening import OnNotice, log_notice, open_dictionary
+from .requests import ProjectDrafter, prepared
 from .suggesting import LINES_TO_GROUP, Suggestion, SuggestOptions, SuggestRun
 
 if TYPE_CHECKING:
@@ -50,7 +50,8 @@ class Project:
     - `lang`: the language of the texts, which is otherwise the dictionary's or is detected.
     - `reference`: the references that guide drafts, or "none". By default those in
       LEXIPLUG_REFERENCE, or else the dictionary's and the language's usual ones.
-    - `drafter`, `senses`: a model or a sense finder that is already open.
+    - `drafter`, `senses`: a model or a sense finder that is already open. The drafter keeps the
+      dictionary and the references that it was opened with, unless others are given here.
     - `on_status` hears of progress, and `on_notice` of what the user should read.
     """
 
@@ -75,13 +76,14 @@ class Project:
             self.db = db.path
             self._dictionary = db
         self.device = device
-        self.server = _server_setting(server)
+        self.server = server_setting(server)
         self.lang = language_code(lang) or None
         self.on_status = on_status or _ignore_status
         self.on_notice = on_notice
-        self._model_asked = model
-        self._reference_names = reference
-        self._engine = drafter
+        self._choice = ModelChoice(asked=model, db=self.db, device=device, server=self.server)
+        self._lent = drafter if isinstance(drafter, ProjectDrafter) else None
+        self._engine = self._lent.engine if self._lent else drafter
+        self._reference_names = reference or (self._lent.references.names if self._lent else None)
         self._senses = senses
         self._opened = ExitStack()
         self._opened_senses = self._opened.enter_context(ExitStack())
@@ -132,12 +134,12 @@ class Project:
     def without_dictionary(self) -> Project:
         """A project with the same model and settings, which is closed with this one."""
         bare = Project(
-            model=self._model_asked,
+            model=self._choice.asked,
             device=self.device,
             server=self.server,
             lang=self.lang,
             reference=self._reference_names,
-            drafter=self._engine,
+            drafter=self._lent or self._engine,
             on_status=self.on_status,
             on_notice=self.on_notice,
         )
@@ -227,20 +229,21 @@ class Project:
     @property
     def model(self) -> str | None:
         """The model's name or folder, given the dictionary's own models; None for the default."""
-        return resolve_model(self._model_asked, self.db)
+        return self._choice.model
 
     @cached_property
     def references(self) -> References:
         """The dictionaries whose senses guide drafts."""
-        from ..references import References
+        from .references import chosen_references
 
-        return References(self._reference_names or _default_references(), db=self.db)
+        inherited = self._lent.references.db if self._lent else None
+        return chosen_references(self._reference_names, self.db or inherited)
 
     def model_languages(self) -> tuple[str, Collection[str]]:
         """The model's name and the languages that it drafts in, without loading it."""
         from ..model.folder import find_model, read_config
 
-        if self._engine or self._has_named_server:
+        if self._engine or self._choice.names_a_server:
             drafter = self.open_drafter()
             return drafter.name, drafter.languages
         config = read_config(find_model(self.model))
@@ -253,37 +256,23 @@ class Project:
     def open_drafter(self, lang: str | None = None) -> ProjectDrafter:
         """The project's model, loaded or reached once. It is refused if it lacks `lang`."""
         lang = language_code(lang) or self.lang
+        # A bad dictionary or reference is refused before the model loads.
+        references = self.references
         if self.db:
-            self.house_style()  # a bad dictionary or reference is refused before the model loads
-        _ = self.references
-        if not self._engine:
-            # A named server's model is meant, and not the dictionary's, unless one was asked for.
-            model = None if self._has_named_server and not self._model_asked else self.model
-            self._engine = open_engine(
-                model, device=self.device, server=self.server, lang=lang, on_status=self.on_status
-            )
+            self.house_style()
+        engine = self._engine = self._engine or self._choice.open(lang, self.on_status)
         if lang:
-            check_language(lang, self._engine.name, self._engine.languages)
-        if not isinstance(self._engine, ProjectDrafter):
-            return ProjectDrafter(self._engine, self)
-        if self.db or self._reference_names:
-            return ProjectDrafter(self._engine.engine, self)
-        return self._engine  # it keeps the dictionary and references that it was opened with
+            check_language(lang, engine.name, engine.languages)
+        return ProjectDrafter(engine, references, self.house_style)
 
     def prepare(self, request: Request, references: References | None = None) -> Request:
-        """A copy of `request` with its word's reference senses and the defining vocabulary.
-
-        Every interface's requests pass through here. What a request already has is kept.
-        """
-        check_request(request)
-        usage = request.usage
-        references = references or self.references
-        senses = request.senses or references.senses(usage.headword, usage.lang)[:MAX_SENSES]
-        vocabulary = request.vocabulary or self.house_style().vocabulary
-        return replace(request, senses=tuple(senses), vocabulary=vocabulary)
+        """`request` as `open_drafter` would send it on, for a caller that runs the model itself."""
+        return prepared(request, references or self.references, self.house_style())
 
     def house_style(self) -> HouseStyle:
         """The dictionary's conventions as they are now, to be put on drafts."""
+        if self._lent and not self.db:
+            return self._lent.house_style()
         return self._house_styles.current()
 
     @cached_property
@@ -292,10 +281,6 @@ class Project:
 
         styles = HouseStyles(self.dictionary if self.db else None)
         return self._opened.enter_context(closing(styles))
-
-    @property
-    def _has_named_server(self) -> bool:
-        return self.server not in ("", NO_SERVER)
 
     def define(
         self,
@@ -341,13 +326,15 @@ class Project:
         paths = [Path(path) for path in corpus]
         return SuggestRun(self, paths, words, SuggestOptions(**options), on_reading)
 
-    def draft_entry(self, lines: Sequence[PlannedUsage], *, count: int = 3) -> list[Suggestion]:
+    def draft_entry(
+        self, lines: Sequence[PlannedUsage], *, count: int = 3, hint: str = ""
+    ) -> list[Suggestion]:
         """Group a word's lines by sense, the commonest first, and draft from each group."""
         groups = self.group(lines)
         if not groups:
             return []
         drafter = self.open_drafter(lines[0].usage.lang)
-        results = drafter.draft([group.request(count) for group in groups])
+        results = drafter.draft([group.request(count, hint) for group in groups])
         return [Suggestion.of(*pair) for pair in zip(results, groups, strict=True)]
 
     # Senses
@@ -367,6 +354,7 @@ class Project:
                 device=self.device,
                 on_status=self.on_status,
                 remote=None if self.server == NO_SERVER else ServerEncoder(),
+                attached=not self.references.is_refused,
             )
             self._opened_senses.callback(setattr, self, "_senses", None)
             self._opened_senses.callback(self._senses.close)
@@ -446,7 +434,7 @@ class Project:
         from ..rules.editing import edited_rules
 
         settings = self.dictionary.settings
-        rules = edited_rules(settings.rules, **changes)
+        rules = edited_rules(settings.rules, on_note=self.on_notice, **changes)
         if save:
             self.dictionary.save_settings(replace(settings, rules=rules))
         return rules
@@ -460,16 +448,3 @@ class Project:
             lang=language_code(lang) or self.lang,
             mean_the_same=self.senses.mean_the_same if by_meaning else None,
         )
-
-
-def _default_references() -> list[str]:
-    return list(filter(None, os.environ.get("LEXIPLUG_REFERENCE", "").split(os.pathsep)))
-
-
-def _server_setting(server: str | None) -> str:
-    """A URL, "none", or empty for any of the user's own."""
-    setting = (server or os.environ.get("LEXIPLUG_SERVER", "")).strip()
-    # Under `accelerate launch`, one server would do the work of all the processes.
-    if setting.lower() == NO_SERVER or (not setting and process_count() > 1):
-        return NO_SERVER
-    return setting

@@ -1,17 +1,22 @@
-"""Checks the references that a user or a server's client names."""
+"""The references that a user, the environment or a server's client asks for."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..errors import LexiplugError
 from ..references.bundled import BUNDLED
-from ..references.lookup import NO_REFERENCE, References
+from ..references.lookup import NO_REFERENCE, PathName, References
 from ..references.wiktionary import Wiktionary
 
 
-def check_references(names: Sequence[str]) -> None:
-    """Raise `LexiplugError` unless each is a reference's name or a dictionary file."""
-    References(names)
+def chosen_references(names: PathName | Iterable[PathName] | None, db: Path | None) -> References:
+    """Those named, or else those in LEXIPLUG_REFERENCE, or else the usual ones for `db`.
+
+    Raises `LexiplugError` unless each is a reference's name or a dictionary file.
+    """
+    preferred = filter(None, os.environ.get("LEXIPLUG_REFERENCE", "").split(os.pathsep))
+    return References(names, db=db, preferred=preferred)
 
 
 def installed_references(names: str | Sequence[str], db: Path | None) -> References:

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..drafting import Drafter, Request, Result
-from ..drafting.limits import check_language, check_request
+from ..drafting.limits import check_count, check_hint, check_language, check_request
 from ..errors import LexiplugError
 from ..processes import is_main_process, process_count
+from .drafters import StrPath
 
 if TYPE_CHECKING:
     from ..corpus.types import Progress
@@ -48,6 +49,8 @@ class Suggestion(Result):
 class SuggestOptions:
     """What a bulk run drafts, and what becomes of the drafts."""
 
+    word_list: StrPath | None = None
+    """A file of more words to draft, one a line or in a table's column."""
     limit: int | None = None
     """Usages a word: 3 by default, or 200 when they are grouped by sense."""
     by: Literal["usage", "sense"] = "usage"
@@ -63,7 +66,7 @@ class SuggestOptions:
     hint: str = ""
     """A subject or a period that steers the choice of each sense."""
     encoding: str | None = None
-    """Of the corpus files, if it should not be detected."""
+    """Of the corpus files and the word list, if it should not be detected."""
 
 
 class SuggestRun:
@@ -92,7 +95,7 @@ class SuggestRun:
 
         if project.lang:
             project.check_language(project.lang)
-        plan = self._read(corpus, words, on_reading)
+        plan = self._read(corpus, [*words, *self._listed_words()], on_reading)
         project.check_language(plan.lang)
         self.lang = plan.lang
         self.missing = plan.missing
@@ -113,7 +116,7 @@ class SuggestRun:
         if saves and self._creates:
             self._project.create_dictionary(self.lang)
         requests = [
-            replace(proposal.request(self._options.count), hint=self._options.hint, priority="bulk")
+            replace(proposal.request(self._options.count, self._options.hint), priority="bulk")
             for proposal in proposals
         ]
         self._project.on_status("Drafting", 0)
@@ -122,6 +125,16 @@ class SuggestRun:
             if saves and self._project.dictionary.save_drafts(suggestion.stored_drafts()):
                 self.saved += 1
             yield suggestion
+
+    def _listed_words(self) -> list[str]:
+        from ..corpus.readers.word_lists import read_word_list
+
+        options = self._options
+        if not options.word_list:
+            return []
+        return read_word_list(
+            Path(options.word_list), encoding=options.encoding, on_note=self._project.on_notice
+        )
 
     def _read(
         self, corpus: Sequence[Path], words: Sequence[str], on_reading: Progress | None
@@ -193,6 +206,8 @@ class SuggestRun:
 
 
 def _check_options(options: SuggestOptions, *, has_db: bool, has_corpus: bool) -> None:
+    check_count(options.count)
+    check_hint(options.hint)
     if options.by not in ("usage", "sense"):
         raise LexiplugError(f"Drafts are made by usage or by sense, not by “{options.by}”.")
     if options.limit is not None and options.limit < 1:

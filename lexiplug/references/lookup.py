@@ -22,23 +22,34 @@ class References:
     `names` are references' names or dictionary files, and replace the defaults: the dictionaries
     attached to `db`, then the language's Wiktionary if downloaded, or else its bundled reference.
     The senses in `db` itself come first. "none" consults nothing at all, and neither does a `db`
-    that is a clean room, unless references are named.
+    that is a clean room, unless references are named. `preferred` ones stand in for `names`, but
+    are a standing choice and so do not open a clean room.
 
     It holds nothing open, so it can be pickled and shared between threads, and it sees edits,
     settings and downloads as soon as they are made.
     """
 
     def __init__(
-        self, names: PathName | Iterable[PathName] | None = None, *, db: PathName | None = None
+        self,
+        names: PathName | Iterable[PathName] | None = None,
+        *,
+        db: PathName | None = None,
+        preferred: Iterable[PathName] = (),
     ) -> None:
-        given = (
+        self.names = (
             [names] if isinstance(names, str | os.PathLike) else list(dict.fromkeys(names or ()))
         )
+        self.db = Path(db).absolute() if db else None
+        given = self.names or list(dict.fromkeys(preferred))
         self._is_off = any(str(name).lower() == NO_REFERENCE for name in given)
         if self._is_off and len(given) > 1:
             raise LexiplugError(f"The reference '{NO_REFERENCE}' cannot be combined with others.")
         self._named = [] if self._is_off else [_named(name) for name in given]
-        self._db = Path(db).absolute() if db else None
+
+    @property
+    def is_refused(self) -> bool:
+        """Whether "none" was named, and not merely preferred."""
+        return self._is_off and bool(self.names)
 
     def senses(self, headword: str, lang: str) -> list[ReferenceSense]:
         """Every sense of `headword`, reference by reference, each in its own order."""
@@ -51,14 +62,14 @@ class References:
             return []
         house: list[ReferenceWork] = []
         attached: list[ReferenceWork] = []
-        if self._db and self._db.exists():  # a command may be about to create it
+        if self.db and self.db.exists():  # a command may be about to create it
             from .dictionary_file import DictionaryReference  # slow to import
 
-            own = DictionaryReference(self._db, house=True)
+            own = DictionaryReference(self.db, house=True)
             house = [own]
+            if own.settings.clean_room and not self.names:
+                return []
             if not self._named:
-                if own.settings.clean_room:
-                    return []
                 attached = list(own.attached())
         works = house + (self._named or attached + installed_references())
         return [work for work in works if not lang or work.lang in ("", language_code(lang))]

@@ -1,6 +1,6 @@
 """Changes to a dictionary's house rules, as an editor types them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,16 +19,19 @@ def edited_rules(
     fewest_words: int | None = None,
     most_words: int | None = None,
     vocabulary: Path | Sequence[str] | None = None,
+    encoding: str | None = None,
+    on_note: Callable[[str], object] = lambda note: None,
 ) -> Rules:
     """`rules` with these changes, checked. What is None stays as it is.
 
     `ignored` replaces the codes that are off; `ignore` and `enable` add to them and take from them.
     Each text may hold several codes. `vocabulary` is a file, or the words: none allows any word.
+    `encoding` is that file's, and `on_note` hears what the user should know of how it was read.
     """
     off = rules.ignored if ignored is None else ignored
     on = codes_in(*enable)
     if isinstance(vocabulary, Path):
-        vocabulary = read_vocabulary(vocabulary)
+        vocabulary = read_vocabulary(vocabulary, encoding=encoding, on_note=on_note)
     edited = replace(
         rules,
         ignored=tuple(code for code in codes_in(*off, *ignore) if code not in on),

@@ -31,7 +31,8 @@ class SenseFinder:
     """Compares usages with definitions and with each other. It may be used from any thread.
 
     `model` is the folder of a model that may have a selector of its own. `remote` is asked for
-    vectors before the selector is loaded here.
+    vectors before the selector is loaded here. Without `attached`, look-ups leave out the
+    dictionaries that are attached to this one.
     """
 
     def __init__(
@@ -42,11 +43,12 @@ class SenseFinder:
         device: str | None = None,
         on_status: OnStatus = ignore_status,
         remote: RemoteEncoder | None = None,
+        attached: bool = True,
     ) -> None:
         forget_deleted()
         self.has_dictionary = dictionary is not None
         self._dictionary = dictionary
-        self._references = AttachedDictionaries(dictionary) if dictionary else None
+        self._references = AttachedDictionaries(dictionary) if dictionary and attached else None
         self._model = model
         self._device = device
         self._remote = remote

@@ -45,10 +45,10 @@ class Proposal:
         """Whether it was matched to a dictionary that has no sense of its headword."""
         return self.fit is not None and self.fit.match is None
 
-    def request(self, count: int) -> Request:
+    def request(self, count: int, hint: str = "") -> Request:
         """What to ask a drafter, for `count` drafts."""
         first, *rest = (item.usage for item in self.read)
-        return Request(first, count, evidence=tuple(rest))
+        return Request(first, count, evidence=tuple(rest), hint=hint)
 
     def drafts_in(self, result: Result) -> list[StoredDraft]:
         """The drafts of `result`, with these lines' citations, ready to be saved."""

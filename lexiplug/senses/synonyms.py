@@ -9,6 +9,7 @@ import numpy as np
 
 from ..corpus.locate import pos_of
 from ..language import wording
+from ..language.folding import fold
 from ..language.frequencies import frequency_list
 from ..language.lemmas import listed_lemma, readings
 from ..usage import Usage
@@ -31,7 +32,7 @@ def _common_lemmas(lang: str) -> list[str]:
 
 
 def _parts_of_speech(word: str, lang: str) -> set[str]:
-    return {pos for _, pos in readings(word.lower(), lang) if pos}
+    return {pos for _, pos in readings(fold(word, lang), lang) if pos}
 
 
 def ranked(usage: Usage, near: Sequence[LookedUp], vectors: Vectors, limit: int) -> list[Synonym]:

@@ -9,6 +9,7 @@ from itertools import zip_longest
 from ..drafting import Draft, Result
 from ..drafting.limits import MAX_HEADWORD
 from ..errors import LexiplugError
+from ..language.folding import fold
 from ..project import Project
 from ..usage import Usage
 
@@ -90,7 +91,7 @@ def best_drafts(results: Sequence[Result]) -> list[Draft]:
     distinct: dict[str, Draft] = {}
     for same_rank in zip_longest(*(result.drafts for result in results)):
         for draft in filter(None, same_rank):
-            distinct.setdefault(draft.text.casefold(), draft)
+            distinct.setdefault(fold(draft.text), draft)
     return list(distinct.values())
 
 

@@ -22,7 +22,9 @@ from ..drafting.scheduler import Scheduler, Ticket
 from ..errors import LexiplugError
 from ..model.folder import find_model
 from ..project import OnStatus, Project
-from ..project.references import check_references, installed_references
+from ..project.references import chosen_references, installed_references
+from ..references import References
+from ..references.lookup import NO_REFERENCE
 
 if TYPE_CHECKING:
     from ..drafting.local import LocalDrafter
@@ -132,7 +134,7 @@ class Service:
         """Prepare requests for a project and queue them. The results will have its house style."""
 
         def prepared() -> list[Request]:
-            references = installed_references(reference, project.db) if reference else None
+            references = self._references(project, reference)
             return [project.prepare(request, references) for request in requests]
 
         def styled(results: list[Result]) -> list[Result]:
@@ -147,6 +149,16 @@ class Service:
 
         drafted = self.submit(await run_in_threadpool(prepared), http, on_partial=on_partial)
         return asyncio.ensure_future(finished())
+
+    def _references(self, project: Project, names: str | Sequence[str]) -> References:
+        if names:
+            return installed_references(names, project.db)
+        # A request that names none of several dictionaries may be meant for a clean room.
+        is_in_doubt = project is self.bare_project and not project.references.names
+        settings = (each.dictionary.settings for each in self.projects.values())
+        if is_in_doubt and any(each.clean_room for each in settings):
+            return References(NO_REFERENCE)
+        return project.references
 
     def submit(
         self,
@@ -194,7 +206,7 @@ def load_service(
     on_status: OnStatus,
 ) -> Service:
     """Load a model in this process, to be served with these dictionaries."""
-    check_references(reference)
+    chosen_references(reference, None)  # a wrong name is refused before the model loads
     engine = open_drafter(model, device=device, on_status=on_status)
     engine.batch_size = batch_size or engine.batch_size
     return Service(

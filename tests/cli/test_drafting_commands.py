@@ -96,7 +96,7 @@ def test_ready_usages_are_drafted_whole_to_a_spreadsheet(cli, tmp_path):
 
 def test_ctrl_c_keeps_what_was_written(tmp_path):
     file = write_usages(tmp_path / "usages.jsonl", 200)
-    command = [sys.executable, "-m", "lexiplug", "suggest", file, *JSONL]
+    command = [sys.executable, "-m", "lexiplug", "suggest", file, *JSONL, "-n", "1"]
     with subprocess.Popen(
         command,
         stdout=subprocess.PIPE,
@@ -183,32 +183,6 @@ def test_models_lists_the_starters(cli):
     assert listed == {"compact": ["en"], "standard": ["en", "fr"]}
 
 
-def test_help_imports_nothing_heavy():
-    output = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "lexiplug", "--help"],
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    imported = {line.rpartition("|")[2].strip() for line in output.stderr.splitlines()}
-    assert "click" in imported
-    assert not imported & {"torch", "spacy", "sqlalchemy", "textual", "numpy", "pydantic"}
-
-
-@pytest.mark.parametrize("lang", ["English", "EN_gb", "eng"])
-def test_a_language_is_taken_as_people_type_it(cli, story, tmp_path, lang):
-    added = cli("corpus", "add", story, "--db", tmp_path / "d.db", "--lang", lang)
-    assert "language en." in added.stdout
-
-
-def test_a_wrong_language_or_corpus_creates_nothing(cli, story, tmp_path):
-    add = ("corpus", "add", "--db", tmp_path / "d.db")
-    assert "not a language code" in cli(*add, story, "--lang", "german").stderr
-    (tmp_path / "a.bin").write_bytes(bytes(range(256)))
-    assert cli(*add, tmp_path / "a.bin").exit_code == 1
-    assert not list(tmp_path.glob("d.db*"))
-
-
 def test_with_nothing_else_to_do_suggest_takes_the_stored_corpus(cli, tmp_path):
     (tmp_path / "t.txt").write_text("It is an otter. " * 5 + "That otter was there. " * 5)
     cli("corpus", "add", tmp_path / "t.txt", "--db", db := tmp_path / "d.db", "--lang", "en")
@@ -224,4 +198,4 @@ def test_a_person_is_asked_before_a_file_is_replaced(tmp_path):
     command = [sys.executable, "-m", "lexiplug", "models", "-o", sheet]
     asked = subprocess.run(command, stdin=theirs, capture_output=True, text=True)
     os.close(ours), os.close(theirs)
-    assert "Replace it?" in asked.stderr and sheet.read_text() == "my notes"
+    assert "exists. Replace it" in asked.stderr and sheet.read_text() == "my notes"

@@ -18,3 +18,15 @@ def test_redirected_output_is_utf8_whatever_the_system_prefers(tmp_path):
     command = [sys.executable, "-m", "lexiplug", "backup", "--db", tmp_path / "ŋ.db"]
     printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert "ŋ" in printed.decode()
+
+
+def test_help_imports_nothing_heavy():
+    output = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "lexiplug", "--help"],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    imported = {line.rpartition("|")[2].strip() for line in output.stderr.splitlines()}
+    assert "click" in imported
+    assert not imported & {"torch", "spacy", "sqlalchemy", "textual", "numpy", "pydantic"}

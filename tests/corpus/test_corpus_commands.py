@@ -76,3 +76,17 @@ def test_heavy_libraries_stay_unloaded(db, write, command, unwanted):
     )
     argument = "run" if command == "search" else write("cats.txt", "The cat sat. It slept.")
     subprocess.run([sys.executable, "-c", script, "corpus", command, argument], check=True)
+
+
+@pytest.mark.parametrize("lang", ["English", "EN_gb", "eng"])
+def test_a_language_is_taken_as_people_type_it(cli, write, tmp_path, lang):
+    added = cli("corpus", "add", write("dogs.txt", TEXT), "--db", tmp_path / "d.db", "--lang", lang)
+    assert "language en." in added.stdout
+
+
+def test_a_wrong_language_or_corpus_creates_nothing(cli, write, tmp_path):
+    add = ("corpus", "add", "--db", tmp_path / "d.db")
+    assert "not a language code" in cli(*add, write("dogs.txt", TEXT), "--lang", "gibberish").stderr
+    (tmp_path / "a.bin").write_bytes(bytes(range(256)))
+    assert cli(*add, tmp_path / "a.bin").exit_code == 1
+    assert not list(tmp_path.glob("d.db*"))

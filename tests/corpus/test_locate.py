@@ -120,3 +120,8 @@ def test_a_span_that_cuts_a_word_is_mended_or_refused():
     assert usage_of("run", sentence, "en", (9, 11)).span == (9, 12)
     with pytest.raises(LexiplugError, match="marks “en s”, but “run” is at 9-12"):
         usage_of("run", sentence, "en", (2, 6))
+
+
+@pytest.mark.parametrize("headword", ["Straße", "Strasse", "STRASSE"])
+def test_a_sharp_s_is_found_in_capitals_and_in_swiss_spelling(headword):
+    assert find_spans(headword, "Straßen, STRASSEN, Strasse", "de") == [(0, 7), (9, 17), (19, 26)]

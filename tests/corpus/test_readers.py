@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from lexiplug.corpus.readers.formats import open_corpus
-from lexiplug.corpus.selection import choose_usages, read_word_list
+from lexiplug.corpus.selection import choose_usages
 from lexiplug.errors import InputError
 
 SENTENCES = [
@@ -117,6 +117,18 @@ PAGE = (
             "--- \ntitle: Birds \n--- \n> The *heron* stood\n> by [the mill](http://a.b).\n\n"
             "```\nx = 1\n```\n- It `flew` away.![photo](a.png)\n",
         ),
+        ("sentences.csv", "7\teng\tThe heron stood by the mill.\n9\teng\tIt flew away.\n"),
+        ("list.txt", "1. The heron stood by the mill.\n2. It flew away.\n"),
+        ("talk.txt", "[00:00:01] The heron stood by the mill.\n[00:00:04] It flew away.\n"),
+        ("film.sub", "{10}{50}The heron stood|by the mill.\n{60}{90}It flew away.\n"),
+        ("film.sbv", "0:00:01.000,0:00:03.000\nThe heron stood by the mill. It flew away.\n"),
+        ("notes.txt", "# The heron stood by the mill.\n\nIt *flew* [away](map.html).\n"),
+        (
+            "lemmas.txt",
+            "The|DT|the heron|NN|heron stood|VBD|stand by|IN|by the|DT|the mill|NN|mill .|.|.\n"
+            "It_PRP_it flew_VBD_fly away_RB_away ._._.",
+        ),
+        ("posts.json", '[{"text": "The heron stood by the mill."},\n "It flew away."]'),
         ("leipzig.txt", "1\tThe heron stood by the mill.\n2\tIt flew away.\n"),
         (
             "tagged.txt",
@@ -148,12 +160,64 @@ def test_a_page_cites_its_title_and_lines(write):
 
 def test_a_bad_row_is_named_and_the_rest_keep_their_citations(write):
     rows = "Mot,Exemple,Auteur,Titre,Année,Note\n"
-    rows += "run,She walked.\n,He ran.\nrun,I ran.,Hale,Mills,1990\n"
+    rows += "run,She walked.\n,He sat.\nrun,I ran.,Hale,Mills,1990\n"
     chosen = choose_usages([write("u.csv", rows)])
     [usage] = chosen.usages
     assert (usage.form, usage.author, usage.title, usage.date) == ("ran", "Hale", "Mills", "1990")
     assert [row.line for row in chosen.bad_rows] == [2, 3]
     assert chosen.notes == ["u.csv: columns not read: note."]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [["12 men came.", "40 women left."], ["1914 was a bad year.", "1915 was no better."]],
+)
+def test_figures_that_belong_to_their_sentences_stay(write, lines):
+    assert texts(write("a.txt", "\n".join(lines))) == lines
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "bad_lines"),
+    [
+        ("u.csv", "Term,Sentence\nrun,I ran.\nsit,Well, I sat.\nsee,I saw.\n", [3]),
+        (
+            "u.jsonl",
+            '{"word": "run", "context": "I ran."}\n{"word": \n[1]\n'
+            '{"word": "see", "context": "I saw."}',
+            [2, 3],
+        ),
+    ],
+)
+def test_a_malformed_row_costs_only_itself(write, name, content, bad_lines):
+    chosen = choose_usages([write(name, content)])
+    assert [usage.form for usage in chosen.usages] == ["ran", "saw"]
+    assert [row.line for row in chosen.bad_rows] == bad_lines
+
+
+def test_a_blank_headword_continues_and_a_repeated_column_is_named(write):
+    rows = "word,example,example\nrun,I ran.,We run.\n,He runs.\n,He sat.\n"
+    chosen = choose_usages([write("u.csv", rows)])
+    assert [(each.headword, each.form) for each in chosen.usages] == [
+        ("run", "ran"),
+        ("run", "runs"),
+    ]
+    assert [row.line for row in chosen.bad_rows] == [4]
+    assert chosen.notes == ["u.csv: columns not read: example (column 3)."]
+
+
+def test_every_sheet_is_read_or_named(workbook):
+    header = ["headword", "context"]
+    path = workbook(
+        R=[header, ["run", "I ran."], ["row", "I sat."]],
+        S=[header, ["sit", "I sat."], ["see", "I ran."]],
+        Notes=[["Ask Ann"]],
+        Empty=[],
+    )
+    chosen = choose_usages([path])
+    assert [usage.source for usage in chosen.usages] == ["book.xlsx:2", "book.xlsx, S:2"]
+    first, second = map(str, chosen.bad_rows)
+    assert "book.xlsx, line 3" in first and "book.xlsx, sheet S, line 3" in second
+    assert chosen.notes[0].endswith(": Notes.")
 
 
 def test_unpunctuated_lines_stay_apart(write):
@@ -270,12 +334,14 @@ def test_workbook_with_a_cover_sheet(tmp_path):
         ("a.xml", "<export>\n<line>", "line 2: not well-formed"),
         ("a.xlsx", "headword,context", "XLSX"),
         ("a.csv", "term,meaning\na,b\n", "headword and context"),
-        ("a.csv", "headword,context\nrun,Well, she ran.\nrun,She ran.\n", "line 2: .* more cells"),
+        ("a.csv", "headword,context\nrun,Well, she ran.\n", "line 2: .* more cells"),
+        ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(range(256)), "save it as plain .xlsx"),
         ("a.csv", 'headword,context\nrun,"She ran.\nrun,He ran.\n', "line 2: a quoted cell"),
         ("a.csv", "headword,context\nrun,She walked.\n", "line 2: No form of “run”"),
         ("a.csv", "headword,context,span\nrun,She ran.,here\n", "line 2: the span"),
         ("a.csv", "headword,context,span\nrun,She ran.,4-70\n", "line 2: The span"),
-        ("a.jsonl", '{"headword": "run", "context": "She ran."}\n{', "line 2: not valid JSON"),
+        ("a.jsonl", "\n{", "line 2: not valid JSON"),
+        ("a.json", '[{"text": "She ran."},\n{', "line 2: not valid JSON"),
         ("a.jsonl", json.dumps({"headword": "a", "context": "a " * 60_000}), "at most 100,000"),
     ],
     ids=lambda value: str(value)[:12],
@@ -283,14 +349,6 @@ def test_workbook_with_a_cover_sheet(tmp_path):
 def test_bad_files_are_explained(write, name, content, message):
     with pytest.raises(InputError, match=f"{name}.*{message}"):
         choose_usages([write(name, content)])
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [("w.txt", "# list\nrun\n\n give  up \n"), ("w.csv", "Done;Headword\nx;run\n;give up\n")],
-)
-def test_word_lists(write, name, content):
-    assert read_word_list(write(name, content)) == ["run", "give up"]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from lexiplug.language.sentences import sentence_spans
         ("en", "Mrs. Hale left at 3.5 knots. |“Why?” she asked. |Nobody knew."),
         ("fr", "M. Hale est parti. |« Pourquoi ? » |Nul ne sait."),
         ("de", "Er sagte: „Komm.“ |Sie kam z.B. Montag."),
+        ("de", "Er kam z. B. Montag, d. h. zu spät. |Gut."),
         ("hy", "Նա եկավ։ |Մենք գնացինք: |Վերջ։"),
         ("am", "ዝናብ ዘነበ።|ልጁ መጣ፧ |አዎ።"),
         ("ur", "بارش ہوئی۔ |وہ آیا؟ |ہاں۔"),

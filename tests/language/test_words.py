@@ -27,6 +27,8 @@ from lexiplug.language.tokens import token_spans, tokenize, word_spans
         ("fr", "mène", "mener", ""),
         ("fr", "yeux", "œil", ""),
         ("de", "Häuser", "haus", ""),
+        ("el", "ΔΡΟΜΟΣ", "δρόμος", ""),
+        ("fr", "aigüe", "aigu", ""),
         ("zz", "Word", "word", ""),
     ],
 )
@@ -61,6 +63,7 @@ def test_tokens_cover_all_that_shows(text, lang):
         *[("fr", t) for t in ("Il court.", "Le chat dort.", "Paul mange", "Le zorglub florpait.")],
         *[("en", t) for t in ("He ran.", "a bank", "The wug glorped.", "Pain is no gain.", "12")],
         ("de", "Der Hund läuft schnell nach Hause."),
+        ("ko", "그는 집에 갔다. 어머니는 밥을 했다."),
         ("es", "El perro corre por la calle."),
         ("ga", "Tá an madra ag rith abhaile anois."),
     ],

@@ -45,6 +45,13 @@ def empty(tmp_path_factory):
         ("en", "sway", "verb", "If you sway, you move as a tree sways.", "circular"),
         ("en", "yawn", "verb", "When someone yawns, they open their mouth wide.", ""),
         ("en", "hammer", "noun", "A hammer is a tool for hitting nails.", ""),
+        ("en", "quickly", "adv", "If you do something quickly, you do it in a short time.", ""),
+        ("en", "quickly", "adv", "If you move quickly, you are quick.", "derivative"),
+        ("en", "brave", "adj", "Someone who is brave shows no fear.", ""),
+        ("en", "give up", "verb", "If you give something up, you stop doing it.", ""),
+        ("en", "swim", "verb", "To swim is to move through water.", ""),
+        ("fr", "marteau", "nom", "Un marteau est un outil pour frapper.", ""),
+        ("fr", "se souvenir", "verbe", "Quand on se souvient, on retrouve le passé.", ""),
         ("fr", "nager", "verbe", "Quand on nage, on avance dans l’eau.", ""),
     ],
 )

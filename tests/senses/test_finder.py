@@ -86,6 +86,8 @@ def test_look_ups_name_their_source_and_follow_edits(tmp_path):
     reference = write_words(tmp_path / "old.db", bank=(), title="Old Words")
     with Dictionary.open(db) as dictionary:
         references.attach(dictionary, reference)
+    with lexiplug.Project(db, reference="none") as project:
+        assert {each.source for each in project.lookup("the edge of a lake")} == {"House"}
     with lexiplug.open_senses(db) as finder:
         best = finder.nearest(BANKS[4])[0]
         assert (best.headword, best.source, best.entry_id) == ("shore", "Old Words", "")
@@ -177,7 +179,8 @@ def test_a_shipped_selector_is_small_credited_and_matches_its_recipe(lang):
     folder, recipe = STARTERS / lang, read_any_recipe(find_recipe(f"selector-{lang}"))
     assert sum(file.stat().st_size for file in folder.iterdir()) < 6_000_000
     assert (read_selector(folder), recipe.reserved_buckets) == (recipe.selector, 10)
-    assert recipe.train.credit in (folder / "README.md").read_text("utf-8")
+    card = (folder / "README.md").read_text("utf-8")
+    assert recipe.train and all(source.credit in card for source in recipe.train)
 
 
 def test_every_new_sense_is_listed_before_one_repeats_and_no_line_is_lost(tmp_path):

@@ -137,3 +137,57 @@ def test_a_regional_tag_is_read_as_its_language(server, cli, tmp_path):
     Dictionary.open(tmp_path / "gb.db", create=True, lang="en-GB").close()
     options = ("--db", tmp_path / "gb.db", "--server", server.url, "--no-match")
     assert "draft 1 of ran" in cli("define", WORD, SENTENCE, *options).stdout
+
+
+def test_a_clean_room_holds_everywhere_as_soon_as_it_is_set(styled, start, cli, other):
+    server = start({"house": styled})
+    with Dictionary.open(other) as second:
+        shared = start({"house": styled, "other": second})
+        assert shared.ask().json()["reference"]
+        cli("reference", "clean-room", "on", "--db", styled.path)
+        chat = {"messages": [{"role": "user", "content": f"{WORD}: {SENTENCE}"}]}
+        for each in (server, shared):
+            each.engine.prepared.clear()
+            each.ask()
+            each.ask(dictionary="house")
+            each.http.post("/v1/chat/completions", json=chat)
+        query = ['q[lc="run"|lemma_lc="run"]', 'p ws("x", "definitions")']
+        shared.http.get("/bonito/run.cgi/view", params={"q": query, "corpname": "house"})
+        define = ("define", WORD, SENTENCE, "--db", styled.path, "--server", server.url)
+        cli(*define, "--no-match")
+        unrestricted = lexiplug.open_drafter(server=server.url)
+        lexiplug.define(WORD, SENTENCE, db=styled.path, match=False, drafter=unrestricted)
+        asyncio.run(in_the_apps_child(styled.path, server.url))
+        asked = server.engine.prepared + shared.engine.prepared
+        assert len(asked) >= 10
+        assert not any(request.senses for request in asked)
+        assert shared.ask(dictionary="other").json()["reference"]
+    assert "guided by Other" in cli(*define, "--no-match", "--reference", other).stdout
+
+
+def test_a_drafter_keeps_what_it_was_opened_with(styled, server, other):
+    unguided = lexiplug.open_drafter(server=server.url, reference="none")
+    result = lexiplug.define(WORD, SENTENCE, db=styled.path, match=False, drafter=unguided)
+    assert (result.reference, result.drafts[0].text) == (None, "Draft 1 of ran.")
+    in_style = lexiplug.open_drafter(server=server.url, db=styled.path)
+    [draft, *_] = lexiplug.define(WORD, SENTENCE, reference=other, drafter=in_style).drafts
+    assert (draft.guided_by, draft.text) == ("Other", "Draft 1 of ran.")
+
+
+def test_a_running_server_follows_the_defining_vocabulary(styled, start):
+    server = start({"house": styled})
+    server.ask()
+    Project(styled).edit_rules(vocabulary=["Quick"], save=True)
+    server.ask()
+    assert [each.vocabulary for each in server.engine.prepared] == [{"go", "slow"}, {"quick"}]
+
+
+def test_a_word_list_and_a_hint_reach_the_model_and_a_long_hint_is_refused_first(server, usages):
+    words = usages.with_name("words.txt")
+    words.write_text("mill\n")
+    options = {"word_list": words, "server": server.url}
+    list(lexiplug.suggest(usages, hint="x" * 300, **options))
+    [request] = server.engine.prepared
+    assert (request.usage.headword, len(request.hint)) == ("mill", 300)
+    with pytest.raises(lexiplug.LexiplugError, match="the limit is 300"):
+        lexiplug.suggest("absent.txt", hint="x" * 301, **options)

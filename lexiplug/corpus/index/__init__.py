@@ -1,4 +1,4 @@
-"""The positional index: `build` writes it, `query` reads it, and `hits` packs its postings.
+"""The positional index: `build` writes it and `query` reads it. `corpus.hits` packs its postings.
 
 A file is cut into segments of 2^18 tokens. A token's position is its segment's number and its
 place there, and a sentence's id is the position of its first token. The tables are:

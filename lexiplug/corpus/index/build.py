@@ -13,8 +13,8 @@ from lexiplug.language.folding import fold
 from lexiplug.language.tokens import cut, token_spans
 
 from .. import gdex
+from ..hits import SEGMENT_BITS, SEGMENT_SIZE, STORED, pack_postings
 from ..readers.base import Document, Sentence
-from .hits import SEGMENT_BITS, SEGMENT_SIZE, STORED, pack_postings
 
 _REMEMBERED = 200_000
 _BOUNDARY = 0

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from lexiplug.language.tokens import token_spans
 
 from .. import phrases
-from ..types import Line, Source
-from .hits import (
+from ..hits import (
     NOTHING,
     SEGMENT_BITS,
     SEGMENT_SIZE,
@@ -25,6 +24,7 @@ from .hits import (
     merged,
     place_in_segments,
 )
+from ..types import Line, Source
 
 
 def sources_where(connection: Connection, condition: str, *values: object) -> list[Source]:

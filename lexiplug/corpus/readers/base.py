@@ -80,9 +80,11 @@ class Sentence:
     document: Document
     tags: Sequence[Tag] = ()
     headword: str = ""
-    """Only in a file of usages or a concordance, like the two below."""
+    """Only in a file of usages or a concordance, like those below."""
     span: Span | None = None
     lang: str = ""
+    sheet: str = ""
+    """In a workbook, the name of any sheet after the first."""
 
 
 class TaggedWord(NamedTuple):

@@ -20,7 +20,12 @@ _INLINE = word_set(
 _HTML = re.compile(r"(?i)<(!doctype html|html|body)[\s>]")
 _TAGS = re.compile(r"(?i)</(p|div|doc|span|li|h[1-6]|a|b|i|em|strong)>")
 _FRONT_MATTER = re.compile(r"(?s)\s*---\s*\n(\w+:.*?)\n(?:---|\.\.\.)[ \t]*\n")
-_MARKDOWN = (r"\]\(https?://", r"(?m)^```", r"(?m)^#{1,6} \w", r"(?<!\*)\*\*\w[^*\n]*\*\*")
+_MARKDOWN = (
+    r"\w\]\([\w./:#-]+[./][^\s)]*\)",
+    r"(?m)^```",
+    r"(?m)^#{1,6} \w",
+    r"(?<!\*)\*\*\w[^*\n]*\*\*",
+)
 
 
 def is_html(start: str) -> bool:

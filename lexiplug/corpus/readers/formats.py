@@ -26,14 +26,15 @@ _READERS: dict[str, Callable[[ReadJob], Iterator[Sentence]]] = {
     "html": documents.read_html,
     "markdown": documents.read_markdown,
     "numbered": annotated.read_numbered,
+    "labelled": annotated.read_labelled,
     "tagged": annotated.read_tagged,
     "interlinear": annotated.read_interlinear,
 }
 _BY_EXTENSION = {
     **dict.fromkeys([".conllu", ".conll"], "conllu"),
     **dict.fromkeys([".vert", ".vrt", ".vertical"], "vertical"),
-    **dict.fromkeys([".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson", ".json"], "table"),
-    **dict.fromkeys([".srt", ".vtt"], "subtitles"),
+    **dict.fromkeys([".csv", ".tsv", ".xlsx", ".xls", ".jsonl", ".ndjson", ".json"], "table"),
+    **dict.fromkeys([".srt", ".vtt", ".sbv"], "subtitles"),
     **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
     **dict.fromkeys([".md", ".markdown"], "markdown"),
 }
@@ -43,7 +44,8 @@ EXTENSIONS = frozenset({*_BY_EXTENSION, ".txt", ".text", ".xml"} - {".json"})
 _CANNOT_READ = "lexiplug cannot read this kind of document; save it as plain text, without markup"
 # Indexed as prose, these would fill the corpus with their markup.
 _UNREAD_EXTENSIONS = (".xml", ".tex", ".rtf", ".rst", ".ass", ".ssa", ".cha", ".textgrid", ".eml")
-_UNREAD_SIGNATURES = (b"PK\3\4", b"%PDF", b"\xd0\xcf\x11\xe0", b"{\\rt")
+_WORKBOOK_SIGNATURES = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+_UNREAD_SIGNATURES = (*_WORKBOOK_SIGNATURES, b"%PDF", b"{\\rt")
 _UNREAD_START = re.compile(
     r"<\?xml|<TEI|\[Script Info\]|@UTF8|@Begin|File type = \"ooTextFile|[\[{]\s*[{\"]\w*\"?\w*\":"
 )
@@ -67,8 +69,8 @@ class CorpusFile:
     """The one that the user named, if any."""
     notes: dict[str, None] = field(default_factory=dict)
     """Sentences for the user, each once and in order: an old encoding, a doubt, unread columns."""
-    bad_rows: dict[int | None, InputError] = field(default_factory=dict)
-    """Those that have been passed over so far, by line."""
+    bad_rows: dict[tuple[str, int], InputError] = field(default_factory=dict)
+    """Those that have been passed over so far, by file or sheet and by line."""
 
     def sentences(self) -> Iterator[Sentence]:
         """Read the file from its start. Raises `InputError` if it is damaged or has no text."""
@@ -87,7 +89,7 @@ class CorpusFile:
 
     def pass_over(self, row: InputError) -> None:
         """Record a row that cannot be used."""
-        self.bad_rows[row.line] = row
+        self.bad_rows[str(row.file), row.line or 0] = row
 
     def note(self, text: str) -> None:
         """Record something about the file that its user should know."""
@@ -99,13 +101,17 @@ def open_corpus(
 ) -> CorpusFile:
     """Recognise a file. Unless `lang` is given, `expected_lang` wins if it is not disproved."""
     name = _BY_EXTENSION.get(extension(path)) or _format_by_content(path, encoding)
+    is_workbook = _signature(path) in _WORKBOOK_SIGNATURES
+    if name == "table" and not is_workbook and _is_numbered_table(path, encoding):
+        name = "numbered"
     file = CorpusFile(path, name, language_code(lang), encoding)
-    declares_encoding = name == "concordance" or _signature(path) == b"PK\3\4"
+    declares_encoding = name == "concordance" or is_workbook
     legacy = None if declares_encoding else legacy_name(encoding_of(path, encoding))
     if legacy:
         file.note(f"read as {legacy}.")
     if not file.lang:
         file.lang = _detected_language(file, language_code(expected_lang))
+        file.bad_rows.clear()  # with its language known, a row may turn out to be usable
     return file
 
 
@@ -129,6 +135,13 @@ def _detected_language(file: CorpusFile, expected: str) -> str:
 def _signature(path: Path) -> bytes:
     with open_binary(path) as stream:
         return stream.read(4)
+
+
+def _is_numbered_table(path: Path, encoding: str | None) -> bool:
+    """Tatoeba and others give the extension of a table to numbered sentences with no header."""
+    with open_text(path, encoding=encoding) as stream:
+        start = stream.read(20_000).lstrip()
+    return bool(re.match(r"\d+\t", start)) and annotated.is_numbered(start.splitlines())
 
 
 def _format_by_content(path: Path, encoding: str | None) -> str:
@@ -164,5 +177,6 @@ def _format_by_content(path: Path, encoding: str | None) -> str:
         "numbered": annotated.is_numbered(lines),
         "tagged": annotated.is_tagged(lines),
         "vertical": vertical.has_columns(lines),
+        "labelled": annotated.is_labelled(lines),
     }
     return next((name for name, is_so in recognised.items() if is_so), "text")

@@ -1,4 +1,4 @@
-"""SubRip and WebVTT subtitles: what is said, without numbers, times, styles or sound effects."""
+"""SubRip, WebVTT and SBV subtitles: what is said, without times, styles or sound effects."""
 
 import html
 import re
@@ -9,7 +9,7 @@ from .base import Document, NumberedLine, ReadJob, Sentence
 from .plain import paragraph_sentences
 
 _TIME = r"(?:(\d+):)?(\d+):(\d\d)[,.]\d+"
-_TIMES = re.compile(rf"(?m)^\s*{_TIME} *--> *{_TIME}")
+_TIMES = re.compile(rf"(?m)^\s*{_TIME}(?: *--> *|,){_TIME}")
 _UNSPOKEN = re.compile(r"<[^<>]*>|\{\\[^{}]*\}|\[[^][]*\]|\([A-Z ]+\)|[♪♫]")
 _NEW_SPEAKER = re.compile(r"(?:[-–—] ?|>> ?|[A-Z][A-Z .]+: )+")
 _PAUSE = 3

@@ -6,26 +6,35 @@ from pathlib import Path
 from typing import Any
 
 from lexiplug.errors import InputError, LexiplugError
-from lexiplug.files.binary import extension
-from lexiplug.files.records import parse_span, read_records
-from lexiplug.files.spreadsheet import from_csv_cell
+from lexiplug.files.records import parse_span
 from lexiplug.language.folding import clean
 from lexiplug.language.tags import language_code
 from lexiplug.usage import Usage
 
-from ..locate import usage_of
+from ..locate import find_spans, usage_of
 from . import concordance
-from .base import Document, ReadJob, Sentence
+from .base import MAX_SENTENCE, Document, ReadJob, Sentence
 from .plain import paragraph_sentences
+from .rows import NamedRow, read_rows
 
-# Each field with the columns that may hold it, the likeliest first.
+HEADWORD_COLUMNS = (
+    "headword", "vedette", "mot-vedette", "mot_vedette", "lemma", "lemme", "word", "mot", "term",
+    "terme", "entry", "entrée",
+)  # fmt: skip
+"""What people call a column of headwords, the surest name first."""
+
 _RUNNING_TEXT = ("full_text", "text", "texte", "content", "body", "tweet")
+_SENTENCE = (
+    "context", "contexte", "sentence", "phrase", "example", "exemple", "example_sentence",
+    "quotation", "quote",
+)  # fmt: skip
+# Each field with the columns that may hold it, the likeliest first.
 _COLUMNS = {
-    "context": ("context", "contexte", "sentence", "phrase", "example", "exemple", *_RUNNING_TEXT),
-    "headword": ("headword", "vedette", "lemma", "lemme", "word", "mot"),
+    "context": (*_SENTENCE, *_RUNNING_TEXT),
+    "headword": HEADWORD_COLUMNS,
     "span": ("span",),
     "lang": ("lang", "language", "langue"),
-    "title": ("title", "titre"),
+    "title": ("title", "titre", "work", "œuvre", "oeuvre"),
     "author": ("author", "auteur"),
     "date": ("date", "year", "année"),
     "source": ("source",),
@@ -34,20 +43,24 @@ _COLUMNS = {
 
 def read(job: ReadJob) -> Iterator[Sentence]:
     """A row without a headword is just text. A row that cannot be used is passed over."""
-    is_csv = extension(job.path) in (".csv", ".tsv")
     unread: dict[str, None] = {}
-    for line, record in read_records(job.path, _is_header, encoding=job.encoding):
-        record = {name: from_csv_cell(cell) if is_csv else cell for name, cell in record.items()}
-        if "context" not in record and concordance.is_header(record):
-            yield concordance.from_record(job.path, line, record)
+    above = ""
+    for row in read_rows(job, _is_header):
+        if "context" not in row.values and concordance.is_header(row.values):
+            yield concordance.from_record(job.path, row.line, row.values)
             continue
-        columns = _columns_of(record)
-        unread |= dict.fromkeys(name for name in record if name and name not in columns.values())
+        columns = _columns_of(row.values)
+        unread |= {name: None for name in row.values if name and name not in columns.values()}
         try:
-            sentence = _sentence(job.path, line, record)
+            sentence = _sentence(job.path, row.line, _continued(row, above, job.lang))
         except InputError as error:
-            job.pass_over(error)
+            job.pass_over(_in_sheet(error, row.sheet))
             continue
+        above = sentence.headword
+        if row.sheet:
+            cited = sentence.document.reference or f"{job.path.name}, {row.sheet}:{row.line}"
+            document = sentence.document._replace(reference=cited)
+            sentence = replace(sentence, document=document, sheet=row.sheet)
         if columns["context"] in _RUNNING_TEXT and not (sentence.headword or sentence.span):
             yield from _split(sentence, job.lang)
         else:  # a span counts the characters as they are
@@ -67,10 +80,24 @@ def as_usage(path: Path, sentence: Sentence, lang: str) -> Usage:
     try:
         usage = usage_of(sentence.headword, sentence.text, lang, sentence.span)
     except LexiplugError as error:
-        raise InputError(path, str(error), sentence.line) from error
+        raise _in_sheet(InputError(path, str(error), sentence.line), sentence.sheet) from error
     work = sentence.document
     source = work.reference or f"{path.name}:{sentence.line}"
     return replace(usage, source=source, author=work.author, title=work.title, date=work.date)
+
+
+def _in_sheet(error: InputError, sheet: str) -> InputError:
+    return InputError(f"{error.file}, sheet {sheet}", error.cause, error.line) if sheet else error
+
+
+def _continued(row: NamedRow, above: str, lang: str) -> dict[str, Any]:
+    """A blank headword is the one `above`, as people fill in a table, if the sentence has it."""
+    columns = _columns_of(row.values)
+    if above and "headword" in columns and row.values[columns["headword"]] == "":
+        context = str(row.values.get(columns.get("context", ""), ""))
+        if len(context) <= MAX_SENTENCE and find_spans(above, context, lang):
+            return row.values | {columns["headword"]: above}
+    return row.values
 
 
 def _is_header(names: Collection[str]) -> bool:
@@ -108,7 +135,7 @@ def _sentence(path: Path, line: int, record: dict[str, Any]) -> Sentence:
     context = text("context")
     headword = text("headword").strip()
     if not context.strip():
-        raise InputError(path, "this row has no context", line)
+        raise InputError(path, "this row has no context, sentence or text", line)
     if "headword" in values and not headword:
         raise InputError(path, "this row has no headword", line)
     try:

@@ -1,5 +1,6 @@
 """Everything that may differ from one language to the next, with the defaults."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from types import MappingProxyType
@@ -64,6 +65,10 @@ class LanguageFacts:
     same_letters: Mapping[int, Any] = NONE
     """A `str.translate` table for further letters and marks that make no other word."""
     capitalises_nouns = False
+    lost_in_capitals: Mapping[str, str] = NONE
+    """Letters that may stand for an accented one in a word printed in capitals, each with that."""
+    alternative_letters: Mapping[str, str] = NONE
+    """Letters, each with what capitals or another region's spelling may put for it."""
 
     # Tokens and sentences
     elisions = ""
@@ -141,11 +146,14 @@ class LanguageFacts:
 
     def standard_spellings(self, form: str) -> Iterator[str]:
         """What `form` would be in the word lists, were it an accepted variant spelling."""
-        return iter(())
+        for plain, true in self.lost_in_capitals.items():
+            for found in re.finditer(plain, form):
+                yield form[: found.start()] + true + form[found.end() :]
 
     def variant_spellings(self, word: str) -> Iterator[str]:
         """The other accepted spellings of a word from the word lists."""
-        return iter(())
+        pairs = self.alternative_letters.items()
+        return (word.replace(letters, other) for letters, other in pairs if letters in word)
 
     def looks_like_participle(self, form: str) -> bool:
         """Whether a verb's form may follow an auxiliary."""

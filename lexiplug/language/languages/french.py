@@ -188,6 +188,8 @@ class French(LanguageFacts):
         for vowel in re.finditer("[iu](?=.)", form):
             accented = "î" if vowel[0] == "i" else "û"
             yield form[: vowel.start()] + accented + form[vowel.end() :]
+        if "güe" in form:
+            yield form.replace("güe", "guë")
         for traditional, respelt in _RESPELT_IN_1990.items():
             if form in (respelt, respelt + "s"):
                 yield form.replace(respelt, traditional)

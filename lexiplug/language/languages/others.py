@@ -12,6 +12,8 @@ _FACTS: list[tuple[str, dict[str, Any]]] = [
     # Case and optional marks
     ("tr az crh gag", {"has_dotless_i": True, "clitics": r"'\p{Ll}+"}),
     ("de lb", {"capitalises_nouns": True, "clitics": "'s", "elisions": "d"}),
+    ("de", {"alternative_letters": {"ß": "ss", "ss": "ß"}}),
+    ("el", {"lost_in_capitals": dict(zip("αεηιουω", "άέήίόύώ", strict=True))}),
     ("yi ks", {"keeps_vowel_points": True}),
     ("ru uk be bg", {"same_letters": _STRESS_MARKS}),
     ("fa ur", {"same_letters": str.maketrans("يك", "یک")}),

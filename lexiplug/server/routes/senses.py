@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from ...client.errors import Refusal
 from ...client.schemas import ReferenceNames, SentenceBody, VectorRequest
 from ...drafting import MAX_DRAFTS
-from ...drafting.limits import MAX_HEADWORD, check_usage
+from ...drafting.limits import MAX_HEADWORD, MAX_HINT, check_usage
 from ...drafting.plan import PlannedUsage
 from ...errors import LexiplugError
 from ...project import Project, Suggestion
@@ -21,7 +21,7 @@ from ..service import Served, Service
 
 MAX_SENTENCES = 500
 _MATCHED_AT_ONCE = 32
-"""LinesRequest matched before the server looks again at whether its client is still there."""
+"""Lines matched before the server looks again at whether its client is still there."""
 
 router = fastapi.APIRouter()
 
@@ -48,6 +48,8 @@ class EntryRequest(LinesRequest):
     """Lines to group by sense and to draft from."""
 
     count: int = Field(3, ge=1, le=MAX_DRAFTS)
+    hint: str = Field("", max_length=MAX_HINT)
+    """A subject or a period that steers the choice of each sense."""
     reference: ReferenceNames = ()
     """Names of references that guide the drafts, in place of the server's own; or "none"."""
 
@@ -105,7 +107,7 @@ async def entries(
     """A word's lines grouped by sense, the commonest first, with drafts from each group."""
     project = _project(service, body)
     groups = await run_in_threadpool(lambda: project.group(_lines(service, body)))
-    requests = [group.request(body.count) for group in groups]
+    requests = [group.request(body.count, body.hint) for group in groups]
     results = await (await service.draft(project, requests, http, reference=body.reference))
     return [Suggestion.of(*pair).as_record() for pair in zip(results, groups, strict=True)]
 
