@@ -1,5 +1,4 @@
 import gzip
-import json
 import random
 
 import pytest
@@ -138,9 +137,9 @@ def test_removal_leaves_examples_and_nothing_else(filled, dictionary):
 
 
 def test_a_broken_or_cancelled_file_leaves_nothing(corpus, write, dictionary):
-    row = json.dumps({"headword": "run", "context": "She ran."}) + "\n"
-    with pytest.raises(InputError, match="line 301"):
-        corpus.add([write("a.jsonl", row * 300 + "{")])
+    rows = "headword,context\n" + "run,She ran.\n" * 300
+    with pytest.raises(InputError, match="line 302"):
+        corpus.add([write("a.csv", rows + 'run,"She')])
 
     def cancel(path, tokens):
         raise KeyboardInterrupt
