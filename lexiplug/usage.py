@@ -13,9 +13,9 @@ class Usage:
     lang: str
     source: str = ""
     """Where it was found, such as a file and line. The three fields below cite the work."""
-    author: str = field(default="", compare=False)
-    title: str = field(default="", compare=False)
-    date: str = field(default="", compare=False)
+    author: str = field(default="", compare=False, repr=False)
+    title: str = field(default="", compare=False, repr=False)
+    date: str = field(default="", compare=False, repr=False)
 
     @property
     def form(self) -> str:

@@ -37,8 +37,8 @@ def write_reference(path, senses):
     return path
 
 
-def write_start_model(folder, lang="en"):
-    recipe = write_toy_project(folder, epochs=40)
+def write_start_model(folder, lang="en", epochs=40):
+    recipe = write_toy_project(folder, epochs)
     text = recipe.read_text().replace("prompts.en", f"prompts.{lang}")
     recipe.write_text(text.replace('lang = "en"', f'lang = "{lang}"'))
     quiet = {"on_status": lambda *_: None, "on_step": lambda _: None}

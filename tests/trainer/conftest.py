@@ -8,9 +8,10 @@ WEIGHT_STORE = "lexiplug.model.decoders.llama.weight_store.user_cache_path"
 
 
 @pytest.fixture
-def private_weight_store(tmp_path_factory, monkeypatch):
-    """Keep the toy decoders' converted weights out of the user's cache."""
+def toy_decoders(tmp_path_factory, monkeypatch):
+    """Their converted weights stay out of the user's cache, and their babbling is cut short."""
     monkeypatch.setattr(WEIGHT_STORE, lambda name: tmp_path_factory.getbasetemp() / "weights")
+    monkeypatch.setattr("lexiplug.model.vcdm.MAX_TOKENS", 22)
 
 
 @pytest.fixture(scope="session")

@@ -137,7 +137,7 @@ def test_eval_reports_each_system_with_intervals(cli, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("private_weight_store", "toy_selectors")
+@pytest.mark.usefixtures("toy_decoders", "toy_selectors")
 def test_references_reach_only_the_guided_systems_and_can_hide_the_answer(cli, toy_model, tmp_path):
     rows = toy_model.parent / "toy.jsonl"
     reference = write_reference(tmp_path / "other.db", [(row[0], row[3]) for row in TOY])

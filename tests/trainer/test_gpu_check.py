@@ -16,12 +16,9 @@ TINY = ("check-gpu", "--device=cpu", "--tiny")
 
 
 @pytest.fixture(autouse=True)
-def brief(monkeypatch, tmp_path):
+def brief(monkeypatch, toy_decoders):
     monkeypatch.setattr(speed, "_TOKENS", 3)
     monkeypatch.setattr(speed, "_TIMED_RUNS", 1)
-    monkeypatch.setattr(
-        "lexiplug.model.decoders.llama.weight_store.user_cache_path", lambda name: tmp_path
-    )
     monkeypatch.setenv("COLUMNS", "200")
 
 

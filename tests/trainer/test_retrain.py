@@ -28,7 +28,7 @@ from lexiplug.model.memorised import MemorisedDefinitions
 from lexiplug.project import Project
 from lexiplug.usage import Usage
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("private_weight_store")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("toy_decoders")]
 
 USAGE = ("define", "baxa", "She saw the baxa today.", "--format", "jsonl")
 
@@ -255,7 +255,7 @@ def test_camembert_reads_the_word_at_its_span(tmp_path):
 
 @pytest.mark.parametrize("obtainable", [True, False])
 def test_french_moves_to_camembert_or_says_why_not(cli, tmp_path, monkeypatch, obtainable):
-    start, folder = write_start_model(tmp_path, "fr"), tmp_path / "camembert"
+    start, folder = write_start_model(tmp_path, "fr", epochs=4), tmp_path / "camembert"
     write_camembert(folder) if obtainable else folder.mkdir()
     monkeypatch.setitem(plan.LANGUAGE_ENCODERS, "fr", str(folder))
     monkeypatch.setattr(plan, "_built_in_encoders", lambda: {str(tmp_path / "encoder")})

@@ -13,7 +13,7 @@ from tiny import TOY, write_selector, write_toy_project
 from lexiplug.model.folder import read_config
 from lexiplug.selector.config import spaces_of
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("private_weight_store", "toy_selectors")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("toy_decoders", "toy_selectors")]
 
 FRENCH = """
 [model.prompts.fr]
@@ -58,12 +58,6 @@ def weights(model):
 def first_drafts(cli, model, rows):
     result = cli("suggest", rows, "--model", model, "--lang=en", "--format=jsonl")
     return [json.loads(line)["drafts"][0]["text"] for line in result.stdout.splitlines()]
-
-
-@pytest.fixture(autouse=True)
-def short_drafts(monkeypatch):
-    """A barely trained model would write on to the limit."""
-    monkeypatch.setattr("lexiplug.model.vcdm.MAX_TOKENS", 12)
 
 
 def test_it_learns_the_toy_dictionary_and_is_steered_by_the_selector(cli, tmp_path):

@@ -1,5 +1,6 @@
 import json
 import math
+from pathlib import Path
 
 import pytest
 import torch
@@ -7,6 +8,7 @@ from lexiplug.trainer.data.rows import bucket
 from lexiplug.trainer.data.selection import select_rows
 from lexiplug.trainer.data.targets import target
 from lexiplug.trainer.recipe import RowSource, Training, find_recipe, read_recipe
+from lexiplug.trainer.training.checkpoint import CHECKPOINT, read_position
 from lexiplug.trainer.training.objectives.base import kl_above_free_bits, kl_weight
 from lexiplug.trainer.training.run import run_recipe
 from safetensors.torch import load_file
@@ -15,7 +17,7 @@ from tiny import TOY, write_toy_project
 from lexiplug.model.folder import STARTERS, read_config, starter_names
 from lexiplug.model.memorised import MemorisedDefinitions
 
-pytestmark = pytest.mark.usefixtures("private_weight_store")
+pytestmark = pytest.mark.usefixtures("toy_decoders")
 
 
 @pytest.mark.slow
@@ -53,6 +55,20 @@ def test_a_stopped_run_resumes_to_the_same_weights(cli, tmp_path):
     assert "step 5," in resumed.stderr
     whole, parts = (load_file(tmp_path / run / "weights.safetensors") for run in ("whole", "parts"))
     torch.testing.assert_close(parts, whole, atol=0, rtol=0)
+
+
+@pytest.mark.slow
+def test_a_run_is_known_by_the_digest_that_the_first_release_gave_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    recipe = write_toy_project(Path(), epochs=4)
+
+    def stop(report):
+        if report.step == 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_recipe(read_recipe(recipe), Path(), Path("out"), on_status=print, on_step=stop)
+    assert read_position(Path("out", CHECKPOINT)).run.startswith("30afc44cfa46fc0b")
 
 
 @pytest.mark.slow

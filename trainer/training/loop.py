@@ -135,6 +135,7 @@ class Trainer:
             fused=True,
         )
         # Without defaults, so that a release that adds a setting can resume an older run.
+        # For the same reason, a field that is added to a row must stay out of its repr.
         chosen = settings.model_dump(exclude={"minutes"}, exclude_defaults=True)
         run = repr((model.config.model_dump(exclude_defaults=True), chosen, rows))
         self.position = Position(hashlib.sha256(run.encode()).hexdigest())
