@@ -17,8 +17,8 @@ from .processes.child import ChildProcess
 from .processes.download import DownloadEnded, DownloadProgressed, WiktionaryDownload
 from .processes.drafter import DrafterProcess
 from .processes.protocol import Opener
+from .processes.training import Training, TrainingEnded
 from .screens.main import MainScreen
-from .screens.training import Training, TrainingEnded
 from .screens.welcome import Start, WelcomeScreen
 from .themes import DARK, LIGHT
 from .type_ahead import TypeAheadApp

@@ -65,11 +65,16 @@ class LineDrafts:
             self._rankings[usage] = [scored.sense for scored in results[0].senses]
         return self._rankings.get(usage, [])
 
+    def chosen_sense(self, citation: Citation) -> ReferenceSense | None:
+        """The sense that the editor wants the line drafted from, if they have chosen one."""
+        requests = self._requests_for(citation)
+        return requests[0].chosen if requests else None
+
     def guiding_sense(self, citation: Citation) -> ReferenceSense | None:
         """The sense that the editor chose for the line, or else the one that the model did."""
-        requests, results = self._requests_for(citation), self._results(citation)
-        if requests and requests[0].chosen:
-            return requests[0].chosen
+        if chosen := self.chosen_sense(citation):
+            return chosen
+        results = self._results(citation)
         return results[0].reference.sense if results and results[0].reference else None
 
     def ask_for_more(self, citation: Citation) -> None:
@@ -78,7 +83,7 @@ class LineDrafts:
             return
         earlier = self._requests.setdefault(citation.usage, [])
         seen = tuple(draft.text for draft in self._all(citation))
-        request = self._request(citation, seen, earlier[0].chosen if earlier else None)
+        request = self._request(citation, seen, self.chosen_sense(citation))
         self.drafter.results.pop(request, None)  # The same request again: the last one failed.
         earlier.append(request)
 

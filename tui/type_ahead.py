@@ -15,7 +15,8 @@ from textual.screen import Screen
 from .flows import is_flow_at_work
 from .widgets.text import inert
 
-_POLL_SECONDS = 0.001
+_FIRST_PAUSE_SECONDS = 0.001
+_LONGEST_PAUSE_SECONDS = 0.02
 
 
 class LoadingScreen(Screen[None]):
@@ -53,6 +54,7 @@ class TypeAheadApp(App[None]):
             self.typed_ahead.popleft()
 
     async def _wait_until_ready_for(self, event: events.Key | events.Paste) -> None:
+        pause = _FIRST_PAUSE_SECONDS
         while True:
             was_ready = self._is_ready_for(event)
             # A message that the app is in the middle of handling is in no queue, so go behind it.
@@ -60,7 +62,9 @@ class TypeAheadApp(App[None]):
             self.call_later(caught_up.set)
             await caught_up.wait()
             if not self._is_ready_for(event):
-                await asyncio.sleep(_POLL_SECONDS)
+                await asyncio.sleep(pause)
+                # Looking too often would slow the very work that the key waits for.
+                pause = min(pause * 1.2, _LONGEST_PAUSE_SECONDS)
             elif was_ready:
                 return
 

@@ -3,6 +3,7 @@ import gc
 import importlib
 import os
 import shutil
+import time
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,9 @@ from textual.keys import _character_to_key
 from lexiplug.dictionary import Dictionary
 
 HERE = Path(__file__).parent
+PATIENCE = 120
+"""Seconds after which a wait fails. No test that passes waits them out."""
+NEVER = 3600
 
 
 class User:
@@ -62,14 +66,16 @@ class User:
             await self.pilot.pause(0.002)
             await self.until(lambda: not self.app.is_running or is_done())
 
-    async def until(self, condition, patience=30):
-        for _ in range(patience * 100):
-            if condition():
-                return
-            await asyncio.sleep(0.01)
-        pytest.fail(f"Waited in vain. The screen:\n{self.screen}")
+    async def until(self, condition, patience=PATIENCE):
+        deadline = time.monotonic() + patience
+        pause = 0.005
+        while not condition():
+            if time.monotonic() > deadline:
+                pytest.fail(f"Waited in vain. The screen:\n{self.screen}")
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.5, 0.2)  # Reading the screen takes time from what is awaited.
 
-    async def sees(self, text, patience=30):
+    async def sees(self, text, patience=PATIENCE):
         await self.until(lambda: text in self.screen, patience)
 
     async def sees_no(self, text):
@@ -96,6 +102,12 @@ def quick_collections():
     gc.freeze()
     yield
     gc.unfreeze()
+
+
+@pytest.fixture(autouse=True)
+def no_wiktionary_site(private_user_folders, monkeypatch):
+    """This is no web address, so a test that has no server of its own can reach none."""
+    monkeypatch.setenv("LEXIPLUG_WIKTIONARY_URL", "nowhere")
 
 
 @pytest.fixture
@@ -127,8 +139,10 @@ def stored(db):
 
 @pytest.fixture
 def launch(fakes, monkeypatch):
-    # On a busy machine too, quick work is over before the next key is read.
-    monkeypatch.setattr("lexiplug.tui.widgets.paged_list.SLOW_SECONDS", 30)
+    # However busy the machine, work is over before the next key is read, and messages stay.
+    monkeypatch.setattr("lexiplug.tui.widgets.paged_list.SLOW_SECONDS", NEVER)
+    monkeypatch.setattr("lexiplug.tui.widgets.jobs.UNSEEN_SECONDS", NEVER)
+    monkeypatch.setattr("lexiplug.tui.panes.top_bar.MESSAGE_SECONDS", NEVER)
     Preferences(has_offered_wiktionary=True).save()
 
     @asynccontextmanager

@@ -12,6 +12,7 @@ from lexiplug.drafting import Draft, Result
 from lexiplug.drafting.types import ScoredSense
 from lexiplug.errors import ModelError
 from lexiplug.project import Project
+from lexiplug.senses.types import Synonym
 
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
 
@@ -26,6 +27,10 @@ class FakeProject(Project):
     def open_drafter(self, lang=None):
         self._engine = self._engine or self.make_drafter(on_status=self.on_status)
         return super().open_drafter(lang)
+
+    def synonyms(self, usage, limit):
+        """The real ones take a minute to find."""
+        return [Synonym("shore", 0.9)]
 
     def house_style(self):
         """None, so that a draft reads as the fake wrote it."""

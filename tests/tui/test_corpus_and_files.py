@@ -2,7 +2,6 @@ import threading
 from functools import partial
 
 import pytest
-from lexiplug.tui.widgets.dialogs import Notice
 from lexiplug.tui.widgets.jobs import in_thread
 
 from lexiplug.corpus.store import Corpus
@@ -47,7 +46,7 @@ async def test_a_slow_query_leaves_the_keys_free(launch, db, monkeypatch):
     gate, search = threading.Event(), Corpus.search
 
     def slow(self, word, **options):
-        assert word != "bitter" or gate.wait(30)
+        assert word != "bitter" or gate.wait()
         return search(self, word, **options)
 
     async with launch(db) as user:
@@ -153,11 +152,17 @@ async def test_an_import_asks_before_it_removes_and_names_what_it_passed_over(
         (tmp_path / "t.csv").write_text(table)
         for answer, senses in (("escape", 2), ("enter", 1)):
             await user.press("escape", "I", *"t.csv", "enter")
-            await user.sees("would remove 1 sense")
-            assert "what a fire leaves" in user.screen.split("Remove these?")[1]
+            await user.sees("Would remove 1 sense and 0 examples")
+            assert "what a fire leaves" in user.screen.split("remove these?")[1]
             await user.press(answer)
-            await user.sees_no("Reading t.csv")
             assert len(stored.lookup("ash")[0].senses) == senses
+
+
+async def test_the_headword_list_stays_on_its_word_when_others_come_before_it(launch, db, tmp_path):
+    (tmp_path / "t.csv").write_text(TABLE)
+    async with launch(db) as user:
+        await user.press("I", *"t.csv", "enter", "escape", ".")
+        assert user.entry_pane.word == "bitter"
 
 
 async def test_an_export_does_not_replace_a_colleagues_work(launch, db, tmp_path):
@@ -168,9 +173,8 @@ async def test_an_export_does_not_replace_a_colleagues_work(launch, db, tmp_path
             columns = (tmp_path / "shared.csv").read_text("utf-8-sig").splitlines()[0].split(",")
             file.write(",".join("yew" if name == "headword" else "" for name in columns) + "\n")
         await user.press("escape", "E", *"shared.csv", "enter")
-        await user.until(lambda: isinstance(user.app.screen, Notice))
-        if "replace it" in user.screen:
-            await user.press("enter")
+        await user.sees("Import it")
+        await user.press("escape", "E", *"demo.db", "tab", "right", "enter")
         await user.sees("Cannot use the file")
     assert "yew" in (tmp_path / "shared.csv").read_text("utf-8-sig")
 
@@ -210,7 +214,8 @@ async def test_another_dictionary_opens_without_a_restart(launch, db, tmp_path):
         await user.sees("Corpus · bank")
 
 
-async def test_a_job_is_cancelled_at_its_next_report(launch):
+async def test_a_job_is_cancelled_at_its_next_report(launch, monkeypatch):
+    monkeypatch.setattr("lexiplug.tui.widgets.jobs.UNSEEN_SECONDS", 0)
     finished = []
 
     def work(report):

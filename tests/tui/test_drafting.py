@@ -161,7 +161,7 @@ async def test_an_edited_draft_can_replace_a_definition(launch, db, stored):
     async with launch(db) as user:
         await on_the_cloud_line(user)
         await user.press("e", "!", "tab", "right", "right")
-        await user.sees("sense 1 of bank noun, in place of")
+        await user.sees("sense 1 of bank (noun), in place of")
         await user.press("enter")
     assert [sense.definition for sense in senses(stored, "bank")] == ["first meaning of bank!"]
 
@@ -187,6 +187,19 @@ async def test_a_line_is_attached_to_the_sense_of_a_subentry(launch, db, stored,
         await user.sees("Add an example to sense 1 of cloud bank")
         assert user.entry_pane.word == "bank" and "Corpus · bank" in user.screen
     assert [each.text for each in senses(stored, "cloud bank")[0].examples] == [CLOUD]
+
+
+async def test_a_dictionary_set_to_a_regional_tag_finds_forms_and_drafts(launch, db, stored):
+    async with launch(db) as user:
+        await user.command("settings")
+        await user.press("tab", *"-GB", "enter")
+        await user.look_up("run")
+        await user.press("p", *"She ran the shop.", "enter")
+        await user.sees("third meaning of ran")
+        assert {request.usage.lang for request in user.app.drafter.results} == {"en"}
+        await user.press("a")
+    assert stored.settings.lang == "en-GB"
+    assert "first meaning of ran" in [sense.definition for sense in senses(stored, "run")]
 
 
 async def test_a_library_that_reads_standard_input_does_not_hang_the_model(launch, db, fakes):

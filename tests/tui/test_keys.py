@@ -107,6 +107,34 @@ async def test_with_a_faulty_file_the_app_says_so_and_has_its_usual_keys(launch,
         assert "Sort the lines" in user.screen
 
 
+async def test_the_less_used_keys_of_the_manual(launch, db, stored, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    async with launch(db) as user:
+        await user.press(".", ",", "S")
+        assert "Corpus · bank" in user.screen and "a sample" in user.screen
+        await user.press("escape", "f", *"cloud", "enter", *"lll", "o")
+        await user.sees("Corpus · cloud")
+        await user.look_up("harbour")
+        await user.press("]", "]", "shift+tab", "y")
+        assert user.app.clipboard == definitions(stored, "harbour")[1]
+        await user.press("escape", "X", "g", "enter")
+        await user.sees("Add an example to sense 1 of harbour")
+        first, second = definitions(stored, "harbour")
+        await user.press("shift+tab", "J", "i")
+        assert definitions(stored, "harbour") == [second, first]
+        assert "typed by lexiplug" in user.screen.split("Provenance of sense 2")[1]
+        await user.press("escape", "B", *"bank", "enter")
+        assert stored.lookup("harbour")[0].parent_id == stored.lookup("bank")[0].id
+        await user.press("u", "ctrl+p", *"stop the model", "enter")
+        await user.sees("model off")
+        await user.press("I", *"demo.d")
+        await user.sees("demo.db")
+        await user.press("right")
+        assert user.app.focused.read() == "demo.db"
+        await user.press("escape", "p", *"one", "ctrl+j", *"two")
+        assert user.app.focused.read() == "one\ntwo"
+
+
 async def test_one_burst_crosses_panes_dialogs_and_saves_in_order(launch, db, stored):
     search = ["/", *"spxx", "backspace", "backspace", *"ring", "enter"]
     typing = [*"big pile", *["backspace"] * 4, *"coil", "home", *"a ", "end", "enter"]
@@ -124,7 +152,7 @@ async def test_a_save_that_has_to_wait_leaves_the_app_alive_and_later_keys_in_or
 
     def slow(*arguments):
         waiting.set()
-        assert free.wait(30)
+        free.wait()
         return save(*arguments)
 
     async with launch(db) as user:

@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from lexiplug.tui.preferences import Preferences
 
+from lexiplug.dictionary.references import set_clean_room
 from lexiplug.references.download import download
 from lexiplug.references.wiktionary import Wiktionary
 
@@ -74,9 +75,11 @@ async def test_drafts_name_their_sense_and_another_can_be_chosen_hinted_or_taken
         await user.sees("1 A ROW OF OARS")
         await user.press("m")
         await user.sees("3 A ROW OF OARS!!")
-        await user.press("1", "a", "b")
+        await user.press("1", "e")
+        await user.sees("The draft was guided by Wiktionary.")
+        await user.press("escape", "a", "b")
         assert "best fit first" in user.screen
-        assert "3 noun (nautical) a shoal — Wiktionary" in user.screen
+        assert "3 noun (nautical) a shoal  — Wiktionary" in user.screen
         await user.press("3")
         await user.sees("1 A SHOAL")
         await user.press("b", "t")
@@ -106,21 +109,45 @@ async def test_a_clean_room_consults_nothing(launch, db, stored):
     assert stored.settings.clean_room
 
 
+@pytest.mark.usefixtures("wiktionary")
+async def test_a_clean_room_that_is_made_elsewhere_takes_guided_drafts_away(launch, db, stored):
+    async with launch(db) as user:
+        await user.sees("guided by Wiktionary")
+        set_clean_room(stored, True)
+        await user.sees("1 from the line alone")
+        assert "Wiktionary" not in user.screen
+        await user.press("O")
+        await user.sees("is a clean room")
+
+
+async def test_the_offer_can_be_declined_and_a_failure_to_ask_is_told(launch, db, fakes):
+    Preferences().save()
+    async with launch(db, drafter=fakes.missing) as user:
+        await user.sees("esc no thanks")
+        await user.press("escape")
+        await user.sees_no("better drafts")
+        await user.press("O", "enter")
+        await user.sees("Cannot download the reference")
+
+
 async def test_the_wiktionary_is_offered_once_and_its_size_is_said_first(
     launch, db, fakes, requests_made
 ):
     Preferences().save()
     async with launch(db, drafter=fakes.missing) as user:
         await user.sees("The English Wiktionary would make better drafts")
-        assert not requests_made
+        await user.press("O")
+        await user.sees("The next step goes online")
+        await user.press("escape")
+        assert "better drafts" not in user.screen and not requests_made
     async with launch(db, drafter=fakes.missing) as user:
         await user.until(lambda: all(each.group != "offer" for each in user.app.workers))
         assert not user.app.main_screen.offer.display
-        await user.press("O")
+        await user.press("O", "enter")
         await user.sees(f"The download is {len(DUMP)} bytes")
         assert not Wiktionary("en").is_downloaded
         await user.press("enter")
-        await user.sees("Wiktionary now guides the drafts, with 3 senses", patience=60)
+        await user.sees("Wiktionary is ready, with 3 senses")
         await user.press("b")
-        await user.sees("a row of oars — Wiktionary")
+        await user.sees("a row of oars  — Wiktionary")
         assert "in their own order" in user.screen

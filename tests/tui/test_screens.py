@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from lexiplug.tui import keymap
+from lexiplug.tui.panes.sense_marks import margin
 from lexiplug.tui.themes import DARK, LIGHT
 from lexiplug.tui.user_keys import keys_of
 from rich.cells import cell_len
@@ -14,6 +15,8 @@ from textual.color import Color
 
 from lexiplug.corpus.store import Corpus
 from lexiplug.dictionary import Entry, Example, Sense
+from lexiplug.language.pos import PARTS_OF_SPEECH
+from lexiplug.senses.types import MatchedSense, SenseMatch
 
 HOSTILE = "[b]old[/] [/x] \x1b[31m 👩‍🔬 漢字 שלום \u202e $x \\"
 
@@ -60,6 +63,15 @@ async def test_markup_and_escape_codes_are_shown_as_text(launch, db, stored, tmp
             await user.press(key)
             check("[b]old[/]" if key in "eHs" else "[/a]")
             await user.press("escape")
+
+
+def test_the_margin_tells_apart_homographs_of_every_part_of_speech():
+    def mark(pos):
+        fit = SenseMatch(MatchedSense("", 0.9, pos, "12", "", ""), 0)
+        return margin(fit, with_pos=True).plain.strip()
+
+    assert len(set(map(mark, PARTS_OF_SPEECH))) == len(PARTS_OF_SPEECH)
+    assert [mark("préposition"), mark("adjectif"), mark("")] == ["prep 12", "adj 12", "12"]
 
 
 async def test_the_theme_switches_and_is_remembered(launch, db):

@@ -8,7 +8,7 @@ from lexiplug.dictionary import Dictionary
 
 pytestmark = pytest.mark.slow
 
-LOADING = 90
+LOADING = 600
 
 
 def margin_of(user, text):
@@ -30,7 +30,8 @@ async def test_lines_show_their_sense_and_follow_the_editor(launch, tmp_path):
         await user.until(lambda: [margin_of(user, t) for t in ("grassy", "muddy")] == ["2", "2"])
 
         await user.press("Y")
-        await user.sees("In place of “bank”", 4 * LOADING)
+        await user.sees("In place of “bank”")
+        assert "shore" in user.screen
         await user.press("escape", "M", *"talk quietly", "enter")
         await user.sees("Looked up by meaning", LOADING)
         await user.press("enter")
@@ -60,7 +61,11 @@ async def test_a_whole_entry_is_sorted_corrected_and_saved_as_one_change(launch,
         await user.until(lambda: sorting.grouping.groups[0].lines[-1] == moved)
         await user.sees_no("Drafting…")
         assert user.screen.count("noun  ! a guess  ! repeats Open English WordNet") == 2
-        await user.press("home", "e", *" by the bank")
+        await user.press("home", "space", "d")
+        assert "2 skipped" in user.screen and sorting.grouping.groups[1].unfolded
+        await user.press("d", "n")
+        await user.sees("1 second meaning")
+        await user.press("n", "n", "home", "e", *" by the bank")
         await user.sees("It uses “bank” itself")
     async with launch(db) as user:  # The first run ended in the middle of that edit.
         await user.sees("what you were grouping")

@@ -1,7 +1,10 @@
 """The commands, and the app as a process of its own in a pseudo-terminal."""
 
+import json
+import os
 import runpy
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -22,14 +25,18 @@ def test_text_from_an_outside_editor_survives_a_kill(launched, db, stored, tmp_p
     script = tmp_path / "editor.py"
     script.write_text("import sys; open(sys.argv[1], 'a').write('by a river')")
     monkeypatch.setenv("VISUAL", f"{sys.executable} {script}")
-    with launched(db, str(tmp_path)) as terminal:
+    monkeypatch.setenv("LEXIPLUG_AUTHOR", stored.author)
+    state = os.environ["XDG_STATE_HOME"]
+    with launched(db, state) as terminal:
         terminal.wait_for("Corpus · bank")
         terminal.send("wland\a")
         terminal.wait_for("by a river")
         terminal.send(" é")
-        terminal.wait_for("é")
-        terminal.press("")
-    with launched(db, str(tmp_path)) as terminal:
+        deadline = time.monotonic() + 120
+        while json.dumps("é").strip('"') not in "".join(stored.unsaved.all().values()):
+            assert time.monotonic() < deadline, "The last letter was never kept."
+            terminal.read(0.05)
+    with launched(db, state) as terminal:
         terminal.wait_for("what you were typing")
         terminal.send("\r")
         terminal.wait_for("Saved sense 2 of bank")

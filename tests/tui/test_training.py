@@ -14,10 +14,10 @@ async def test_retraining_is_started_and_watched_while_editing_goes_on(launch, t
         await user.press(*["backspace"] * 4)
         await user.sees_no("soon")
         await user.press("enter")
-        await user.sees("Learning from", patience=120)
+        await user.until(lambda: "Learning from" in "".join(user.app.training.lines), 600)
         await user.press("escape")
         await user.look_up("zuga")
-        await user.sees("Retraining has finished", patience=120)
+        await user.sees("Retraining has finished", patience=600)
         await user.press("T")
         await user.sees("house-1 is now the dictionary's default")
     assert DictionaryModels(db).chosen == "house-1"

@@ -115,8 +115,8 @@ async def run_import(workspace: Workspace, options: ImportOptions) -> None:
             break
         except RemovalRefused as refusal:
             agreed = refusal.report
-            question = [f"Importing {name} would remove {agreed.removed}.", "", *agreed.lines()]
-            await ask(Notice("Remove these?", "\n".join(question), "import, and remove them"))
+            heading = f"Import {name}, and remove these?"
+            await ask(Notice(heading, "\n".join(agreed.lines()), "import, and remove them"))
     post(DictionaryChanged(focus="lines"))
     await tell(f"Imported {name}", "\n".join(outcome.lines()))
 

@@ -25,6 +25,8 @@ async def _senses_of(workspace: Workspace, line: Citation) -> list[ReferenceSens
         return senses
     if workspace.dictionary.settings.clean_room:
         raise EditError("This dictionary is a clean room, so no reference is consulted.")
+    if not workspace.project.references.in_use(line.lang):
+        raise EditError("No reference is in use: the app was started without any.")
     raise EditError(f"No reference has “{line.headword}”.")
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from lexiplug.dictionary import EditError
+from lexiplug.project.suggesting import LINES_TO_GROUP
 from lexiplug.senses.citations import Citation
 from lexiplug.senses.types import SenseMatch
 from lexiplug.usage import Usage
@@ -26,12 +27,12 @@ from ..widgets.text import counted, literal
 from ..workspace import Workspace
 from .dictionary import open_entry
 
-_MOST_LINES = 500
+_LINES_TO_MATCH = 500
 
 
-async def _best_lines(listed: Concordance) -> Sequence[Citation]:
+async def _best_lines(listed: Concordance, limit: int) -> Sequence[Citation]:
     """The word's lines under the present filter, the best examples first."""
-    lines, _ = await off_thread(replace(listed, order="good").fetch, 0, _MOST_LINES)
+    lines, _ = await off_thread(replace(listed, order="good").fetch, 0, limit)
     if not lines:
         raise EditError(f"The corpus has no line with “{listed.word}”.")
     return lines
@@ -42,7 +43,7 @@ async def worst_fits(
 ) -> tuple[FixedLines, dict[Usage, SenseMatch]]:
     """The word's lines, those that fit none of its senses first, and how each fits."""
     finder = workspace.require_finder()
-    lines = await _best_lines(listed)
+    lines = await _best_lines(listed, _LINES_TO_MATCH)
     usages = [line.usage for line in lines]
     found = await in_child("Matching the lines", finder, partial(tasks.match, usages=usages))
     if not found[0].match:
@@ -57,7 +58,7 @@ async def worst_fits(
 async def whole_entry(workspace: Workspace, listed: Concordance) -> None:
     """Group the word's lines by sense, and let the editor make an entry of the groups."""
     finder = workspace.require_finder()
-    task = partial(tasks.propose_groups, lines=await _best_lines(listed))
+    task = partial(tasks.propose_groups, lines=await _best_lines(listed, LINES_TO_GROUP))
     grouping = await in_child("Grouping the lines", finder, task)
     post(await ask(SenseGroupsScreen(workspace, grouping)))
 

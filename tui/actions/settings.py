@@ -10,7 +10,7 @@ from lexiplug.language.tags import standard_tag
 from ..flows import ask, post
 from ..forms.base import Form, Values
 from ..forms.fields import Field, typed_list, typed_path
-from ..messages import DictionaryChanged, ReferencesChanged
+from ..messages import DictionaryChanged
 from ..user_keys import keys_file, template
 from ..widgets.dialogs import tell
 from ..workspace import Workspace
@@ -66,12 +66,8 @@ async def edit_settings(workspace: Workspace) -> None:
         Field("references", "References", others, "prose"),
         Field("clean_room", "Clean room", clean_room, choices={"": "no", "yes": "yes"}),
     ]
-    before = dictionary.settings
     warnings = await ask(Form("Dictionary settings", fields, save, read=read))
     post(DictionaryChanged("Saved the settings"))
-    after = dictionary.settings
-    if (after.references, after.clean_room) != (before.references, before.clean_room):
-        post(ReferencesChanged())
     if warnings:
         await tell("Another language", "\n\n".join(warnings))
 

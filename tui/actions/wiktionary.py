@@ -1,4 +1,4 @@
-"""Offers a full Wiktionary, and fetches it. Nothing goes out until the user takes up the offer."""
+"""Offers a full Wiktionary, and fetches it. No server is contacted until the user agrees."""
 
 from rich.filesize import decimal
 
@@ -31,11 +31,23 @@ async def fetch(workspace: Workspace, download: WiktionaryDownload) -> None:
     if workspace.dictionary.settings.clean_room:
         raise EditError("This dictionary is a clean room, so no reference is consulted.")
     wiktionary = Wiktionary(workspace.lang)
+    name = f"{language_name(wiktionary.lang)} Wiktionary"
+    await ask(Notice(f"The {name}", _introduction(wiktionary), "ask for its size"))
     question = await in_thread("Asking for its size", lambda _: _question(wiktionary))
-    await ask(
-        Notice(f"Fetch the {language_name(wiktionary.lang)} Wiktionary?", question, "fetch it")
-    )
+    await ask(Notice(f"Fetch the {name}?", question, "fetch it"))
     download.start(wiktionary)
+
+
+def _introduction(wiktionary: Wiktionary) -> str:
+    paragraphs = [
+        "Its senses, old and technical ones included, would guide the drafts, and each such draft "
+        f"would say so. Its licence is {wiktionary.licence}.",
+        "The next step goes online, to ask how large the download is. You then choose whether to "
+        "fetch it. Nothing of your dictionary is sent.",
+    ]
+    if wiktionary.edition != wiktionary.lang:
+        paragraphs.insert(1, f"It defines {language_name(wiktionary.lang)} words in English.")
+    return "\n\n".join(paragraphs)
 
 
 def _question(wiktionary: Wiktionary) -> str:
@@ -49,8 +61,4 @@ def _question(wiktionary: Wiktionary) -> str:
         amount += f" Of that, {decimal(size.remaining)} is still to come."
     if wiktionary.is_downloaded:
         amount += " It will replace the copy that you have."
-    return (
-        f"{amount}\n\nIts senses, old and technical ones included, will guide the drafts, and each "
-        f"such draft will say so. Its licence is {wiktionary.licence}.\n\n"
-        "You can go on editing meanwhile. A download that is stopped can be resumed."
-    )
+    return f"{amount}\n\nYou can go on editing meanwhile. If it is stopped, it can be resumed."

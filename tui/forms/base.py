@@ -84,18 +84,18 @@ class Form[T](Dialog[T]):
         self._preface = preface
         self._first = first
         self._stored = read()
+        self._labels: dict[str, Static] = {}
         self._shown: Values = {}
         self._warned_of: Values | None = None
         self._has_alert = False
 
     def body(self) -> Iterable[Widget]:
         if self._preface:
-            yield Static(self._preface, classes="note")
+            yield Static(self._preface, classes="note preface")
         width = max(len(each.label) for each in self.fields.values()) + 2
-        rows = [
-            Horizontal(Static(each.label.ljust(width), classes="label"), self.editors[name])
-            for name, each in self.fields.items()
-        ]
+        for name, each in self.fields.items():
+            self._labels[name] = Static(each.label.ljust(width), classes="label")
+        rows = [Horizontal(label, self.editors[name]) for name, label in self._labels.items()]
         yield Vertical(*rows, classes="fields")
         yield self.message
 
@@ -137,6 +137,8 @@ class Form[T](Dialog[T]):
         self.message.update(Content.styled(inert(text), style))
 
     def on_descendant_focus(self) -> None:
+        for name, label in self._labels.items():
+            label.set_class(self.editors[name] is self.focused, "-current")
         if not self._has_alert:
             self._explain()
 

@@ -13,7 +13,7 @@ from lexiplug.senses.citations import Citation
 
 from ..messages import DictionaryChanged
 from ..panes.sense_marks import reference_sense
-from ..panes.typesetting import marked, sense_name
+from ..panes.typesetting import marked, sense_name, with_pos
 from ..widgets.text import MUTED, joined, literal, typed
 from ..workspace import Workspace
 from .base import Form, Memory, Values
@@ -32,7 +32,7 @@ def examples_of(entry: Entry, sense: Sense, lang: str) -> Iterator[Citation]:
 
 def saved(entry: Entry, sense: Sense) -> DictionaryChanged:
     """The news that a sense has got its definition."""
-    label = f"Saved {sense_name(entry, sense.id)} {entry.pos}".strip()
+    label = with_pos(f"Saved {sense_name(entry, sense.id)}", entry)
     return DictionaryChanged(label, entry, sense.id)
 
 
@@ -88,7 +88,7 @@ def verbatim_form(
         save,
         read=lambda: start,
         verb="take it",
-        preface=joined(literal(notice, "$warning"), reference_sense(sense), by="\n"),
+        preface=joined(literal(notice, "$warning"), reference_sense(sense), by="\n\n"),
     )
 
 
@@ -172,6 +172,9 @@ class DefinitionForm(WordingForm[DictionaryChanged]):
 
     # Completion
 
+    def draft_on_show(self) -> StoredDraft | None:
+        return self._completion if self.prose.suggestion else self.draft
+
     def on_text_area_changed(self) -> None:
         if not self.draft and self._completion and self.prose.text == self._completion.text:
             self.credit(self._completion)  # From here on the model has a share in the wording.
@@ -194,6 +197,7 @@ class DefinitionForm(WordingForm[DictionaryChanged]):
                 usage,
                 1,
                 start=typed(start) + " ",
+                chosen=self.workspace.drafts.chosen_sense(self._citation),
                 hint=self.workspace.drafts.hint,
             )
             drafter.want(self._request)
@@ -209,3 +213,4 @@ class DefinitionForm(WordingForm[DictionaryChanged]):
         whole = self._completion.text if self._completion else ""
         fits = prose.text and prose.cursor_at_end_of_text and whole.startswith(prose.text)
         prose.suggestion = whole[len(prose.text) :] if fits else ""
+        self.name_guide()

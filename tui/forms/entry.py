@@ -72,6 +72,8 @@ class _Stored[Item: (Entry, Sense, Example)]:
     def __init__(self, fields: Sequence[Field], load: Callable[[], tuple[Entry, Item]]) -> None:
         self._fields = fields
         self._load: Callable[[], tuple[Entry, Item]] = load
+        self.entry: Entry
+        self.item: Item
         self.entry, self.item = load()
 
     def read(self) -> Values:

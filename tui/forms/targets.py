@@ -5,6 +5,7 @@ from lexiplug.dictionary.display import titled
 from lexiplug.language.pos import plain_pos
 from lexiplug.senses.citations import Citation
 
+from ..panes.typesetting import with_pos
 from ..workspace import Workspace
 from .base import ON_CLASH, clash
 
@@ -26,7 +27,7 @@ class Targets:
         if automatic and self._seen:
             self.captions[AUTOMATIC] = "a new sense, in the entry with its part of speech"
         for entry in self._seen.values():
-            name = f"{titled(entry)} {entry.pos}".strip()
+            name = with_pos(titled(entry), entry)
             self.captions[entry.id] = f"a new sense of {name}"
             for number, sense in entry.numbered_senses():
                 old = f"in place of “{sense.definition}”" if sense.definition else "not yet defined"

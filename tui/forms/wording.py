@@ -18,7 +18,7 @@ from lexiplug.senses.citations import Citation
 
 from .. import keymap
 from ..flows import ask, flow
-from ..panes.drafts import caption, pending
+from ..panes.drafts import pending, remarks
 from ..panes.typesetting import marked
 from ..processes.drafter import DrafterProcess
 from ..processes.threads import off_thread
@@ -73,7 +73,8 @@ class RewritePicker(Dialog[StoredDraft]):
         note = result and literal(result.note or "No draft passed the checks.", "$warning")
         self._list.placeholder = note or pending(self._drafter.state)
         drafts = self._citation.drafts_in(result) if result else []
-        blocks = [Block(draft, caption(draft), literal("· ", MUTED)) for draft in drafts]
+        lead = literal("· ", MUTED)
+        blocks = [Block(draft, literal(draft.text), lead, remarks(draft)) for draft in drafts]
         self._list.show(blocks, self._list.cursor)
 
     def action_submit(self) -> None:
@@ -126,13 +127,14 @@ class WordingForm[T](Form[T]):
         self.draft = draft
         self._subject = subject
         self._sentences = sentences
+        self._guide = Static(classes="findings")
         self._findings = Static(classes="findings")
         self._sources: dict[str, StoredDraft | None] = {}
         """The draft behind each wording that undo and redo can bring back."""
 
     def body(self) -> Iterable[Widget]:
         *fields, message = super().body()
-        return *fields, self._findings, message
+        return *fields, self._guide, self._findings, message
 
     def hints(self) -> list[Hint]:
         return super().hints() + hints(keymap.WORDING)
@@ -141,11 +143,26 @@ class WordingForm[T](Form[T]):
         """Note which draft the wording now comes from."""
         self.draft = draft
 
+    def draft_on_show(self) -> StoredDraft | None:
+        """The draft whose words are in the field, or on offer there."""
+        return self.draft
+
+    def name_guide(self) -> None:
+        """Say which reference guided the `draft_on_show`, if one did."""
+        draft = self.draft_on_show()
+        source = draft.guided_by if draft else None
+        self._guide.display = bool(source)
+        self._guide.update(literal(f"The draft was guided by {source}." if source else "", MUTED))
+
+    def on_mount(self) -> None:
+        self.name_guide()
+
     @on(TextArea.Changed)
     def _wording_changed(self) -> None:
         source = self._sources.get(self.prose.text, self.draft)
         if source != self.draft:
             self.credit(source)
+        self.name_guide()
         self._check()
 
     @work(exclusive=True, group="checks")

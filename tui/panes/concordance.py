@@ -14,7 +14,6 @@ from lexiplug.language.tokens import word_spans
 from lexiplug.senses.citations import Citation
 
 from ..widgets.paged_list import PagedList
-from .sense_marks import MARGIN
 
 Span = tuple[int, int]
 KEYWORD = "bold $accent"
@@ -44,6 +43,7 @@ class ConcordanceLines(PagedList[Citation]):
         self._dragging = False
         self.margin_of: Callable[[Citation], Content] | None = None
         """Set while the word has senses to show beside its lines."""
+        self.margin_width = 0
 
     @on(PagedList.Moved)
     @on(PagedList.Filled)
@@ -98,7 +98,7 @@ class ConcordanceLines(PagedList[Citation]):
             pivot = self._pivot
         column = max(self.line_width // 2 - 4, 0)
         left = printable(citation.line.text[:pivot])
-        start = _tail(left, max(column - (MARGIN if self.margin_of else 0), 0))
+        start = _tail(left, max(column - self.margin_width, 0))
         return start, column - cell_len(left[start:])
 
     def row(self, item: Citation, is_cursor: bool) -> Content:

@@ -23,6 +23,7 @@ from ..widgets.key_bar import Bar
 from ..widgets.lists import Block, Blocks
 from ..widgets.text import KEY, MUTED, counted, entitle, inert, joined, literal, spread
 from .concordance import KEYWORD, ConcordanceLines
+from .sense_marks import source_of
 
 _BAR_CELLS = 30
 
@@ -86,10 +87,9 @@ def pending(state: DrafterState) -> Content:
     return _progress(state) if isinstance(state, Loading) else literal("Drafting…", MUTED)
 
 
-def caption(draft: StoredDraft, style: str = "", verdict: str = "") -> Content:
-    """A draft with its part of speech, the reference that guided it, and its warnings."""
+def remarks(draft: StoredDraft, verdict: str = "") -> Content:
+    """What follows a draft: its part of speech, the reference that guided it, and its warnings."""
     return joined(
-        literal(draft.text, style),
         literal(draft.pos, "italic $secondary"),
         literal(f"guided by {draft.guided_by}" if draft.guided_by else "", MUTED),
         literal(verdict, "$success"),
@@ -100,9 +100,9 @@ def caption(draft: StoredDraft, style: str = "", verdict: str = "") -> Content:
 
 def _block(number: int, draft: StoredDraft) -> Block[StoredDraft | None]:
     verdict = draft.state if draft.state in ("accepted", "edited") else ""
-    body = caption(draft, MUTED if draft.state == "passed" else "", verdict)
+    body = literal(draft.text, MUTED if draft.state == "passed" else "")
     lead = literal("✓ ", "bold $success") if verdict else literal(f"{number} ", "bold $primary")
-    return Block(draft, body, lead)
+    return Block(draft, body, lead, remarks(draft, verdict))
 
 
 class DraftsPane(Vertical):
@@ -163,8 +163,8 @@ class DraftsPane(Vertical):
         """The looked-up sense behind the drafts. It is outside their list: it is not one."""
         senses = self.drafts.ranked_senses(citation)
         if sense := self.drafts.guiding_sense(citation):
-            source = "your dictionary" if sense.house else sense.source
-            said = literal(f"In {source}: ", "$secondary") + literal(sense.definition, MUTED)
+            source = literal(f"In {source_of(sense)}: ", "$secondary")
+            said = source + literal(sense.definition, MUTED)
         elif senses:
             said = literal("No sense in the references fits.", MUTED)
         else:

@@ -94,7 +94,7 @@ class HeadwordsPane(Vertical):
         if self.status:
             self._marked_before = current.id if current else ""
             self.reload()
-        elif entry_id and current and current.id == entry_id:
+        elif self._query and entry_id and current and current.id == entry_id:
             self.reload()
         elif entry_id:
             self._list_all(entry_id)
@@ -138,7 +138,7 @@ class HeadwordsPane(Vertical):
 
     @flow
     async def _search(self, query: str) -> None:
-        skips_its_row = query and await off_thread(self._is_only_begun, query)
+        skips_its_row = bool(query) and await off_thread(self._is_only_begun, query)
         self.reload(1 if skips_its_row else 0, browse=True)
 
     @on(PagedList.Filled)

@@ -138,6 +138,8 @@ class LinesAndDrafts(Vertical):
         line, matcher = self.selection, self.matcher
         self.drafts.show_title(sense_marks.verdict(matcher.fits.get(line.usage)) if line else "")
         self.lines.margin_of = self._margin if self._homographs else None
+        width = sense_marks.margin_width(with_pos=self._homographs > 1)
+        self.lines.margin_width = width if self._homographs else 0
         self.lines.refresh()
         nearest = matcher.nearest.get(line.usage, []) if line else []
         note = literal(matcher.failure, "$warning") or sense_marks.nearest(nearest)

@@ -4,23 +4,41 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
+from lexiplug.language import pos
 from lexiplug.references import ReferenceSense
 from lexiplug.senses.groups import is_sure
 from lexiplug.senses.types import LookedUp, SenseMatch
 
 from ..widgets.text import MUTED, joined, literal
 
-MARGIN = 4
+_SHORT_POS = {
+    pos.NOUN: "n",
+    pos.VERB: "v",
+    pos.PREPOSITION: "prep",
+    pos.CONJUNCTION: "conj",
+    pos.INTERJECTION: "int",
+    pos.PRONOUN: "pron",
+    pos.DETERMINER: "det",
+    pos.PHRASE: "phr",
+}
+
+
+def margin_width(*, with_pos: bool) -> int:
+    """The cells that `margin` takes."""
+    return 8 if with_pos else 4
 
 
 def margin(fit: SenseMatch | None, *, with_pos: bool) -> Content:
-    """The sense's number, dim if in doubt, or "new"."""
+    """The sense's number, dim if in doubt, or "new". `with_pos` tells homographs apart."""
     mark = Content()
     if fit and fit.match:
-        number = fit.match.pos[:1] * with_pos + fit.match.sense
+        number = fit.match.sense
+        if with_pos:
+            plain = pos.plain_pos(fit.match.pos)
+            number = f"{_SHORT_POS.get(plain, plain[:4])} {number}".strip()
         style = "bold $primary" if is_sure(fit) else MUTED
         mark = literal("new", "bold $warning") if fit.new_sense else literal(number, style)
-    return mark.truncate(MARGIN, pad=True)
+    return mark.truncate(margin_width(with_pos=with_pos), pad=True)
 
 
 def verdict(fit: SenseMatch | None) -> str:
@@ -43,13 +61,17 @@ def looked_up(each: LookedUp) -> Content:
     )
 
 
+def source_of(sense: ReferenceSense) -> str:
+    """The dictionary that a sense is from, as it is named in a sentence."""
+    return "your dictionary" if sense.house else sense.source
+
+
 def reference_sense(sense: ReferenceSense) -> Content:
-    """A sense of a reference, with its grammar, labels and source."""
+    """A sense of a reference, with its grammar and labels."""
     return joined(
         literal(sense.pos or "", "italic $secondary"),
         literal(f"({', '.join(sense.labels)})" if sense.labels else "", "italic $secondary"),
         literal(sense.definition),
-        literal(f"— {'your dictionary' if sense.house else sense.source}", MUTED),
     )
 
 

@@ -14,7 +14,7 @@ from ..widgets.key_bar import Bar
 from ..widgets.text import MUTED, joined, literal, spread
 from ..workspace import Workspace
 
-_MESSAGE_SECONDS = 6.0
+MESSAGE_SECONDS = 6.0
 
 
 class TopBar(Bar):
@@ -36,6 +36,7 @@ class TopBar(Bar):
         self._title = joined(
             literal("lexiplug", "bold $primary"),
             literal(title_of(dictionary)),
+            literal("clean room" if dictionary.settings.clean_room else "", "$secondary"),
             literal("read-only" if dictionary.read_only else "", "$warning"),
             by="  ",
         )
@@ -47,7 +48,7 @@ class TopBar(Bar):
         if self._message_timer:
             self._message_timer.stop()
         if text:
-            self._message_timer = self.set_timer(_MESSAGE_SECONDS, partial(self.say, ""))
+            self._message_timer = self.set_timer(MESSAGE_SECONDS, partial(self.say, ""))
         self.redraw()
 
     def show_download(self, note: Loading | None) -> None:

@@ -54,6 +54,11 @@ def sense_name(entry: Entry, sense_id: str) -> str:
     return Part(entry, sense, number).name
 
 
+def with_pos(name: str, entry: Entry) -> str:
+    """Such as "but (conjunction)"; only the name if the entry has no part of speech."""
+    return f"{name} ({entry.pos})" if entry.pos else name
+
+
 def status_mark(status: str) -> Content:
     """A circle that fills as an entry goes from new to final."""
     return literal(*_MARKS.get(status, ("●", "$success")))

@@ -65,7 +65,7 @@ class WiktionaryDownload:
     async def _work(self, wiktionary: Wiktionary) -> None:
         try:
             report = await self._child.run(partial(tasks.fetch, wiktionary=wiktionary), self._hear)
-            text = f"{wiktionary.title} now guides the drafts, with {report.senses:,} senses."
+            text = f"{wiktionary.title} is ready, with {report.senses:,} senses."
             if report.unreadable_lines:
                 text += f" Unreadable lines: {report.unreadable_lines:,}."
             self._app.post_message(DownloadEnded(text, succeeded=True))

@@ -18,12 +18,12 @@ from ..panes.listings import ReviewQueue
 from ..preferences import Preferences
 from ..processes.download import WiktionaryDownload
 from ..processes.threads import off_thread
+from ..processes.training import Training
 from ..user_keys import key_name
 from ..widgets.help import help_notice, palette
-from ..widgets.text import KEY, MUTED, joined, literal
 from ..workspace import Workspace
 from .panes import PanesScreen
-from .training import Training, TrainingLog, training_form
+from .training import TrainingLog, training_form
 
 
 class MainScreen(PanesScreen):
@@ -61,9 +61,6 @@ class MainScreen(PanesScreen):
         if await off_thread(wiktionary.is_worth_offering, self.workspace):
             preferences.has_offered_wiktionary = True
             preferences.save()
-            offer = literal("The English Wiktionary would make better drafts.", "$secondary")
-            key = literal(key_name("main.wiktionary"), KEY)
-            self.offer.show(joined(offer, key, literal("tells its size first.", MUTED)))
             self.offer.display = True
 
     def follow_training(self, *, succeeded: bool) -> None:
@@ -72,6 +69,11 @@ class MainScreen(PanesScreen):
         outcome = "finished" if succeeded else "failed"
         advice = f"{key_name('main.retrain')} shows its log."
         self.top_bar.say(f"Retraining has {outcome}. {advice}", "$accent")
+
+    def on_key(self, event: events.Key) -> None:
+        """Esc declines the offer, besides whatever else it does."""
+        if event.key == "escape":
+            self.offer.display = False
 
     @flow
     async def on_paste(self, event: events.Paste) -> None:

@@ -30,7 +30,7 @@ from ..panes.headwords import HeadwordsPane
 from ..panes.listings import FixedLines, ReviewQueue
 from ..panes.top_bar import TopBar
 from ..type_ahead import LoadingScreen
-from ..widgets.key_bar import Bar, KeyBar, hints
+from ..widgets.key_bar import Hint, KeyBar, hint, hints
 from ..workspace import Workspace
 
 _POLL_SECONDS = 2.0
@@ -49,10 +49,13 @@ class PanesScreen(LoadingScreen):
         self.headwords = HeadwordsPane(workspace, classes="pane")
         self.entry_pane = EntryPane(workspace, classes="pane")
         self.corpus_pane = CorpusPane(workspace)
-        self.offer = Bar(id="offer")
+        answers = [*hint("main.wiktionary", "get it"), Hint("esc", "no thanks", "escape")]
+        offer = "The English Wiktionary would make better drafts."
+        self.offer = KeyBar(answers, lead=offer, id="offer")
         self.key_bar = KeyBar(id="keys")
         self._first_entry_id = first_entry_id
         self._revision = 0
+        self._settings = workspace.dictionary.settings
         self._seeks_lines = False
         """Whether the focus is to go on to the entry, should there turn out to be no lines."""
 
@@ -225,6 +228,11 @@ class PanesScreen(LoadingScreen):
 
     def _take_stock(self) -> None:
         self._revision = self.workspace.dictionary.revision()
+        before, now = self._settings, self.workspace.dictionary.settings
+        self._settings = now
+        # Whoever changed them, and however: an undo or a command can make a clean room too.
+        if (now.references, now.clean_room) != (before.references, before.clean_room):
+            self.post_message(ReferencesChanged())
         self.workspace.drafts.reload()
         self.top_bar.follow_dictionary()
 

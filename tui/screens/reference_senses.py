@@ -12,7 +12,7 @@ from lexiplug.references import ReferenceSense
 from lexiplug.senses.citations import Citation
 
 from .. import keymap
-from ..panes.sense_marks import reference_sense
+from ..panes.sense_marks import reference_sense, source_of
 from ..panes.typesetting import marked
 from ..widgets.dialogs import Dialog
 from ..widgets.key_bar import Hint, hint, hints
@@ -60,7 +60,8 @@ class ReferenceSensesScreen(Dialog[SenseChoice]):
         for number, sense in enumerate(self._senses, 1):
             note = literal("✓ guides the drafts" if sense == self._guiding else "", "$success")
             lead = literal(f"{number:>{width}} ", "bold $primary")
-            blocks.append(Block(sense, joined(reference_sense(sense), note, by="  "), lead))
+            tail = joined(literal(f"— {source_of(sense)}", MUTED), note, by="  ")
+            blocks.append(Block(sense, reference_sense(sense), lead, tail))
         self._list.show(blocks)
 
     def on_click(self, event: events.Click) -> None:

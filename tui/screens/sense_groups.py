@@ -28,7 +28,7 @@ from ..forms.wording import Subject, WordingForm
 from ..messages import DictionaryChanged, Failed
 from ..panes import sense_marks
 from ..panes.concordance import KEYWORD
-from ..panes.drafts import caption, pending
+from ..panes.drafts import pending, remarks
 from ..processes import tasks
 from ..processes.threads import off_thread
 from ..user_keys import key_name
@@ -40,6 +40,7 @@ from ..widgets.text import MUTED, counted, joined, literal, typed
 from ..workspace import Workspace
 
 _FOLDED_LINES = 4
+_LEGEND = literal("▸ ", "$success") + literal("marks the lines that become examples.", MUTED)
 _Place = tuple[Group, int | None]
 """A group, and one of its lines unless the cursor is on its heading."""
 
@@ -72,6 +73,9 @@ class _GroupForm(WordingForm[Wording]):
             verb="keep",
         )
 
+    def draft_on_show(self) -> StoredDraft | None:
+        return self.draft or self._first_draft
+
     def on_text_area_changed(self) -> None:
         if self.is_active and (text := typed(self.prose.text)):
             self._keep_typing((self.draft or self._first_draft, text))
@@ -97,7 +101,7 @@ class SenseGroupsScreen(Dialog[DictionaryChanged]):
         self.workspace = workspace
         self.grouping = grouping
         self.list = Blocks[_Place]()
-        self.message = Static(classes="message")
+        self.message = Static(_LEGEND, classes="message")
         self._drafter = workspace.drafter
         self._has_work = recovered
         self._warned = False
@@ -173,21 +177,23 @@ class SenseGroupsScreen(Dialog[DictionaryChanged]):
                 counted(len(group.lines), "line"),
                 sense_marks.verdict(self.grouping.fit(group.lines)),
             ]
-            text = self._definition(group, wordings.get(group))
-            body = joined(text, literal(" · ".join(filter(None, about)), MUTED), by="  ")
-            headings[group] = Block[_Place](
-                (group, None), body, literal(f"{number} ", "bold $primary")
-            )
+            wording = wordings.get(group) if group.wanted else None
+            tail = literal(" · ".join(filter(None, about)), MUTED)
+            if wording:
+                draft, text = wording
+                # The warnings were about the model's wording.
+                shown = draft if text == draft.text else replace(draft, warnings=())
+                tail = joined(remarks(shown), tail, by="  ")
+            lead = literal(f"{number} ", "bold $primary")
+            body = self._definition(group, wording)
+            headings[group] = Block[_Place]((group, None), body, lead, tail)
         return headings
 
     def _definition(self, group: Group, wording: Wording | None) -> Content:
         if not group.wanted:
             return literal(f"skipped; {key_name('groups.skip')} drafts it", f"italic {MUTED}")
         if wording:
-            draft, text = wording
-            # The warnings were about the model's wording.
-            shown = draft if text == draft.text else replace(draft, text=text, warnings=())
-            return caption(shown, "bold")
+            return literal(wording[1], "bold")
         if self._request(group) in self._drafter.results:
             return literal(
                 "No draft passed the checks. Move a line, or skip the group.", "$warning"
@@ -199,7 +205,8 @@ class SenseGroupsScreen(Dialog[DictionaryChanged]):
         start, end = usage.span
         width = (self.list.size.width or 70) - 5
         side = width // 2 - 4
-        left = literal(usage.context[max(0, start - side) : start])
+        before = usage.context[:start]
+        left = literal(before if len(before) <= side else "…" + before[start - side + 1 :])
         body = left.pad_left(max(0, side - left.cell_length)) + literal(usage.form, KEYWORD)
         body = (body + literal(usage.context[end : end + width])).truncate(width, ellipsis=True)
         return Block((group, at), body, literal("  ▸ " if is_example else "    ", "$success"))
@@ -220,7 +227,7 @@ class SenseGroupsScreen(Dialog[DictionaryChanged]):
         self.list.show(blocks, places.index((at, None)) if at else self.list.cursor)
 
     def _say(self, text: str, style: str = "$warning") -> None:
-        self.message.update(literal(text, style))
+        self.message.update(literal(text, style) or _LEGEND)
 
     # Keys
 
@@ -232,7 +239,9 @@ class SenseGroupsScreen(Dialog[DictionaryChanged]):
     def _others(self, group: Group) -> list[Block[Group]]:
         headings = self._headings().items()
         return [
-            Block(each, shown.body, shown.lead) for each, shown in headings if each is not group
+            Block(each, shown.body, shown.lead, shown.tail)
+            for each, shown in headings
+            if each is not group
         ]
 
     def action_unfold(self) -> None:

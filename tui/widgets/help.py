@@ -22,12 +22,16 @@ def _keys(bindings: Sequence[Binding]) -> Content:
 
 def help_notice() -> Notice:
     """Every command that has a key."""
-    introduction = (
-        "Pick a line with the arrows, and a word in it, or click. Drafts arrive below: "
-        f"{key_name('corpus.accept')} accepts the marked one, and {key_name('corpus.edit')} edits "
-        f"it first. Every change is saved at once, and {key_name('main.undo')} undoes it."
+    introduction = Content.assemble(
+        "Pick a line with the arrows, and a word in it, or click. Drafts arrive below: ",
+        (key_name("corpus.accept"), KEY),
+        " accepts the marked one, and ",
+        (key_name("corpus.edit"), KEY),
+        " edits it first. Every change is saved at once, and ",
+        (key_name("main.undo"), KEY),
+        " undoes it.",
     )
-    lines = [Content(introduction)]
+    lines = [introduction]
     for heading, table in SECTIONS.items():
         lines.append(Content.assemble("\n", (heading, "bold $primary")))
         for title, alike in groupby(table, lambda binding: binding.tooltip):

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
+from textual import work
 from textual.widget import Widget
 
 from ..flows import Cancelled, ask
@@ -17,6 +18,8 @@ from .text import literal
 Report = Callable[[str], None]
 """Takes a line of progress. Once the user has cancelled, it raises, which ends the work."""
 
+UNSEEN_SECONDS = 0.1
+"""Work that ends within so long shows no dialog. Until then, later keys wait their turn."""
 _REFRESH_SECONDS = 0.1
 
 
@@ -51,8 +54,9 @@ class JobDialog(Dialog[bool]):
         return hint("dialog.cancel", "cancel")
 
     def on_mount(self) -> None:
-        self.run_worker(self._follow)
+        self._follow()
 
+    @work
     async def _follow(self) -> None:
         while not self._outcome.done():
             await asyncio.wait([self._outcome], timeout=_REFRESH_SECONDS)
@@ -80,7 +84,7 @@ async def _run[T](
     progress = _Progress()
     outcome = asyncio.ensure_future(start(progress.report))
     try:
-        await asyncio.wait([outcome], timeout=unseen_for)
+        await asyncio.wait([outcome], timeout=max(unseen_for, UNSEEN_SECONDS))
         if not outcome.done():
             await ask(JobDialog(heading, outcome, progress, writes=writes))
         return outcome.result()
@@ -89,11 +93,11 @@ async def _run[T](
 
 
 async def in_thread[T](
-    heading: str, work: Callable[[Report], T], *, writes: bool = False, unseen_for: float = 0.1
+    heading: str, work: Callable[[Report], T], *, writes: bool = False, unseen_for: float = 0
 ) -> T:
     """Do `work` on a thread. If it `writes`, the user always learns whether it took effect.
 
-    The dialog appears only after `unseen_for` seconds; until then, later keys wait their turn.
+    `unseen_for` holds the dialog back for more seconds than is usual.
     """
     return await _run(
         heading, lambda report: off_thread(work, report), writes=writes, unseen_for=unseen_for
@@ -110,4 +114,4 @@ async def in_child[T](heading: str, child: ChildProcess, task: Callable[[Session
 
         return child.run(task, hear)
 
-    return await _run(heading, start, writes=False, unseen_for=0.1)
+    return await _run(heading, start, writes=False, unseen_for=0)

@@ -14,7 +14,7 @@ from textual.style import Style
 from textual.widgets import Static
 
 from ..user_keys import BINDINGS, is_character, keys_of, shown
-from .text import KEY, MUTED, joined, spread
+from .text import KEY, MUTED, joined, literal, spread
 
 
 class Hint(NamedTuple):
@@ -80,10 +80,12 @@ class Bar(Static):
 
 
 class KeyBar(Bar):
-    """Hints that can be clicked."""
+    """Hints that can be clicked, after a few words of `lead`."""
 
-    def __init__(self, hints: Iterable[Hint] = (), *, id: str | None = None) -> None:
-        super().__init__(_line(hints), id=id)
+    def __init__(
+        self, hints: Iterable[Hint] = (), *, lead: str = "", id: str | None = None
+    ) -> None:
+        super().__init__(joined(literal(lead, "$secondary"), _line(hints), by="  "), id=id)
 
     def show_hints(self, left: Iterable[Hint], right: Iterable[Hint], width: int) -> None:
         """All of `right`, and as many of `left` as fit."""

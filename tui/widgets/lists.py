@@ -110,6 +110,8 @@ class Block[T]:
     body: Content
     lead: Content = Content()  # noqa: RUF009 (immutable)
     """A number or a mark, under which the body's later lines are indented."""
+    tail: Content = Content()  # noqa: RUF009 (immutable)
+    """A source or other remarks. They follow the body, on a line of their own if need be."""
 
 
 class Blocks[T](CursorList):
@@ -146,7 +148,14 @@ class Blocks[T](CursorList):
         indent = block.lead.cell_length
         room = max(width - indent, 8)
         fits = block.body.cell_length <= room and "\n" not in block.body.plain
-        first, *rest = [block.body] if fits else block.body.wrap(room)
+        lines = [block.body] if fits else block.body.wrap(room)
+        if block.tail:
+            together = lines[-1].rstrip() + "  " + block.tail
+            if together.cell_length <= room:
+                lines[-1] = together
+            else:
+                lines += block.tail.wrap(room)
+        first, *rest = lines
         return [block.lead + first, *(line.pad_left(indent) for line in rest)]
 
     def line(self, y: int) -> Content:
