@@ -93,6 +93,7 @@ def export_file(
                 advance=advance,
                 deleted=dictionary.deleted_entries(writer.name),
                 other_sources=other_sources,
+                replaces=path if replaced else None,
             )
             writer.write(job)
         record = _record(dictionary, writer, path, raw, home)
@@ -170,7 +171,7 @@ def _version_of(path: Path) -> tuple[int, int] | None:
 
 
 def _credits(entries: Sequence[Entry]) -> list[str]:
-    """Most formats have no place for a reference's name, which its licence may ask for."""
+    """A reference's licence may ask whoever publishes the file to name it."""
     owed = Counter(
         sense.provenance.credit
         for entry in entries

@@ -202,6 +202,8 @@ class Writing:
     it was imported from this format, or else as it was when a file of this format last had it."""
     other_sources: Sequence[Source] = ()
     """The imported files of other formats."""
+    replaces: Path | None = None
+    """The file that the export will replace, if there is one."""
 
     def is_untouched(self, entry: Entry) -> bool:
         """Whether the entry is as it was imported, so that its record can be written as it is."""

@@ -1,3 +1,4 @@
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from lexiplug.dictionary import Dictionary, Entry, StorageError
 from lexiplug.dictionary.storage import database
 from lexiplug.dictionary.storage.location import models_folder, sqlite_uri
 from lexiplug.errors import InputError
+from lexiplug.exchange import export_file
 
 
 def run_sql(path, script):
@@ -116,6 +118,36 @@ def test_the_main_file_alone_holds_every_confirmed_change(d, tmp_path):
 def test_kills_lose_no_confirmed_change():
     script = Path(__file__).parents[2] / "benchmarks" / "dictionary_kills.py"
     assert "| Confirmed changes lost | 0 |" in python(script, "--kills", 5)
+
+
+KILLED_WHILE_WRITING = """
+import os, signal, sys
+from pathlib import Path
+from lexiplug.dictionary import Dictionary
+from lexiplug.exchange import export_file
+
+with Dictionary.open(sys.argv[1]) as dictionary:
+    os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL)  # written, but not yet in place
+    target = Path(sys.argv[2])
+    if target.suffix == ".db":
+        dictionary.backup(target)
+    else:
+        export_file(dictionary, target, overwrite=True)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a kill leaves a folder behind")
+@pytest.mark.parametrize("name", ["words.csv", "copy.db"])
+def test_a_killed_export_or_backup_leaves_its_folder_as_it_was(d, tmp_path, name):
+    older = tmp_path / "out" / "words.csv"
+    older.parent.mkdir()
+    export_file(d, older)
+    d.save(Entry("word"))
+    before = folder_of(older)
+    arguments = [sys.executable, "-c", KILLED_WHILE_WRITING, d.path, older.with_name(name)]
+    assert subprocess.run(arguments).returncode == -signal.SIGKILL
+    assert folder_of(older) == before
+    assert export_file(d, older, overwrite=True).entries == 1
 
 
 def test_a_share_gets_a_uri_that_sqlite_takes(path):

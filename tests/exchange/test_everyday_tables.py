@@ -10,6 +10,7 @@ from datetime import datetime
 import openpyxl
 import pytest
 from exchange.support import content, define, entry_of
+from openpyxl.chart import BarChart
 
 from lexiplug.dictionary import Entry, Example, Provenance, Sense, editing
 from lexiplug.errors import InputError
@@ -290,6 +291,19 @@ def test_cells_are_read_as_they_were_typed_or_are_named(dictionary, load):
     assert headwords == ["TRUE", "-ness", "=ko", "7", "2001-09-11"]
     assert "lines 7, 8: a cell has an error" in report.warnings[0]
     assert "line 6: the spreadsheet has made a date" in report.warnings[1]
+
+
+def test_a_workbook_with_drawings_is_not_replaced(dictionary, load, tmp_path):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(A=[["Term", "Meaning"], ["ash", "a tree"]])))
+    book.active.add_chart(BarChart())
+    book.save(data := io.BytesIO())
+    load("a.xlsx", data.getvalue())
+    define(dictionary, "ash", 0, "dust")
+    with pytest.raises(InputError, match=r"charts.*another name"):
+        export_file(dictionary, tmp_path / "a.xlsx", overwrite=True)
+    assert (tmp_path / "a.xlsx").read_bytes() == data.getvalue()
+    assert "charts" in export_file(dictionary, tmp_path / "b.xlsx").warnings[0]
+    assert cells(tmp_path / "b.xlsx")["A"][1] == ["ash", "dust"]
 
 
 def test_a_formula_keeps_its_result_through_an_export(dictionary, load, export, reread):

@@ -19,7 +19,9 @@ from lexiplug.dictionary import Entry, Example, Sense, editing
 from lexiplug.errors import InputError
 from lexiplug.exchange import RemovalRefused, export_file, import_file
 
-FORMATS = ("lift", "tei", "dmlex-json", "nvh", "sfm", "csv", "xlsx", "jsonl")
+FORMATS = ("lift", "tei", "dmlex-xml", "dmlex-json", "nvh", "lexonomy-xml", "sfm")
+FORMATS += ("csv", "tsv", "xlsx", "jsonl")
+HEADERS = ("Term,Definition,Example\n", "Word,Meaning,Sentence\n")
 WORDS = ("ash", "elm", "oak", "yew")
 WORDING = re.compile(r"\bw\d+[a-z]{8}\b")
 SEEDS = int(os.environ.get("LEXIPLUG_TEST_SEEDS", 6))
@@ -90,7 +92,7 @@ class World:
             (word, self.wording(), self.wording()) for word in words or [self.rng.choice(WORDS)]
         ]
         path = self.folder / f"another{next(self.numbers)}.csv"
-        path.write_text("Term,Definition,Example\n" + "".join(",".join(row) + "\n" for row in rows))
+        path.write_text(self.rng.choice(HEADERS) + "".join(",".join(row) + "\n" for row in rows))
         self.files.append(File(path, "csv"))
         assert import_file(self.dictionary, path).conflicts == []
         self.expected |= {text for _, *texts in rows for text in texts}
@@ -109,6 +111,9 @@ class World:
             return
         export_file(self.dictionary, file.path, format=file.format, overwrite=True)
         assert set(WORDING.findall(text_of(file.path))) == self.expected
+        if file.format == "csv":
+            rows = map(WORDING.findall, text_of(file.path).splitlines())
+            assert all(len(row) == len(set(row)) for row in rows), "a wording has two columns"
 
     def edit_outside(self):
         file = self.rng.choice(self.files)

@@ -25,6 +25,9 @@ from ..tables.patch import SPELLING, Placed, Row
 from ..tables.workbook_patch import WorkbookPatcher, safe_cell
 from ..types import Reading, Writing
 
+_DRAWINGS = b"xl/drawings/drawing"
+"""In a workbook's bytes, how the names of its parts with charts, shapes and images begin."""
+
 
 def _as_text(cell: Any) -> str:
     return "" if cell is None else str(cell)
@@ -341,10 +344,8 @@ class Workbook(_Grid):
         if is_intact:
             job.out.write(original)
             return
-        if b"xl/drawings/drawing" in original:
-            job.report.warnings.append(
-                "the workbook's charts, shapes and images may not all survive"
-            )
+        if _DRAWINGS in original:
+            _spare_drawings(job, original)
         patcher = WorkbookPatcher(original, frame)
         patcher.patch(rows, lambda row: self.cells(row, columns))
         patcher.save(job.out)
@@ -361,6 +362,16 @@ class Workbook(_Grid):
             cells = self.cells(row, frame.settings["columns"])
             sheet.append([safe_cell(sheet, cells.get(name)) for name in names])
         workbook.save(job.out)
+
+
+def _spare_drawings(job: Writing, original: bytes) -> None:
+    """openpyxl writes only some charts and images again, so the file that has them all stays."""
+    if job.replaces and job.replaces.read_bytes() == original:
+        cause = "it has charts, shapes or images, which an export cannot keep"
+        raise InputError(job.replaces, f"{cause}; export to another name")
+    job.report.warnings.append(
+        "the imported workbook has charts, shapes or images, and this copy may lack some"
+    )
 
 
 CSV = Delimited("csv", ",", ".csv")
