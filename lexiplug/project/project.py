@@ -305,6 +305,8 @@ class Project:
         proposal = Proposal(tuple(self.planned([usage])))
         if match and self.db:
             (proposal,) = self.match(proposal.read)
+            if proposal.is_new_word:
+                self.note_unread(usage.lang)
         self.on_status("Drafting", None)
         (result,) = drafter.draft([request])
         return Suggestion.of(result, proposal)
@@ -377,9 +379,18 @@ class Project:
         groups = proposals.by_sense(lines, self.senses, match=self.senses.has_dictionary)
         return proposals.with_look_ups(groups, self.senses)
 
+    def note_unread(self, lang: str) -> None:
+        """Tell the user of any definitions that are too many to encode for a passing look-up."""
+        if unread := self.senses.unread(lang):
+            self.on_notice(
+                f"{unread:,} definitions are left out until `lexiplug lookup` has read them."
+            )
+
     def synonyms(self, usage: Usage, limit: int = 10) -> list[Synonym]:
         """Words that could stand for the headword in this sentence, the best first."""
-        return self.senses.synonyms(usage, limit)
+        found = self.senses.synonyms(usage, limit)
+        self.note_unread(usage.lang)
+        return found
 
     def lookup(self, meaning: str, limit: int = 10) -> list[LookedUp]:
         """The definitions nearest to a description, in the dictionary and those attached to it."""

@@ -190,10 +190,7 @@ class SuggestRun:
             found = proposals.only_new(found, self._limit, reader.senses)
         if any(each.is_new_word for each in found):
             found = proposals.with_look_ups(found, reader.senses)
-            if unread := reader.senses.unread(self.lang):
-                reader.on_notice(
-                    f"{unread:,} definitions are left out until `lexiplug lookup` has read them."
-                )
+            reader.note_unread(self.lang)
         reader.release_senses()  # frees its encoder before the model loads
         return found
 

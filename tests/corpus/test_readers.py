@@ -128,7 +128,7 @@ PAGE = (
             "The|DT|the heron|NN|heron stood|VBD|stand by|IN|by the|DT|the mill|NN|mill .|.|.\n"
             "It_PRP_it flew_VBD_fly away_RB_away ._._.",
         ),
-        ("posts.json", '[{"text": "The heron stood by the mill."},\n "It flew away."]'),
+        ("list.jsonl", '[{"text": "The heron stood by the mill."},\n "It flew away."]'),
         ("leipzig.txt", "1\tThe heron stood by the mill.\n2\tIt flew away.\n"),
         (
             "tagged.txt",

@@ -7,6 +7,7 @@ from lexiplug.corpus.readers.word_lists import read_word_list
     ("name", "content"),
     [
         ("w.txt", "# list\nrun\n\n give  up \n"),
+        ("w.txt", "```\nrun\ngive up\n```\n"),
         ("w.txt", "1. run\n2. give up\n"),
         ("w.txt", "1\trun\t120\n2\tgive up\t7\n"),
         ("w.csv", "Done;Headword\nx;run\n;give up\n"),

@@ -195,3 +195,11 @@ def test_every_new_sense_is_listed_before_one_repeats_and_no_line_is_lost(tmp_pa
         *_, last = groups = proposals.by_sense([*items, *items, plane], finder, match=False)
     assert [len(each.lines) for each in groups] == [8, 6]
     assert last.strays == (plane,)
+
+
+def test_definitions_that_are_left_out_are_counted(db, monkeypatch):
+    monkeypatch.setattr(finder_module, "QUICK_BACKLOG", 0)
+    notices = []
+    with lexiplug.Project(db, on_notice=notices.append) as project:
+        project.synonyms(BANKS[0])
+    assert len(notices) == 1 and "definitions are left out" in notices[0]

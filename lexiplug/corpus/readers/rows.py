@@ -77,12 +77,11 @@ def _json_rows(job: ReadJob) -> Iterator[NamedRow]:
 
 
 def _json_values(job: ReadJob) -> Iterator[tuple[int, Any]]:
-    """A value a line; or the items of a .json file's one list, numbered from 1."""
-    if extension(job.path) == ".json":
-        text = read_text(job.path, encoding=job.encoding)
-        if text.lstrip().startswith("["):
-            yield from enumerate(_parsed(job, text, 1), 1)
-            return
+    """A value a line; or, if the file is one list, its items numbered from 1."""
+    first = next((text for _, text in job.lines() if text.strip()), "")
+    if first.lstrip().startswith("["):
+        yield from enumerate(_parsed(job, read_text(job.path, encoding=job.encoding), 1), 1)
+        return
     for line, text in job.lines():
         if not text.strip():
             continue

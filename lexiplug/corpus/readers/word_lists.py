@@ -55,7 +55,7 @@ def read_word_list(
                 raise InputError(path, cause)
             column = min(columns, default=0)
         cells = (_LIST_MARK.sub("", clean(row[column])) for row in rows if column < len(row))
-        words += [cell for cell in cells if cell and not cell.startswith("#")]
+        words += [cell for cell in cells if cell and not cell.startswith(("#", "```"))]
     if not words:
         raise InputError(path, "the file lists no words")
     return words
