@@ -180,7 +180,7 @@ def open_rows(
 
     replaces = check_output(output, protect)
     stopped_by: BaseException | None = None
-    with atomic_write(output, overwrite=replaces) as file:
+    with atomic_write(output, permissions=_dictionary_permissions(), overwrite=replaces) as file:
         rows = writer(file, columns)
         try:
             with _finished(rows):
@@ -214,6 +214,13 @@ def check_output(output: Path, protect: Iterable[Path | None] = ()) -> bool:
 def say(text: str) -> None:
     """Tell the user something on standard error, apart from the results."""
     click.echo(printable(text), err=True)
+
+
+def _dictionary_permissions() -> int | None:
+    """Results are as private as the dictionary of --db, if there is one."""
+    context = click.get_current_context(silent=True)
+    db = context.params.get("db") if context else None
+    return permissions_of(db) if isinstance(db, Path) and db.is_file() else None
 
 
 def _paths_given(context: click.Context | None) -> Iterator[Path]:

@@ -51,3 +51,9 @@ def test_rows_before_an_error_are_kept_and_so_is_an_older_file(tmp_path, monkeyp
             raise LexiplugError("Stopped.")
     assert "first" in path.read_text()
     assert "second" in (tmp_path / "rows.unfinished-1.jsonl").read_text()
+
+
+def test_results_are_as_private_as_their_dictionary(cli, house):
+    (house / "house.db").chmod(0o600)
+    cli("corpus", "search", "bank", "--db", "house.db", "-o", "lines.csv")
+    assert (house / "lines.csv").stat().st_mode & 0o777 == 0o600
