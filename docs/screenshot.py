@@ -27,10 +27,18 @@ SIZE = (104, 31)
 
 async def drafts_arrive(app: LexiplugApp) -> None:
     """Wait for the selected line's drafts, and for the senses in the margin."""
-    await asyncio.sleep(1)
     assert app.main_screen
     pane = app.main_screen.corpus_pane
-    while pane.is_drafting or not (pane.matcher.fits or pane.matcher.failure):
+
+    def is_busy() -> bool:
+        if app.typed_ahead or not app.is_settled() or pane.lines.is_fetching or pane.is_drafting:
+            return True
+        line, matcher = pane.selection, pane.matcher
+        has_margin = pane.lines.margin_of and not matcher.failure
+        return bool(line and has_margin and line.usage not in matcher.fits)
+
+    await asyncio.sleep(0.2)  # The last key may not have left the queue yet.
+    while is_busy():
         await asyncio.sleep(0.2)
     if isinstance(app.drafter.state, Unavailable):
         raise SystemExit(app.drafter.state.text)
@@ -63,7 +71,9 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=Path(__file__).with_suffix(".svg"))
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
-        os.environ |= {"XDG_STATE_HOME": home, "LEXIPLUG_AUTHOR": "editor"}
+        # A new user's screen: no settings, and no Wiktionary, nor an address to fetch one from.
+        os.environ |= {f"XDG_{name}_HOME": home for name in ("CONFIG", "DATA", "STATE")}
+        os.environ |= {"LEXIPLUG_AUTHOR": "editor", "LEXIPLUG_WIKTIONARY_URL": "nowhere"}
         build_demo(demo := Path(home) / "demo.db", arguments.lang)
         svg = asyncio.run(picture(arguments, demo))
     # Rich links to a web font, which a README image may not fetch.
