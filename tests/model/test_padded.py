@@ -165,6 +165,15 @@ def test_graphs_outlive_a_batch_and_follow_the_adapter(folder, captures):
     assert answers(None, True) == answers(None, False)
 
 
+@pytest.mark.parametrize(("setting", "is_used"), [(None, False), ("0", False), ("1", True)])
+def test_graphs_are_used_only_if_chosen(folder, captures, monkeypatch, setting, is_used):
+    if setting:
+        monkeypatch.setenv("LEXIPLUG_CUDA_GRAPHS", setting)
+    search = Search(SearchSettings(4, 2), 1, Picky())
+    LlamaBatch(load(folder)).add(LlamaGeneration(PromptTokens((0,), [20, 21], [3]), search))
+    assert bool(captures) == is_used
+
+
 def test_padding_needs_no_capture_and_does_not_keep_the_decoder(folder):
     decoder = load(folder)
     assert_same(decode(decoder, None, True, padded=True), decode(decoder, None, True, padded=False))

@@ -31,7 +31,7 @@ def test_a_sound_device_passes_every_check_and_a_missed_speed_is_no_failure(cli,
     time_drafting = speed.time_drafting
 
     def two_and_a_half_times_as_fast(model, usages):
-        return replace(time_drafting(model, usages), default=1.0, generate=2.5)
+        return replace(time_drafting(model, usages), eager=1.0, generate=2.5)
 
     monkeypatch.setattr(speed, "time_drafting", two_and_a_half_times_as_fast)
     result = cli(*TINY, "--model=standard")

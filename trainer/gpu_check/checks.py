@@ -18,6 +18,8 @@ from lexiplug.drafting.local import LocalDrafter
 from lexiplug.errors import LexiplugError
 from lexiplug.model.backbones import OnStatus
 from lexiplug.model.config import PretrainedConfig
+from lexiplug.model.decoders.llama import cuda_graphs
+from lexiplug.model.decoders.llama.batch import LlamaBatch
 from lexiplug.model.hardware import memory_errors_explained
 from lexiplug.model.vcdm import PretrainedModel
 from lexiplug.selector.by_language import Selectors
@@ -40,6 +42,15 @@ class CheckResult(NamedTuple):
     result: str
     wanted: str
     verdict: str
+
+
+class _GraphDrafter(LocalDrafter):
+    """Drafts with graphs whether or not they are chosen, so that they can be tried first."""
+
+    model: PretrainedModel
+
+    def new_batch(self) -> LlamaBatch:
+        return LlamaBatch(self.model.decoder, self.model.adapter, padded=True)
 
 
 def check(
@@ -72,7 +83,7 @@ def check(
         yield run("graphs, to eager", partial(_agreement, agreement.graphs_against_eager, model))
         yield run("1 usage", partial(_speed, model, 1, _ONE_USAGE_TARGET))
         yield run(f"{bulk} usages", partial(_speed, model, bulk, _BULK_TARGET))
-        yield run("threads", partial(_threads, drafter))
+        yield run("threads", partial(_threads, _GraphDrafter(model, selectors=selectors)))
         del model, drafter  # training loads its own
         checkpoint = Path(folder) / "checkpoint"
         yield run("training", partial(_training, config, selectors, device, checkpoint))
@@ -123,18 +134,17 @@ def _memory(drafter: LocalDrafter, taken_before: int) -> CheckResult:
 
 def _speed(model: PretrainedModel, usages: int, target: int) -> CheckResult:
     took = speed.time_drafting(model, usages)
-    ratio = took.generate / took.default
+    ratio = took.generate / (took.graphs if cuda_graphs.are_chosen(model.device) else took.eager)
     result = (
-        f"{ratio:.1f}x: {took.default:.3f} s; "
-        f"eager {took.eager:.3f} s, generate {took.generate:.3f} s"
+        f"{ratio:.1f}x: eager {took.eager:.3f} s, "
+        f"graphs {took.graphs:.3f} s, generate {took.generate:.3f} s"
     )
     return CheckResult(result, f"{target}x generate", "ok" if ratio >= target else "slow")
 
 
-def _threads(drafter: LocalDrafter) -> CheckResult:
+def _threads(drafter: _GraphDrafter) -> CheckResult:
     """As in the server: one thread captures graphs and drafts while another uses the device."""
     model = drafter.model
-    assert isinstance(model, PretrainedModel)
     expected = _streamed_texts(drafter)
     model.decoder = replace(model.decoder)  # this copy has no graphs yet
     with ThreadPoolExecutor(1) as pool:

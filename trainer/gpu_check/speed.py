@@ -41,9 +41,9 @@ class Endless:
 class Timings:
     """Seconds for equally many tokens. Only lexiplug's two run the encoder and the adapter."""
 
-    default: float
-    """As lexiplug drafts on this device: on CUDA, with graphs."""
     eager: float
+    graphs: float
+    """Off CUDA, the same padded passes without the replay."""
     generate: float
 
 
@@ -58,13 +58,12 @@ def time_drafting(model: PretrainedModel, usages: int) -> Timings:
         model.decoder_folder, dtype=float_type(model.device), local_files_only=True
     )
     peer.to(model.device)
-    default, our_tokens = _best(lambda: _draft(model, model.new_batch(), requests))
-    eager_batch = LlamaBatch(model.decoder, model.adapter, padded=False)
-    eager, _ = _best(lambda: _draft(model, eager_batch, requests))
+    eager, our_tokens = _best(lambda: _draft(model, requests, padded=False))
+    graphs, _ = _best(lambda: _draft(model, requests, padded=True))
     generate, their_tokens = _best(lambda: _generate(peer, generations, model.device))
     if our_tokens != their_tokens:
         raise ModelError(f"{our_tokens} tokens were decoded, against {their_tokens}.")
-    return Timings(default, eager, generate)
+    return Timings(eager, graphs, generate)
 
 
 def _best(decode: Callable[[], int]) -> tuple[float, int]:
@@ -78,7 +77,8 @@ def _best(decode: Callable[[], int]) -> tuple[float, int]:
     return min(times), tokens
 
 
-def _draft(model: PretrainedModel, batch: LlamaBatch, requests: list[SearchRequest]) -> int:
+def _draft(model: PretrainedModel, requests: list[SearchRequest], *, padded: bool) -> int:
+    batch = LlamaBatch(model.decoder, model.adapter, padded=padded)
     generations = [model.new_generation(request) for request in requests]
     for generation in generations:
         # With no forced token and no end token, every beam is busy at every step.

@@ -23,9 +23,9 @@ from lexiplug.selector.config import SELECTOR
 
 from ..evaluation.measures import Scorer
 from ..selector.run import retrain_selector
-from ..training.card import retrained_model_card
 from ..training.checkpoint import CHECKPOINT, read_position
 from ..training.loop import StepReport, start_training
+from .card import retrained_model_card
 from .comparison import Comparison, compare
 from .comparison_page import comparison_page
 from .plan import RetrainOptions, RetrainPlan, make_plan

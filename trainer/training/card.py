@@ -3,19 +3,16 @@
 from pathlib import Path
 
 from lexiplug.model.config import SELECTOR_ENCODER, ModelConfig, PaperConfig
-from lexiplug.model.folder import CARD
 from lexiplug.model.memorised import MEMORISED
 
 from ..data.rows import Row
 from ..recipe import Recipe
-from ..retrain.comparison import Comparison
-from ..retrain.plan import RetrainPlan
-from .checkpoint import Position
 from .loop import Trainer
 from .objectives.base import Validation
 
 
-def _heading(model: ModelConfig) -> list[str]:
+def card_heading(model: ModelConfig) -> list[str]:
+    """The lines that open every card: the model's name, and a table of its parts."""
     parts = {
         "Encoders": "The sense selector of each language"
         if model.encoder == SELECTOR_ENCODER
@@ -41,41 +38,6 @@ def _heading(model: ModelConfig) -> list[str]:
     ]
 
 
-def retrained_model_card(plan: RetrainPlan, at: Position, comparison: Comparison) -> str:
-    """A retrained model's card. It quotes no entry, so anyone may be shown it."""
-    head, *figures = (f"| {' | '.join(cells)} |" for cells in comparison.table)
-    lines = [
-        *_heading(plan.config),
-        *(["", plan.encoder_note] if plan.encoder_note else []),
-        "",
-        "**This model can recite the dictionary that it learned from.** Give it only to people who",
-        "may read that dictionary.",
-        "",
-        "## Training",
-        "",
-        *plan.rows.summary(),
-        f"It saw {at.rows_seen:,} rows in {at.step} steps and {at.seconds / 60:.0f} minutes.",
-        "",
-        head,
-        "|---|--:|--:|--:|",
-        *figures,
-    ]
-    if plan.start:
-        card = plan.start / CARD
-        earlier = card.read_text("utf-8").splitlines() if card.is_file() else []
-        lines += [
-            "",
-            "## Licence",
-            "",
-            f"It goes on from the weights of `{plan.start.name}`, whose card follows. lexiplug's",
-            "starters are under CC BY-SA 4.0, which sets no condition on private use. If you",
-            "publish a model that descends from one, keep its credits and use the same licence.",
-            "",
-            *("##" + line if line.startswith("#") else line for line in earlier),
-        ]
-    return "\n".join(lines) + "\n"
-
-
 def model_card(
     recipe: Recipe,
     trainer: Trainer,
@@ -88,7 +50,7 @@ def model_card(
     model = recipe.model
     at = trainer.position
     lines = [
-        *_heading(model),
+        *card_heading(model),
         *(
             [f"| Started from | `{start_from.name}`, whose licence applies too |"]
             if start_from

@@ -2,14 +2,17 @@
 
 import math
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
 
-from ..decoders.llama.cache import ForwardInput
-from ..decoders.llama.config import LlamaConfig
 from .compiler import FEW_ROWS, Kernel
 from .simd import F32, Array, Code, Value, Variable
+
+if TYPE_CHECKING:
+    from ..decoders.llama.cache import ForwardInput
+    from ..decoders.llama.config import LlamaConfig
 
 _LANES = 16
 _HIDDEN = -1e30

@@ -8,9 +8,9 @@ from torch import Tensor
 
 from ...prompts import PromptTokens
 from ...search import Search
+from . import cuda_graphs
 from .adapter import Adapter
 from .cache import ForwardInput
-from .cuda_graphs import can_capture
 from .padded import PaddedWorkspace
 from .transformer import Transformer
 from .workspace import Workspace
@@ -47,8 +47,8 @@ class LlamaGeneration:
 class LlamaBatch:
     """Continuous batching: each generation has one row of a shared key-value cache.
 
-    `padded` pads every pass to a fixed shape. By default that is done where passes are replayed as
-    CUDA graphs.
+    `padded` pads every pass to a fixed shape, which CUDA replays as a graph. By default that is
+    done only if the user has chosen graphs.
     """
 
     def __init__(
@@ -56,7 +56,7 @@ class LlamaBatch:
     ) -> None:
         self._decoder = decoder
         self._adapter = adapter
-        self._padded = can_capture(decoder.device) if padded is None else padded
+        self._padded = cuda_graphs.are_chosen(decoder.device) if padded is None else padded
         self._rows: dict[LlamaGeneration, int] = {}
         self._workspace = Workspace()
 

@@ -21,8 +21,13 @@ _lock = threading.Lock()
 
 
 def can_capture(device: torch.device) -> bool:
-    """Whether passes on `device` are replayed as graphs. `LEXIPLUG_CUDA_GRAPHS=0` forbids it."""
-    return device.type == "cuda" and os.environ.get("LEXIPLUG_CUDA_GRAPHS") != "0"
+    """Whether passes on `device` can be replayed as graphs."""
+    return device.type == "cuda"
+
+
+def are_chosen(device: torch.device) -> bool:
+    """Whether drafting uses graphs. No GPU has run them, so they need `LEXIPLUG_CUDA_GRAPHS=1`."""
+    return can_capture(device) and os.environ.get("LEXIPLUG_CUDA_GRAPHS") == "1"
 
 
 class _DeviceGraphs:
