@@ -23,7 +23,7 @@ This page is made from `--help` by `make docs`; do not edit it. `lexiplug` alone
 
 def contexts() -> Iterator[click.Context]:
     """A context for each command and subcommand, leaving out those that other packages add."""
-    root = click.Context(main, info_name="lexiplug", terminal_width=_WIDTH)
+    root = click.Context(main, info_name="lexiplug", terminal_width=_WIDTH, **main.context_settings)
     for point in sorted(entry_points(group="lexiplug.commands")):
         if point.module.startswith("lexiplug."):
             command = point.load()

@@ -41,6 +41,7 @@ _SOURCES = {
         r"(?:some(?:one|body|thing)|a person|people|things) (?:who|that) (?:is|are) "
         + _ENGLISH_SUBJECT
         + r" (?=(?:is|are|has|have|do|does|can|cannot|will|\p{L}{3,}s) )",
+        r"an? " + _ENGLISH_SUBJECT + r" (?:person|thing) (?=(?:is|has|does|can|\p{L}{3,}s) )",
         r"you (?:can )?(?:use|say) " + _ENGLISH_SUBJECT + r" (?=(?:to|when) )",
     ),
     "fr": (

@@ -42,6 +42,7 @@ def test_circular(text, headword, lang, expected):
         ("To give up is to stop trying.", "give up", "en", "to stop trying."),
         ("A brave person is a person without fear.", "brave", "en", "a person without fear."),
         ("Someone who is brave faces danger.", "brave", "en", "faces danger."),
+        ("A brave person shows no fear.", "brave", "en", "shows no fear."),
         ("You use very to add force.", "very", "en", "to add force."),
         ("Quand on tangue, on se balance.", "tanguer", "fr", "on se balance."),
         ("Lorsqu’un bateau tangue, il se balance.", "tanguer", "fr", "il se balance."),
