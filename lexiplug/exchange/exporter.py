@@ -54,7 +54,7 @@ def export_file(
     path = Path(path)
     imported = dictionary.sources()
     writer = format_to_write(path, format, [source.format for source in imported])
-    check_target(dictionary, path, overwrite=overwrite)
+    check_target(dictionary, path, writer.name, overwrite=overwrite)
     replaced = _version_of(path)
     sources = [source for source in imported if source.format == writer.name]
     other_sources = [source for source in imported if source.format != writer.name]

@@ -147,6 +147,8 @@ class _Attempt:
         report.skipped["entries that were deleted here"] += done.deleted_here
         report.skipped = +report.skipped
         report.warnings += done.warnings
+        if done.edited_from and done.updated:
+            report.notes.append(f"Read as an edited copy of {done.edited_from}")
         if done.extended:
             report.warnings.append(
                 f"entries to which this file added senses beside their own: {done.extended:,}. "

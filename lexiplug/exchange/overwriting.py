@@ -18,8 +18,11 @@ _SQLITE = b"SQLite format 3\0"
 _MERGE_FIRST = "Import it first, which merges the two, and then export; or export to another name"
 
 
-def check_target(dictionary: Dictionary, path: Path, *, overwrite: bool) -> None:
-    """Raise `InputError` if `path` must not be replaced, or `FileExistsError` if one must ask."""
+def check_target(dictionary: Dictionary, path: Path, format: str, *, overwrite: bool) -> None:
+    """Raise `InputError` if an export in `format` must not replace `path`.
+
+    Raises `FileExistsError` if it may, but `overwrite` has not allowed it.
+    """
     if not path.parent.is_dir():
         raise InputError(path, "its folder does not exist")
     database = dictionary.path.resolve()
@@ -34,19 +37,20 @@ def check_target(dictionary: Dictionary, path: Path, *, overwrite: bool) -> None
     if not os.access(path, os.W_OK):  # replacing it would need only the folder's permission
         raise InputError(path, "this file is read-only; export to another name")
     if path.stat().st_size:
-        _check_content(dictionary, path)
+        _check_content(dictionary, path, format)
     if not overwrite:
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(path))
 
 
-def _check_content(dictionary: Dictionary, path: Path) -> None:
+def _check_content(dictionary: Dictionary, path: Path, format: str) -> None:
     digest = digest_of(path)
     with path.open("rb") as stream:
         if stream.read(len(_SQLITE)) == _SQLITE:
             raise InputError(path, "this is another dictionary or database; export to another name")
     records = dictionary.file_records()
     if same := next((record for record in records if record.digest == digest), None):
-        if not same.is_whole:
+        has_unread = same.direction == "import" and same.options.unread
+        if not same.is_whole or (has_unread and same.format != format):
             cause = "it holds fields that the import did not read and an export cannot write"
             raise InputError(path, f"{cause}; export to another name")
         return

@@ -64,7 +64,8 @@ def _detected(path: Path, version: tuple[int, ...]) -> str:
 
     found = chardet.detect(sample, prefer_superset=True, compat_names=False)["encoding"]
     if found is None or "\0" in sample.decode(found, "ignore"):
-        raise InputError(path, "this is not a text file; save it as UTF-8 text")
+        cause = "this is not a text file, or it holds a NUL character; save it as UTF-8 text"
+        raise InputError(path, cause)
     if legacy_name(found) and _is_mostly_utf8(sample):
         raise _undecodable(path, "utf-8")
     return codecs.lookup(found).name

@@ -63,6 +63,7 @@ def cells(path):
         f"Term;POS;Definition;Example\n{ROWS}{BOW}Number of terms;;2;\n",
         f"Term;POS;Definition;Example\n{ROWS.replace('ash;noun;g', 'a\xadsh\u200b;noun;g')}{BOW}",
         WIDE.replace("Definition", "Sense"),
+        f"Term;POS;Definition;Example\n{ROWS.replace('noun;g', 'Noun.;g')}{BOW}",
         f"```csv\nTerm;POS;Definition;Example\n---;---;---;---\n{ROWS}{BOW}```\n",
     ],
 )

@@ -343,6 +343,34 @@ def test_an_unknown_file_is_replaced_only_if_it_has_nothing_new(dictionary, load
         export_file(dictionary, write("b.csv", "Term,Definition\noak,a tree\n"), overwrite=True)
 
 
+def test_another_format_does_not_replace_a_file_with_unread_fields(dictionary, load, tmp_path):
+    load("a.csv", "Term,Definition,Desk\nash,a tree,Kim\n")
+    with pytest.raises(InputError, match="did not read"):
+        export_file(dictionary, tmp_path / "a.csv", format="tsv", overwrite=True)
+    assert "Kim" in (tmp_path / "a.csv").read_text()
+
+
+def test_a_second_workbook_with_unread_sheets_is_not_replaced(dictionary, tmp_path):
+    for word in ("ash", "elm"):
+        book = openpyxl.Workbook()
+        book.active.append(["Term", "Definition"])
+        book.active.append([word, "a tree"])
+        book.create_sheet("About").append([f"Notes on {word}"])
+        book.save(tmp_path / f"{word}.xlsx")
+        import_file(dictionary, tmp_path / f"{word}.xlsx")
+    with pytest.raises(InputError, match="sheets that the import did not read"):
+        export_file(dictionary, tmp_path / "ash.xlsx", overwrite=True)
+    export_file(dictionary, tmp_path / "elm.xlsx", overwrite=True)
+    assert "Notes on elm" in text_of(tmp_path / "elm.xlsx")
+
+
+def test_a_returned_export_under_a_new_name_says_what_it_was_taken_for(load, export):
+    load("trees.csv", TREES)
+    sent = export(".csv")
+    report = load("back.csv", sent.read_text().replace("a tall tree", "a very tall tree"))
+    assert report.notes == [f"Read as an edited copy of {sent.name}"]
+
+
 def test_an_export_never_replaces_another_database(dictionary, tmp_path):
     with closing(sqlite3.connect(tmp_path / "other.db")) as connection:
         connection.execute("CREATE TABLE precious (x)")

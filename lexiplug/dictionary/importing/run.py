@@ -42,6 +42,8 @@ class ImportReport:
     warnings: list[str] = field(default_factory=list)
     changes: list[tuple[str, str]] = field(default_factory=list)
     """("added" or "updated", headword)"""
+    edited_from: str = ""
+    """The name of the other file that this one was taken to be an edited copy of, if any."""
 
 
 @dataclass
@@ -199,6 +201,8 @@ class Import:
         )
         if self._lineage.state and self._lineage.is_version:
             matcher.match_renamed(self._lineage.state.entries)
+            if self._lineage.state.path != path:
+                self.report.edited_from = PurePath(self._lineage.state.path).name
         return matcher.ids
 
     def _states(self) -> list[FileState]:

@@ -23,7 +23,7 @@ from ..tables.header_row import find_header, glossary_columns, unique_names, wid
 from ..tables.headings import find_columns
 from ..tables.patch import SPELLING, Placed, Row
 from ..tables.workbook_patch import WorkbookPatcher, safe_cell
-from ..types import Reading, Writing
+from ..types import Reading, Writing, stored_name
 
 _DRAWINGS = b"xl/drawings/drawing"
 """In a workbook's bytes, how the names of its parts with charts, shapes and images begin."""
@@ -336,6 +336,7 @@ class Workbook(_Grid):
         if not job.sources:
             self._save_new(job, frame, [row for _, row in rows])
             return
+        _spare_other_workbooks(job)
         original = base64.b64decode(frame.settings["workbook"])
         is_intact = len(rows) == len(frame.slots) and all(
             slot is not None and slot == row.slot and self.cells(row, columns) == row.cells
@@ -362,6 +363,17 @@ class Workbook(_Grid):
             cells = self.cells(row, frame.settings["columns"])
             sheet.append([safe_cell(sheet, cells.get(name)) for name in names])
         workbook.save(job.out)
+
+
+def _spare_other_workbooks(job: Writing) -> None:
+    """Only the first imported workbook is written again, so the others' unread sheets would go."""
+    if not job.replaces:
+        return
+    for source in job.sources[1:]:
+        has_sheets = any("sheet " in name for name in Frame.loads(source.header).unread)
+        if has_sheets and source.name == stored_name(job.replaces):
+            cause = "it has sheets that the import did not read and this export cannot write"
+            raise InputError(job.replaces, f"{cause}; export to another name")
 
 
 def _spare_drawings(job: Writing, original: bytes) -> None:

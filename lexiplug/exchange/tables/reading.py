@@ -60,7 +60,7 @@ class Gatherer:
         # A row copied to start a new entry still has the old id, so the headword counts too.
         key = (
             clean(own["headword"]),
-            entry_id or (own.get("homograph"), search_key(own.get("pos", ""))),
+            entry_id or (own.get("homograph"), search_key(own.get("pos", "")).rstrip(".")),
         )
         if entry := self._entries.get(key):
             entry.values = own | entry.values
