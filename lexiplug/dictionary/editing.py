@@ -1,5 +1,6 @@
 """Changes to an entry's senses. Each returns a new entry, for `Dictionary.save` to store."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
@@ -134,6 +135,24 @@ def remove_example(entry: Entry, sense_id: str, index: int) -> Entry:
     if not 0 <= index < len(examples):
         raise EditError("The sense no longer has that example.")
     return update_sense(entry, sense_id, examples=examples[:index] + examples[index + 1 :])
+
+
+def replace_example(entry: Entry, sense_id: str, index: int, example: Example) -> Entry:
+    """Put `example` in place of the one at this index. The old one's marked word stays marked."""
+    examples = list(find_sense(entry, sense_id).examples)
+    if not 0 <= index < len(examples):
+        raise EditError("The sense no longer has that example.")
+    examples[index] = replace(example, span=_moved_span(examples[index], example.text))
+    return update_sense(entry, sense_id, examples=tuple(examples))
+
+
+def _moved_span(old: Example, text: str) -> tuple[int, int] | None:
+    """Where the marked word is after an edit; unmarked unless that is certain."""
+    if text == old.text or not old.span:
+        return old.span
+    form = old.text[slice(*old.span)]
+    matches = list(re.finditer(rf"(?<!\w){re.escape(form)}(?!\w)", text))
+    return matches[0].span() if len(matches) == 1 else None
 
 
 def merge_entries(keep: Entry, other: Entry) -> Entry:

@@ -3,14 +3,14 @@
 import hashlib
 import json
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, distinct, func, select
 
 from ..language.folding import nfc
-from ..language.pos import OPEN_CLASSES, plain_pos
+from ..language.pos import OPEN_CLASSES, PARTS_OF_SPEECH, plain_pos, pos_name
 from . import editing
 from .errors import EditError
 from .history import Transaction
@@ -23,6 +23,7 @@ from .writing import store
 
 _table = schema.draft
 _PENDING = _table.c.state == "pending"
+_ENTRIES_SAMPLED = 2000
 
 
 def save_drafts(work: Transaction, drafts: Iterable[StoredDraft]) -> int:
@@ -73,12 +74,13 @@ def previews(connection: Connection, order: EntryOrder) -> Iterator[tuple[Entry,
     """Every entry and its baseline, with each usage's best waiting draft put in as unreviewed."""
     waiting: dict[str, list[StoredDraft]] = defaultdict(list)
     homeless: dict[tuple[str, str], Entry] = {}
+    spellings = _pos_spellings(connection)
     for best, *_ in _by_usage(_find(connection, _PENDING)):
         if home := _home(connection, best):
             waiting[home.id].append(best)
         else:
             key = (nfc(best.headword), best.pos)
-            homeless[key] = _previewed(homeless.get(key) or _new_entry(best), [best])
+            homeless[key] = _previewed(homeless.get(key) or _new_entry(best, spellings), [best])
     for entry, baseline in stream(connection, order):
         yield _previewed(entry, waiting.get(entry.id, [])), baseline
     for entry in homeless.values():
@@ -104,7 +106,8 @@ def accept(
         outcome="edited" if edited else "accepted",
         original=draft.text if edited else "",
     )
-    entry = entry or _home(work.connection, draft, sense_id, prefer_id) or _new_entry(draft)
+    entry = entry or _home(work.connection, draft, sense_id, prefer_id)
+    entry = entry or _new_entry(draft, _pos_spellings(work.connection))
     entry, sense_id = _placed(entry, draft, text, provenance, sense_id)
     entry = store(work, replace(entry, status="drafted") if entry.status == "new" else entry)
     rivals = _table.c.usage == _usage_key(draft)
@@ -185,13 +188,31 @@ def _home(
         return owners[0]
     namesakes = find_spelt(connection, draft.headword, exact=True)
     same = [entry for entry in namesakes if plain_pos(entry.pos) == plain_pos(draft.pos)]
-    # The model knows four parts of speech, so it cannot contradict an entry that has another.
-    possible = [e for e in namesakes if not draft.pos or plain_pos(e.pos) not in OPEN_CLASSES]
+    # An open class may be a mere guess, so it does not contradict an entry of a closed one.
+    contradicted = OPEN_CLASSES if plain_pos(draft.pos) in OPEN_CLASSES else PARTS_OF_SPEECH
+    possible = [e for e in namesakes if not draft.pos or plain_pos(e.pos) not in contradicted]
     return min(same + possible, key=lambda entry: entry.id != prefer_id, default=None)
 
 
-def _new_entry(draft: StoredDraft) -> Entry:
-    return Entry(nfc(draft.headword), draft.pos, status="drafted")
+def _new_entry(draft: StoredDraft, pos_spellings: dict[str, str]) -> Entry:
+    return Entry(nfc(draft.headword), pos_spellings.get(draft.pos, draft.pos), status="drafted")
+
+
+def _pos_spellings(connection: Connection) -> dict[str, str]:
+    """By part of speech, how this dictionary writes it: "n." or "nom" for a noun."""
+    spellings = {}
+    if rows.read_settings(connection).language == "fr":
+        spellings = {pos: pos_name(pos, "fr") for pos in PARTS_OF_SPEECH}
+    entry = schema.entry.c
+    sample = select(entry.pos).where(entry.sort_key.is_not(None)).limit(_ENTRIES_SAMPLED)
+    commonest_last = Counter(connection.scalars(sample)).most_common()[::-1]
+    for label, _ in commonest_last:
+        pos = plain_pos(label)
+        # Not "nm" or "transitive verb", which say more than a draft knows.
+        start = label.lower().rstrip(".")
+        if any(pos_name(pos, lang).startswith(start) for lang in ("en", "fr")):
+            spellings[pos] = label
+    return spellings
 
 
 def _provenance(draft: StoredDraft) -> Provenance:

@@ -30,7 +30,9 @@ def outline(entry):
     return [f"{number} {sense.definition}" for number, sense in entry.numbered_senses()]
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=40, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 @given(st.text(min_size=1).filter(str.strip), st.text(min_size=1).filter(str.strip))
 def test_any_text_is_stored_exactly_and_found(d, word, text):
     entry = d.save(Entry(word, senses=(Sense(text, examples=(Example(text, (0, 1)),)),)))

@@ -48,6 +48,36 @@ def test_a_draft_finds_its_entry_however_the_part_of_speech_is_spelt(d, pos):
     assert d.accept_draft(BEST)[0].id == noun.id
 
 
+@pytest.mark.parametrize(
+    ("lang", "others", "expected"),
+    [
+        ("en", [], "noun"),
+        ("en", ["Noun", "n.", "n.", "v."], "n."),
+        ("fr", [], "nom"),
+        ("fr", ["nm", "nom féminin"], "nom"),
+    ],
+)
+def test_a_new_entry_spells_its_part_of_speech_as_the_others_do(d, lang, others, expected):
+    d.save_settings(replace(d.settings, lang=lang))
+    d.save_all([Entry(f"word{n}", pos) for n, pos in enumerate(others)], "Add")
+    assert d.accept_draft(BEST)[0].pos == expected
+
+
+def test_a_preposition_does_not_go_into_a_conjunction(d):
+    conjunction = d.save(Entry("but", "conj."))
+    entry, _ = d.accept_draft(
+        StoredDraft("but", "except", Example("All but one."), "m", pos="preposition")
+    )
+    assert entry.id != conjunction.id
+
+
+@pytest.mark.parametrize(("text", "span"), [("On the bank.", (7, 11)), ("A bank, a bank.", None)])
+def test_an_edited_example_keeps_its_marked_word_if_that_is_certain(text, span):
+    entry = Entry("bank", senses=(Sense(examples=(LINE,)),))
+    edited = editing.replace_example(entry, entry.senses[0].id, 0, replace(LINE, text=text))
+    assert edited.senses[0].examples == (replace(LINE, text=text, span=span),)
+
+
 def test_accepting_twice_adds_one_sense(d, other):
     d.accept_draft(BEST)
     entry, sense = other.accept_draft(BEST)
