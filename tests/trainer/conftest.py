@@ -7,6 +7,12 @@ from lexiplug.cli.main import main
 WEIGHT_STORE = "lexiplug.model.decoders.llama.weight_store.user_cache_path"
 
 
+@pytest.fixture(autouse=True)
+def no_full_collections(monkeypatch):
+    """Freeing a toy model gains nothing, and means a walk over all that the tests have loaded."""
+    monkeypatch.setattr("gc.collect", lambda: 0)
+
+
 @pytest.fixture
 def toy_decoders(tmp_path_factory, monkeypatch):
     """Their converted weights stay out of the user's cache, and their babbling is cut short."""
@@ -33,4 +39,5 @@ def toy_selectors(tmp_path, monkeypatch):
     for lang in ("en", "fr"):
         write_selector(folder / lang, lang)
     monkeypatch.setattr("lexiplug.selector.config.STARTERS", folder)
+    monkeypatch.setattr("lexiplug.senses.cache.user_cache_path", lambda name: tmp_path / "cache")
     return folder

@@ -133,6 +133,7 @@ def test_the_beam_blocks_repeated_trigrams():
     assert [node.tokens for node in beam.finished] == [(7, 7, 7, 0)]
 
 
+@pytest.mark.usefixtures("toy_selectors")
 def test_a_dictionary_in_a_language_without_a_starter_gets_its_own_model(
     cli, tmp_path, monkeypatch
 ):

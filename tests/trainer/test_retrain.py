@@ -43,6 +43,7 @@ def models(cli, db):
     return {row["name"]: row["default"] for row in map(json.loads, listed)}
 
 
+@pytest.mark.usefixtures("toy_selectors")
 def test_a_better_model_becomes_the_default_and_can_be_rolled_back(cli, db, toy_model, tmp_path):
     db.chmod(0o600)
     run = cli("train", "--db", db, "--from", toy_model)
