@@ -14,11 +14,11 @@ from functools import partial
 from pathlib import Path
 
 from lexiplug.tui.app import LexiplugApp
+from lexiplug.tui.forms.sense_groups import SenseGroupsScreen
 from lexiplug.tui.messages import DictionaryOpened
 from lexiplug.tui.panes.corpus import CorpusPane
 from lexiplug.tui.preferences import Preferences
 from lexiplug.tui.processes.drafter import Unavailable
-from lexiplug.tui.screens.sense_groups import SenseGroupsScreen
 from textual.pilot import Pilot
 
 from lexiplug.cli.main import main as lexiplug

@@ -163,7 +163,7 @@ WORDING = [  # forms/wording.py: WordingForm
     bind("wording.rewrite", "ctrl+r", "Have the model rewrite a rough definition", "rewrite"),
 ]
 
-GROUPS = [  # screens/sense_groups.py: SenseGroupsScreen
+GROUPS = [  # forms/sense_groups.py: SenseGroupsScreen
     bind("groups.edit", "e", "Edit the group’s draft", "edit"),
     bind("groups.next_draft", "n", "Show the group’s next draft", "next"),
     bind("groups.merge", "m", "Merge the group with another", "merge"),
@@ -173,7 +173,7 @@ GROUPS = [  # screens/sense_groups.py: SenseGroupsScreen
     bind("groups.unfold", "space", "Show all the group’s lines"),
 ]
 
-SENSES = [  # screens/reference_senses.py: ReferenceSensesScreen
+SENSES = [  # forms/reference_senses.py: ReferenceSensesScreen
     *(
         bind(f"senses.draft_{n}", str(n), "Draft from that sense", "by number",
              action=f"draft_from({n})")

@@ -31,6 +31,14 @@ class Workspace:
         self.finder = finder
         self.matches = matches
         self.drafts = LineDrafts(self.dictionary, drafter, count)
+        self._notices: list[str] = []
+        project.on_notice = self._notices.append
+
+    def take_notices(self) -> list[str]:
+        """What the project has had to tell the user since the last call."""
+        notices = self._notices.copy()
+        self._notices.clear()
+        return notices
 
     @property
     def lang(self) -> str:

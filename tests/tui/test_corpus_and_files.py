@@ -173,7 +173,7 @@ async def test_an_export_does_not_replace_a_colleagues_work(launch, db, tmp_path
             columns = (tmp_path / "shared.csv").read_text("utf-8-sig").splitlines()[0].split(",")
             file.write(",".join("yew" if name == "headword" else "" for name in columns) + "\n")
         await user.press("escape", "E", *"shared.csv", "enter")
-        await user.sees("Import it")
+        await user.sees("it has changed since its last export")
         await user.press("escape", "E", *"demo.db", "tab", "right", "enter")
         await user.sees("Cannot use the file")
     assert "yew" in (tmp_path / "shared.csv").read_text("utf-8-sig")
@@ -190,6 +190,16 @@ async def test_the_worklist_leaves_out_a_word_whose_entry_is_spelt_another_way(l
         await user.press("W")
         await user.sees("2  loutre")
         assert "2  cœur" not in user.screen and "2  coeur" not in user.screen
+
+
+async def test_the_old_encoding_of_a_vocabulary_is_named(launch, db, stored, tmp_path):
+    (tmp_path / "words.txt").write_text("café\nrivière\n", encoding="cp1252")
+    async with launch(db) as user:
+        await user.command("House rules")
+        await user.press("tab", "tab", "tab", *"words.txt", "tab", *"cp1252", "enter")
+        await user.sees("esc close")
+        assert "1252" in user.screen
+    assert set(stored.settings.rules.vocabulary) == {"café", "rivière"}
 
 
 async def test_a_file_that_is_no_dictionary_is_refused_untouched(launch, tmp_path):

@@ -119,6 +119,12 @@ async def test_the_model_completes_first_words_and_provenance_says_who_wrote(lau
     ]
 
 
+async def test_a_completion_that_passes_the_edge_of_its_field_is_shown_whole(launch, db):
+    async with launch(db) as user:
+        await user.press("w", *"a long and rather steep slope beside a ")
+        await user.sees("→ a long and rather steep slope beside a first meaning of bank")
+
+
 async def test_a_rough_gloss_is_rewritten_and_undo_brings_it_back(launch, db, stored, fakes):
     async with launch(db, drafter=fakes.Unsure) as user:
         await on_the_cloud_line(user)
@@ -127,7 +133,8 @@ async def test_a_rough_gloss_is_rewritten_and_undo_brings_it_back(launch, db, st
         await user.sees("Type a rough definition first")
         for gloss, keys in (("heap", ()), ("pile", ("ctrl+z",))):
             await user.press(*gloss, "ctrl+r")
-            await user.sees(f"{gloss} as third meaning of bank  noun  ! a guess")
+            await user.sees(f"{gloss} as third meaning of bank")
+            assert user.screen.split("Rewrite “")[1].split("use it")[0].count("! a guess") == 3
             await user.press("escape", "ctrl+r", "down", "enter")
             await user.sees("Ctrl+Z brings back")
             await user.press(*keys, "enter")

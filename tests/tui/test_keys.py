@@ -7,13 +7,13 @@ import pytest
 from lexiplug.tui import keymap, user_keys
 from lexiplug.tui.app import LexiplugApp
 from lexiplug.tui.forms.base import Form
+from lexiplug.tui.forms.reference_senses import ReferenceSensesScreen
+from lexiplug.tui.forms.sense_groups import SenseGroupsScreen
 from lexiplug.tui.forms.wording import WordingForm
 from lexiplug.tui.panes.corpus import CorpusPane
 from lexiplug.tui.panes.entry import EntryPane
 from lexiplug.tui.panes.headwords import HeadwordsPane
 from lexiplug.tui.screens.main import MainScreen
-from lexiplug.tui.screens.reference_senses import ReferenceSensesScreen
-from lexiplug.tui.screens.sense_groups import SenseGroupsScreen
 from lexiplug.tui.screens.training import TrainingLog
 from lexiplug.tui.widgets.editors import Prose
 from lexiplug.tui.widgets.lists import CursorList

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 from lexiplug.tui import keymap
-from lexiplug.tui.panes.sense_marks import margin
 from lexiplug.tui.themes import DARK, LIGHT
+from lexiplug.tui.typesetting.sense_marks import margin
 from lexiplug.tui.user_keys import keys_of
 from rich.cells import cell_len
 from textual.color import Color

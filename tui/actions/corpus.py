@@ -14,14 +14,13 @@ from lexiplug.senses.citations import Citation
 from ..flows import ask, post
 from ..forms.base import Form, Values
 from ..forms.fields import ENCODING, Field, typed_path, whole_number
+from ..listings import ORDERS, Concordance
 from ..messages import Announced, CorpusChanged, WordChosen
-from ..panes.concordance import KEYWORD
-from ..panes.listings import ORDERS, Concordance
 from ..processes.threads import off_thread
 from ..widgets.dialogs import Notice, Picker, tell
 from ..widgets.jobs import Report, in_thread
 from ..widgets.lists import Block
-from ..widgets.text import MUTED, counted, joined, literal
+from ..widgets.text import KEYWORD, MUTED, counted, joined, literal
 from ..workspace import Workspace
 
 _SAMPLE_SIZE = 20

@@ -10,9 +10,8 @@ from lexiplug.dictionary import STATUSES, Change, EditError, Entry, Status
 
 from ..flows import ask, post
 from ..messages import DictionaryChanged, WordChosen
-from ..panes.headwords import caption
-from ..panes.typesetting import wording
 from ..processes.threads import off_thread
+from ..typesetting.entries import caption, wording
 from ..widgets.dialogs import Picker, tell
 from ..widgets.jobs import in_thread
 from ..widgets.lists import Block

@@ -8,7 +8,7 @@ from lexiplug.dictionary import EditError, Rules
 
 from ..flows import ask, post
 from ..forms.base import Form, Values
-from ..forms.fields import Field, typed_path, whole_number
+from ..forms.fields import ENCODING, Field, typed_path, whole_number
 from ..messages import DictionaryChanged, WordChosen
 from ..processes import tasks
 from ..widgets.dialogs import Picker, tell
@@ -72,6 +72,7 @@ async def edit_rules(workspace: Workspace) -> None:
             fewest_words=whole_number(values["fewest_words"], "fewest words"),
             most_words=whole_number(values["most_words"], "most words"),
             vocabulary=_vocabulary(values["vocabulary"]),
+            encoding=values["encoding"] or None,
             save=True,
         )
 
@@ -82,6 +83,9 @@ async def edit_rules(workspace: Workspace) -> None:
         Field("most_words", "Most words"),
         Field("ignored", "Checks off", ", ".join(CODES), known=CODES),
         Field("vocabulary", "Defining vocabulary", advice, "path"),
+        ENCODING,
     ]
     await ask(Form("House rules", fields, save, read=read))
     post(DictionaryChanged("Saved the house rules"))
+    if notices := workspace.take_notices():
+        await tell("House rules", "\n".join(notices))

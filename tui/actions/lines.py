@@ -9,8 +9,8 @@ from ..flows import ask
 from ..forms.base import Form
 from ..forms.fields import Field
 from ..messages import SentenceChosen
-from ..panes.typesetting import Part, sense_choices
 from ..processes.threads import off_thread
+from ..typesetting.entries import Part, sense_choices
 from ..user_keys import key_name
 from ..widgets.dialogs import Picker
 from ..widgets.lists import Block

@@ -6,9 +6,8 @@ from lexiplug.dictionary import EditError, Entry, Reference, Sense, editing
 
 from ..flows import ask, post
 from ..messages import DictionaryChanged
-from ..panes.headwords import caption
-from ..panes.typesetting import Part, head, sense_choices
 from ..processes.threads import off_thread
+from ..typesetting.entries import Part, caption, head, sense_choices
 from ..widgets.dialogs import Picker
 from ..widgets.lists import Block
 from ..widgets.text import MUTED, joined, literal

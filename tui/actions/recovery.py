@@ -14,8 +14,8 @@ from ..flows import ask, post
 from ..forms.base import Form
 from ..forms.definition import DefinitionForm
 from ..forms.entry import entry_form, example_form, sense_form, split_form
+from ..forms.sense_groups import SenseGroupsScreen, memory_key
 from ..messages import DictionaryChanged
-from ..screens.sense_groups import SenseGroupsScreen, memory_key
 from ..widgets.dialogs import Notice
 from ..workspace import Workspace
 

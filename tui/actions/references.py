@@ -10,7 +10,7 @@ from ..flows import ask, post
 from ..forms.base import Form, Values
 from ..forms.definition import verbatim_form
 from ..forms.fields import Field
-from ..screens.reference_senses import ReferenceSensesScreen
+from ..forms.reference_senses import ReferenceSensesScreen
 from ..widgets.jobs import in_thread
 from ..workspace import Workspace
 

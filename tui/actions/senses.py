@@ -13,12 +13,12 @@ from lexiplug.usage import Usage
 from ..flows import ask, post
 from ..forms.base import Form, Values
 from ..forms.fields import Field
+from ..forms.sense_groups import SenseGroupsScreen
+from ..listings import Concordance, FixedLines
 from ..messages import WordChosen
-from ..panes import sense_marks
-from ..panes.listings import Concordance, FixedLines
 from ..processes import tasks
 from ..processes.threads import off_thread
-from ..screens.sense_groups import SenseGroupsScreen
+from ..typesetting import sense_marks
 from ..user_keys import key_name
 from ..widgets.dialogs import Picker
 from ..widgets.jobs import in_child

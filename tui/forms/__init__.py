@@ -1,1 +1,1 @@
-"""Dialogs that edit something."""
+"""Forms, and the other dialogs in which an editor works."""

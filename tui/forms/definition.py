@@ -1,9 +1,12 @@
 """Editing a draft before accepting it, or writing a definition that the model completes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 
+from rich.cells import cell_len
 from textual.timer import Timer
+from textual.widget import Widget
+from textual.widgets import Static
 
 from lexiplug.dictionary import EditError, Entry, Sense, StoredDraft
 from lexiplug.drafting import Request
@@ -12,8 +15,8 @@ from lexiplug.references import ReferenceSense
 from lexiplug.senses.citations import Citation
 
 from ..messages import DictionaryChanged
-from ..panes.sense_marks import reference_sense
-from ..panes.typesetting import marked, sense_name, with_pos
+from ..typesetting.entries import marked, sense_name, with_pos
+from ..typesetting.sense_marks import reference_sense
 from ..widgets.text import MUTED, joined, literal, typed
 from ..workspace import Workspace
 from .base import Form, Memory, Values
@@ -114,6 +117,8 @@ class DefinitionForm(WordingForm[DictionaryChanged]):
         self._request: Request | None = None
         self._completion: StoredDraft | None = None
         self._pause: Timer | None = None
+        self._offer = Static(classes="findings")
+        self._offer.display = False
         likeliest = [draft] if draft else self._line_drafts
         start = {
             "definition": draft.text if draft else "",
@@ -172,6 +177,10 @@ class DefinitionForm(WordingForm[DictionaryChanged]):
 
     # Completion
 
+    def body(self) -> Iterable[Widget]:
+        preface, fields, *notes = super().body()
+        return preface, fields, self._offer, *notes
+
     def draft_on_show(self) -> StoredDraft | None:
         return self._completion if self.prose.suggestion else self.draft
 
@@ -214,3 +223,8 @@ class DefinitionForm(WordingForm[DictionaryChanged]):
         fits = prose.text and prose.cursor_at_end_of_text and whole.startswith(prose.text)
         prose.suggestion = whole[len(prose.text) :] if fits else ""
         self.name_guide()
+        # The field does not wrap what it offers.
+        room = prose.wrap_width - prose.wrapped_document.location_to_offset(prose.cursor_location).x
+        self._offer.display = cell_len(prose.suggestion) > room
+        if self._offer.display:
+            self._offer.update(literal(f"→ {whole}", MUTED))

@@ -11,7 +11,7 @@ from lexiplug.language.pos import PARTS_OF_SPEECH
 from lexiplug.senses.citations import Citation
 
 from ..messages import DictionaryChanged
-from ..panes.typesetting import sense_name
+from ..typesetting.entries import sense_name
 from ..workspace import Workspace
 from .base import Form, Memory, Values
 from .definition import accept, examples_of

@@ -5,7 +5,7 @@ from lexiplug.dictionary.display import titled
 from lexiplug.language.pos import plain_pos
 from lexiplug.senses.citations import Citation
 
-from ..panes.typesetting import with_pos
+from ..typesetting.entries import with_pos
 from ..workspace import Workspace
 from .base import ON_CLASH, clash
 

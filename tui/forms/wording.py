@@ -18,10 +18,10 @@ from lexiplug.senses.citations import Citation
 
 from .. import keymap
 from ..flows import ask, flow
-from ..panes.drafts import pending, remarks
-from ..panes.typesetting import marked
 from ..processes.drafter import DrafterProcess
 from ..processes.threads import off_thread
+from ..typesetting.drafts import pending, remarks
+from ..typesetting.entries import marked
 from ..user_keys import key_name
 from ..widgets.dialogs import Dialog
 from ..widgets.editors import Prose

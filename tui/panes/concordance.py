@@ -14,9 +14,9 @@ from lexiplug.language.tokens import word_spans
 from lexiplug.senses.citations import Citation
 
 from ..widgets.paged_list import PagedList
+from ..widgets.text import KEYWORD
 
 Span = tuple[int, int]
-KEYWORD = "bold $accent"
 SELECTED = "bold $background on $accent"
 
 

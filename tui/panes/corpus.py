@@ -14,13 +14,13 @@ from .. import keymap
 from ..actions import corpus, lines, references, senses
 from ..flows import ask, flow, post
 from ..forms import definition
+from ..listings import Concordance, Listing, ReviewQueue
 from ..messages import Announced, DictionaryChanged, WordChosen
 from ..processes.threads import off_thread
+from ..typesetting.entries import Part
 from ..user_keys import key_name
 from ..widgets.key_bar import Hint, hint, hints
 from .lines_and_drafts import LinesAndDrafts
-from .listings import Concordance, Listing, ReviewQueue
-from .typesetting import Part
 
 
 class CorpusPane(LinesAndDrafts):

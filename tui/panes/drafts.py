@@ -16,16 +16,14 @@ from lexiplug.language.tokens import word_spans
 from lexiplug.senses.citations import Citation
 
 from ..line_drafts import LineDrafts
-from ..processes.drafter import DrafterState, Unavailable
-from ..processes.protocol import Loading
+from ..processes.drafter import Unavailable
+from ..typesetting.drafts import pending, remarks
+from ..typesetting.sense_marks import source_of
 from ..user_keys import key_name
 from ..widgets.key_bar import Bar
 from ..widgets.lists import Block, Blocks
-from ..widgets.text import KEY, MUTED, counted, entitle, inert, joined, literal, spread
-from .concordance import KEYWORD, ConcordanceLines
-from .sense_marks import source_of
-
-_BAR_CELLS = 30
+from ..widgets.text import KEY, KEYWORD, MUTED, counted, entitle, inert, joined, literal, spread
+from .concordance import ConcordanceLines
 
 
 class Sentence(Widget):
@@ -70,32 +68,6 @@ class Sentence(Widget):
     def _pick(self, event: events.MouseEvent, *, extend: bool) -> None:
         if word := event.style.meta.get("word"):
             self.lines.select((word[0], word[1]), extend=extend)
-
-
-def _progress(state: Loading) -> Content:
-    if state.share is None:
-        return literal(state.text.rstrip(".…") + "…", MUTED)
-    done = round(state.share * _BAR_CELLS)
-    bar = Content.assemble(("━" * done, "$accent"), ("━" * (_BAR_CELLS - done), "$rule"))
-    return Content.assemble(literal(state.text, MUTED), "\n", bar, f" {state.share:.0%}")
-
-
-def pending(state: DrafterState) -> Content:
-    """What stands in for drafts that have not come."""
-    if isinstance(state, Unavailable):
-        return literal(state.text, "$error")
-    return _progress(state) if isinstance(state, Loading) else literal("Drafting…", MUTED)
-
-
-def remarks(draft: StoredDraft, verdict: str = "") -> Content:
-    """What follows a draft: its part of speech, the reference that guided it, and its warnings."""
-    return joined(
-        literal(draft.pos, "italic $secondary"),
-        literal(f"guided by {draft.guided_by}" if draft.guided_by else "", MUTED),
-        literal(verdict, "$success"),
-        *(literal(f"! {warning}", "$warning") for warning in draft.warnings),
-        by="  ",
-    )
 
 
 def _block(number: int, draft: StoredDraft) -> Block[StoredDraft | None]:

@@ -17,13 +17,13 @@ from ..flows import ask, flow, post
 from ..forms.entry import entry_form, example_form, sense_form, split_form
 from ..messages import Announced, DictionaryChanged, SentenceChosen, WordChosen
 from ..processes.threads import off_thread
+from ..typesetting.entries import Part, status_mark
 from ..user_keys import key_name
 from ..widgets.dialogs import Notice, Picker, tell
 from ..widgets.lists import Block
 from ..widgets.text import literal
 from ..workspace import Workspace
 from .entry_view import EntryView
-from .typesetting import Part, status_mark
 
 
 class EntryPane(EntryView):

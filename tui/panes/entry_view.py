@@ -10,10 +10,10 @@ from textual.message import Message
 from lexiplug.dictionary import Dictionary, Entry
 from lexiplug.dictionary.display import provenance_text
 
+from ..typesetting.entries import Part, status_mark, typeset
 from ..user_keys import key_name
 from ..widgets.lists import Blocks
 from ..widgets.text import MUTED, joined, literal
-from .typesetting import Part, status_mark, typeset
 
 
 class EntryView(Blocks[Part]):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, ClassVar
 
 from textual import on
@@ -14,24 +14,16 @@ from textual.message import Message
 from textual.widgets import Input
 
 from lexiplug.dictionary import Heading, Status
-from lexiplug.dictionary.display import titled
 
 from .. import keymap
 from ..flows import flow
 from ..processes.threads import off_thread
+from ..typesetting.entries import caption, status_mark
 from ..user_keys import key_name
 from ..widgets.editors import Line
 from ..widgets.paged_list import PagedList
-from ..widgets.text import MUTED, entitle, joined, literal, spread, typed
+from ..widgets.text import entitle, literal, spread, typed
 from ..workspace import Workspace
-from .typesetting import status_mark
-
-
-@lru_cache(maxsize=1024)
-def caption(heading: Heading) -> Content:
-    """A headword with its homograph number and part of speech."""
-    word = literal(titled(heading))
-    return joined(word, literal(heading.pos, f"italic {MUTED}"))
 
 
 class HeadwordRows(PagedList[Heading], can_focus=False):

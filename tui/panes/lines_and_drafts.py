@@ -12,16 +12,16 @@ from textual.timer import Timer
 
 from lexiplug.senses.citations import Citation
 
+from ..listings import Concordance, Listing
 from ..processes.drafter import Unavailable
 from ..processes.matcher import LineMatcher, LinesMatched
 from ..processes.protocol import Loading
 from ..processes.threads import off_thread
+from ..typesetting import sense_marks
 from ..widgets.text import entitle, literal
 from ..workspace import Workspace
-from . import sense_marks
 from .concordance import ConcordanceLines
 from .drafts import DraftsPane
-from .listings import Concordance, Listing
 
 _DWELL_SECONDS = 0.3
 """How long the cursor rests on a word before the model starts on it."""

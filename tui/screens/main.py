@@ -13,8 +13,8 @@ from ..actions.recovery import recover
 from ..demo import open_demo
 from ..flows import ask, flow, post
 from ..forms.entry import entry_form
+from ..listings import ReviewQueue
 from ..messages import DictionaryClosed
-from ..panes.listings import ReviewQueue
 from ..preferences import Preferences
 from ..processes.download import WiktionaryDownload
 from ..processes.threads import off_thread

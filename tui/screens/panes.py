@@ -14,6 +14,7 @@ from lexiplug.senses.citations import Citation
 
 from .. import keymap
 from ..flows import is_flow_at_work
+from ..listings import FixedLines, ReviewQueue
 from ..messages import (
     Announced,
     CorpusChanged,
@@ -27,7 +28,6 @@ from ..messages import (
 from ..panes.corpus import CorpusPane
 from ..panes.entry import EntryPane
 from ..panes.headwords import HeadwordsPane
-from ..panes.listings import FixedLines, ReviewQueue
 from ..panes.top_bar import TopBar
 from ..type_ahead import LoadingScreen
 from ..widgets.key_bar import Hint, KeyBar, hint, hints

@@ -9,6 +9,7 @@ from lexiplug.files.terminal import printable
 
 MUTED = "$text-muted"
 KEY = "bold $accent"
+KEYWORD = "bold $accent"
 
 
 def literal(text: str, style: str = "") -> Content:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from textual.content import Content
 
-from lexiplug.dictionary import Dictionary, Entry, Example, Form, Reference, Sense, editing
+from lexiplug.dictionary import Dictionary, Entry, Example, Form, Heading, Reference, Sense, editing
 from lexiplug.dictionary.display import citation, reference_text, titled
 
 from ..widgets.lists import Block
@@ -81,6 +82,13 @@ def _forms(forms: Sequence[Form], before: str = "") -> Content:
 
 def _notes(notes: Sequence[str]) -> Iterator[Content]:
     return (literal(f"Note: {note}", MUTED) for note in notes)
+
+
+@lru_cache(maxsize=1024)
+def caption(heading: Heading) -> Content:
+    """A headword with its homograph number and part of speech."""
+    word = literal(titled(heading))
+    return joined(word, literal(heading.pos, f"italic {MUTED}"))
 
 
 def head(entry: Entry) -> Content:

@@ -12,8 +12,8 @@ from lexiplug.references import ReferenceSense
 from lexiplug.senses.citations import Citation
 
 from .. import keymap
-from ..panes.sense_marks import reference_sense, source_of
-from ..panes.typesetting import marked
+from ..typesetting.entries import marked
+from ..typesetting.sense_marks import reference_sense, source_of
 from ..widgets.dialogs import Dialog
 from ..widgets.key_bar import Hint, hint, hints
 from ..widgets.lists import Block, Blocks

@@ -9,8 +9,8 @@ from lexiplug.dictionary import Dictionary
 from lexiplug.language.detection import detect_language
 from lexiplug.senses.citations import Citation
 
-from ..user_keys import key_name
-from ..widgets.text import counted
+from .user_keys import key_name
+from .widgets.text import counted
 
 ORDERS = {
     "good": "good examples first",

@@ -22,22 +22,21 @@ from lexiplug.senses.groups import Group, Grouping, Wording
 
 from .. import keymap
 from ..flows import ask, flow
-from ..forms.base import Values
-from ..forms.fields import Field
-from ..forms.wording import Subject, WordingForm
 from ..messages import DictionaryChanged, Failed
-from ..panes import sense_marks
-from ..panes.concordance import KEYWORD
-from ..panes.drafts import pending, remarks
 from ..processes import tasks
 from ..processes.threads import off_thread
+from ..typesetting import sense_marks
+from ..typesetting.drafts import pending, remarks
 from ..user_keys import key_name
 from ..widgets.dialogs import Dialog, Picker
 from ..widgets.jobs import in_child
 from ..widgets.key_bar import Hint, hints
 from ..widgets.lists import Block, Blocks
-from ..widgets.text import MUTED, counted, joined, literal, typed
+from ..widgets.text import KEYWORD, MUTED, counted, joined, literal, typed
 from ..workspace import Workspace
+from .base import Values
+from .fields import Field
+from .wording import Subject, WordingForm
 
 _FOLDED_LINES = 4
 _LEGEND = literal("▸ ", "$success") + literal("marks the lines that become examples.", MUTED)

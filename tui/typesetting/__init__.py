@@ -1,0 +1,1 @@
+"""How entries, senses and drafts read on screen, in panes and dialogs alike."""
