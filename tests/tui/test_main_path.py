@@ -39,3 +39,5 @@ async def test_the_french_demo_drafts_for_an_irregular_form(launch):
         await user.sees("je vais au marché")
         await user.sees("third meaning of")
         assert {request.usage.lang for request in user.app.drafter.results} == {"fr"}
+        await user.press("a")
+        await user.sees("Saved sense 1 of aller (nom)")

@@ -246,9 +246,7 @@ def example_form(
         if old is None:
             entry = editing.add_example(before, sense_id, example)
         else:
-            new = replace(example, span=_moved_span(old, example.text))
-            kept = tuple(new if each is old else each for each in examples(before))
-            entry = editing.update_sense(before, sense_id, examples=kept)
+            entry = editing.replace_example(before, sense_id, examples(before).index(old), example)
         if entry == before:
             return None
         label = (
@@ -264,12 +262,3 @@ def example_form(
     stored = _Stored(fields, load)
     memory = Memory(workspace.dictionary, ["example", entry_id, sense_id, text])
     return Form(heading, fields, save, read=stored.read, memory=memory)
-
-
-def _moved_span(old: Example, text: str) -> tuple[int, int] | None:
-    """Where the marked word is after an edit; unmarked unless that is certain."""
-    if text == old.text or not old.span:
-        return old.span
-    form = old.text[slice(*old.span)]
-    matches = list(re.finditer(rf"(?<!\w){re.escape(form)}(?!\w)", text))
-    return matches[0].span() if len(matches) == 1 else None
