@@ -214,6 +214,12 @@ def test_words_that_look_like_headings_and_totals_stay_words(dictionary, load):
     assert [entry.headword for entry in dictionary.entries()] == ["A", "able", "Total"]
 
 
+@pytest.mark.parametrize("total", ["Total: 1 term,", "Number of terms:,1", "Total,1"])
+def test_a_total_is_still_no_entry_with_rows_added_below_it(dictionary, load, total):
+    load("a.csv", f"Term,Definition\nash,a tree\n{total}\nbow,to bend\ncount: noun,a lord\n")
+    assert [entry.headword for entry in dictionary.entries()] == ["ash", "bow", "count: noun"]
+
+
 def test_of_columns_in_several_languages_the_dictionarys_is_read(dictionary, load):
     report = load("a.csv", "Term,Definition (en),Definition (fr)\nchat,a cat,un félin\n", lang="fr")
     assert entry_of(dictionary, "chat").senses[0].definition == "un félin"

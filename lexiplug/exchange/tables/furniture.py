@@ -15,7 +15,7 @@ _LETTER = re.compile(r"[\W_]*([^\W\d_])\W*(\1?)[\W_]*", re.IGNORECASE)
 _RULE = re.compile(r"[-=_*—]{3,}|```\w*")
 _TOTAL = re.compile(r"(?:grand |sub-?|sous-)?(?:totals?|totaux|sum|somme)(?: general)?\W*")
 _CLOSING_TOTAL = re.compile(r"(?:totals?|count|number of|nombre d[e'])(?:\W.*)?")
-"""Words that may also start a term, and so count only in the last row and with a figure."""
+"""Words that may also start a term. They need a figure, and either a colon or the last row."""
 _FIGURE = re.compile(r"[\d\s.,%]*\d[\d\s.,%]*|=[A-Z]+\(.*")
 _LETTERS_THAT_TELL = 3
 
@@ -34,12 +34,12 @@ def find_furniture(rows: Sequence[Cells], columns: Mapping[str, str]) -> dict[in
             letters.append(place)
         elif _RULE.fullmatch(headword) and all(map(_RULE.fullmatch, row.values())):
             found[place] = RULES
+        elif (":" in headword or place + 1 == len(rows)) and _closes_with_total(row, headword):
+            found[place] = TOTALS
         elif len(headword) < 20 and _TOTAL.fullmatch(search_key(headword)):
             others = [cell for name, cell in row.items() if name != columns["headword"]]
             if others and all(_FIGURE.fullmatch(cell) for cell in others):
                 found[place] = TOTALS
-    if rows and _closes_with_total(rows[-1], headwords[-1]):
-        found[len(rows) - 1] = TOTALS
     # In a list of words that are yet to be defined, "A" and "I" may well be two of them.
     for place in letters:
         if len(letters) >= _LETTERS_THAT_TELL or any(map(rows[place + 1].get, meanings)):
