@@ -371,6 +371,17 @@ def test_a_returned_export_under_a_new_name_says_what_it_was_taken_for(load, exp
     assert report.notes == [f"Read as an edited copy of {sent.name}"]
 
 
+def test_a_returned_export_is_traced_to_the_one_in_its_own_format(dictionary, load, export):
+    load("trees.csv", "Term,Definition\nash,a tall tree\nelm,a shade tree\nyew,an evergreen\n")
+    before = entry_of(dictionary, "ash").senses[0]
+    sent = export(".csv")
+    export(".tsv")
+    report = load("back.csv", sent.read_text().replace("a tall tree", "grey dust"))
+    assert report.notes == [f"Read as an edited copy of {sent.name}"]
+    [after] = entry_of(dictionary, "ash").senses
+    assert (after.id, after.definition) == (before.id, "grey dust")
+
+
 def test_an_export_never_replaces_another_database(dictionary, tmp_path):
     with closing(sqlite3.connect(tmp_path / "other.db")) as connection:
         connection.execute("CREATE TABLE precious (x)")

@@ -27,7 +27,7 @@ class Lineage:
 
 
 def possible_states(states: Sequence[FileState], path: str, digest: str) -> list[FileState]:
-    """Those of `states` that the file may be an edit of. Of two as close, the first listed wins."""
+    """Those of `states` that the file may be an edit of, the likeliest first."""
     states = [state for state in states if state.load_entries]
     own = [state for state in states if state.path == path]
     last_import = next((state.id for state in own if state.direction == "import"), -1)
@@ -47,17 +47,21 @@ def trace(
     matched: Mapping[str, Entry],
     *,
     path: str,
+    format: str,
     digest: str,
     modified: float | None,
     last_export: FileState | None,
 ) -> Lineage:
-    """The lineage of the file at `path`, whose entries `matched` holds by their stored ids."""
+    """The lineage of the file at `path`, whose entries `matched` holds by their stored ids.
+
+    Of two states as close, one in the file's own format wins, and then the first listed.
+    """
     if not possible:
         return Lineage()
     state = possible[0]
     if len(possible) > 1:
         said = {key: Counter(statements(entry)) for key, entry in matched.items()}
-        state = min(possible, key=lambda each: _distance(each, said))
+        state = min(possible, key=lambda each: (_distance(each, said), each.format != format))
     is_version = (
         any(each.path == path for each in possible)
         or bool(digest and state.digest == digest)

@@ -195,6 +195,7 @@ class Import:
             possible,
             {key: entry for key, entry in zip(matcher.ids, entries, strict=True) if key},
             path=path,
+            format=self._format,
             digest=self.file.digest,
             modified=self.file.modified,
             last_export=latest if latest and latest.direction == "export" else None,
