@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,11 +11,13 @@ import click
 
 from ..files.terminal import printable
 from . import options
+from .corpus_views import table
 from .output import open_rows
 from .project import open_project, require_db
 
 if TYPE_CHECKING:
     from ..project import Project
+    from ..project.models import ModelSummary
 
 
 @click.group(invoke_without_command=True)
@@ -38,10 +41,21 @@ def models(db: Path | None, output_format: str | None, output: Path | None) -> N
         ) as out,
         open_project(db=db) as (project, _),
     ):
-        for model in list_models(project):
-            record = asdict(model)
-            brief = {"decoder": Path(model.decoder).name, "default": "yes" if model.default else ""}
-            out.write(record, flat=[record | brief] if out.format == "table" else None)
+        found = list_models(project)
+        if out.format == "table":
+            out.write({}, rich=partial(table, [_in_brief(model) for model in found]))
+        else:
+            for model in found:
+                out.write(asdict(model))
+
+
+def _in_brief(model: ModelSummary) -> dict[str, str]:
+    return {
+        "name": model.name,
+        "languages": ", ".join(model.languages),
+        "decoder": Path(model.decoder).name,
+        "default": "yes" if model.default else "",
+    }
 
 
 @models.command()

@@ -147,7 +147,7 @@ class Patcher:
         else:
             reference = Reference("", kind, reference.text)
         if not getattr(reference, slot.main):
-            self.job.leave_out("cross-references to missing or ambiguous headwords")
+            self.job.report.skipped["cross-references to missing or ambiguous headwords"] += 1
         return reference
 
     def _id_of(self, item: Entry | Sense) -> str:

@@ -13,6 +13,10 @@ def test_options_may_come_before_the_command(cli, tmp_path):
     assert "to go fast" in cli("--db", tmp_path / "x.db", "show", "run").stdout
 
 
+def test_the_list_of_models_breaks_no_name(cli):
+    assert "SmolLM2-360M-Instruct" in cli("models", env={"COLUMNS": "80"}).stdout
+
+
 def test_redirected_output_is_utf8_whatever_the_system_prefers(tmp_path):
     Dictionary.open(tmp_path / "ŋ.db", create=True).close()
     command = [sys.executable, "-m", "lexiplug", "backup", "--db", tmp_path / "ŋ.db"]

@@ -81,7 +81,7 @@ def test_sfm_goes_to_flex_with_its_languages_links_and_stems(dictionary, load, t
         ("Compare", tree.xpath("//entry[@order=2]/@id")[0]),
         ("Synonyms", tree.xpath("//entry[.//text='tuk']/@id")[0]),
     ]
-    assert any("missing or ambiguous" in reason for reason in report.skipped)
+    assert "cross-references to missing or ambiguous headwords" in report.skipped
 
 
 def test_french_under_mdfs_usual_marker_is_still_french(load, export):
