@@ -1,9 +1,11 @@
-"""lexiplug, through its public interface."""
+"""lexiplug, guided by the usual references unless LEXIPLUG_REFERENCE names others, or none."""
 
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
 from lexiplug.drafting import OnPartial, Request, open_drafter
+from lexiplug.project import Project
+from lexiplug.usage import Usage
 
 from .engine import Case, Engine, Setup
 
@@ -11,6 +13,7 @@ from .engine import Case, Engine, Setup
 class Lexiplug(Engine):
     def __init__(self, setup: Setup) -> None:
         self._drafter, self._count = open_drafter(setup.model, device="cpu"), setup.count
+        self._references = Project().references
         self.description = f"lexiplug {version('lexiplug')}"
 
     def answer(self, case: Case, on_word: Callable[[], None]) -> list[str]:
@@ -19,9 +22,13 @@ class Lexiplug(Engine):
     def answer_all(
         self, cases: Sequence[Case], on_partial: OnPartial | None = None
     ) -> list[list[str]]:
-        requests = (Request(case.usage, self._count) for case in cases)
+        requests = (self._request(case.usage) for case in cases)
         results = self._drafter.draft(requests, on_partial=on_partial)
         return [[draft.text for draft in result.drafts] for result in results]
+
+    def _request(self, usage: Usage) -> Request:
+        senses = self._references.senses(usage.headword, usage.lang)
+        return Request(usage, self._count, senses=tuple(senses))
 
     def tokens(self, text: str) -> int:
         return len(self._drafter.model.encode(text))
