@@ -73,6 +73,9 @@ def add(files: tuple[Path, ...], db: Path | None, **settings: Any) -> None:
         report = Corpus(dictionary).add(
             files, on_progress=show_progress, on_added=show_added, **settings
         )
+    # Only now, because a dictionary that has a setting is no longer removed on failure.
+    if is_new and report.added and settings["lang"]:
+        open_dictionary(db, lang=settings["lang"]).close()
     for line in report.remarks():
         say(line)
     if not report.is_complete:

@@ -6,6 +6,8 @@ from contextlib import closing
 
 import pytest
 
+from lexiplug import Dictionary
+
 TEXT = "The [old] dog ran \x1b[31m home.\nA much younger dog runs.\n=1+1 and the dog sleeps.\n"
 
 
@@ -90,3 +92,13 @@ def test_a_wrong_language_or_corpus_creates_nothing(cli, write, tmp_path):
     (tmp_path / "a.bin").write_bytes(bytes(range(256)))
     assert cli(*add, tmp_path / "a.bin").exit_code == 1
     assert not list(tmp_path.glob("d.db*"))
+
+
+def test_the_language_of_the_text_that_starts_a_dictionary_is_the_dictionarys(cli, write, tmp_path):
+    add = ("corpus", "add", "--db", db := tmp_path / "new.db", "--lang")
+    assert cli(*add, "en", tmp_path / "absent.txt").exit_code == 1
+    assert not db.exists()
+    cli(*add, "en", write("dogs.txt", TEXT))
+    cli(*add, "fr", write("chats.txt", "Le chat dort sur le toit."))
+    with Dictionary.open(db) as dictionary:
+        assert dictionary.settings.lang == "en"
