@@ -6,6 +6,7 @@ import regex
 
 from ..language import wording
 from ..language.definition_form import contradicts
+from ..language.folding import search_key
 from ..language.framing import may_become_frame
 from ..language.lemmas import candidates
 from ..model.base import Model
@@ -69,7 +70,9 @@ class DraftJudge:
 
     def _alike(self, first: str, second: str) -> bool:
         start = self._request.start
-        return wording.are_alike(first.removeprefix(start), second.removeprefix(start), self._lang)
+        # Without accents, so that "naître" and "naitre" do not make two drafts.
+        one, other = (search_key(text.removeprefix(start)) for text in (first, second))
+        return wording.are_alike(one, other, self._lang)
 
     def _written(self, tokens: tuple[int, ...]) -> str:
         """The model's own words, from the one it took over in. The editor's are not judged."""

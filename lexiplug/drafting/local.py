@@ -9,6 +9,8 @@ from functools import partial
 import torch
 
 from ..language.closed_classes import closed_class
+from ..language.definition_form import certain_form
+from ..language.pos import OPEN_CLASSES
 from ..model.base import DecodingBatch, Generation, Model, SearchRequest
 from ..model.config import PretrainedConfig
 from ..model.memorised import MemorisedDefinitions
@@ -98,7 +100,8 @@ class LocalDrafter:
         gloss = request.gloss.strip()
         if guide:
             gloss = " ".join(guide.sense.definition.split()[:_GLOSS_WORDS])
-            pos = guide.sense.pos if request.chosen and guide.sense.pos else pos or guide.sense.pos
+            own = guide.sense.pos or _open_class_of(gloss, lang)
+            pos = (own or pos) if request.chosen else (pos or own)
         # Two drafts are searched for like three, so that the first stays the same.
         wanted = max(request.count, _USUAL_COUNT) if request.count > 1 else 1
         prompt = model.config.prompts[lang] if isinstance(model.config, PretrainedConfig) else None
@@ -157,3 +160,8 @@ class LocalDrafter:
         return Result(
             request.usage, tuple(drafts), self.name, note, first.guide, task.choice.senses
         )
+
+
+def _open_class_of(definition: str, lang: str) -> str | None:
+    form = certain_form(definition, lang)
+    return form if form in OPEN_CLASSES else None

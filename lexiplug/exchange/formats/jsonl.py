@@ -95,7 +95,7 @@ class JsonLines(TableFormat):
 
 def _nested_lines(frame: Frame, rows: Mapping[int, Cells]) -> dict[int, str]:
     """The lines that can hold their `rows` again: each in its first slot, the others empty."""
-    lines = {}
+    lines: dict[int, str] = {}
     for first, text in frame.settings.get("nested", {}).items():
         original = flat_rows(json.loads(text))
         slots = range(int(first), int(first) + len(original))

@@ -112,7 +112,7 @@ class RowPatcher:
         owners = {
             self.record_of(item): sense
             for sense in old.values()
-            for item in (sense, *sense.examples)
+            for item in list[Sense | Example]((sense, *sense.examples))
             if self.record_of(item) not in self._foreign
         }
         for sense, pairs in groups:
