@@ -23,6 +23,8 @@ SHORTLIST = 6
 """How many senses the decoder reads, at most."""
 SHORTLIST_MARGIN = 4.0
 """The log-odds by which a sense may trail the selector's best, and still be read."""
+_NO_SENSE_ABOVE = 0.33
+"""Below a half, since a draft of the wrong sense is worse than one from the lines alone."""
 _HOUSE_ODDS = 1.0
 _DEFINING_SENTENCE_ODDS = 2.0
 _OTHER_CLASS_ODDS = -6.0
@@ -39,8 +41,8 @@ class SenseChoice:
 
     @property
     def best(self) -> ScoredSense | None:
-        """The sense to draft from, if one is likelier than none."""
-        return self.senses[0] if self.senses and self.senses[0].score > self.no_sense else None
+        """The sense to draft from, unless the usage may well have none of them."""
+        return self.senses[0] if self.no_sense < _NO_SENSE_ABOVE else None
 
 
 def candidate_senses(request: Request) -> list[ReferenceSense]:

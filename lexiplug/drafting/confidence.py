@@ -23,13 +23,24 @@ def confidence(
         log_odds = 0.8 * likelihood + 2.2 * agreement
     else:
         log_odds = 6.5 * cosine + 0.6 * likelihood + 0.5 * agreement - 1.45
-    return 1 / (1 + math.exp(-log_odds))
+    return _sigmoid(log_odds)
 
 
-def guided_confidence(sense_score: float | None, cosine: float) -> float:
+def guided_confidence(sense_score: float | None, agreement: float | None, cosine: float) -> float:
     """A guided draft is right if its sense is, and it keeps to that sense.
 
-    `sense_score` is None where the editor gave the sense. `cosine` is that of the draft and z.
+    `sense_score` is None where the editor gave the sense. `agreement` is the cosine of the sense
+    and a draft from the lines alone, if there is one; `cosine` is that of the draft and z.
     """
-    faithful = 1 / (1 + math.exp(4.0 - 9.0 * cosine))
-    return faithful if sense_score is None else faithful * math.sqrt(sense_score)
+    faithful = _sigmoid(9.0 * cosine - 4.0)
+    if sense_score is None:
+        return faithful
+    chance = min(max(sense_score, 0.01), 0.99)
+    log_odds = math.log(chance / (1 - chance))
+    if agreement is None:
+        return faithful * _sigmoid(0.6 * log_odds - 0.3)
+    return faithful * _sigmoid(0.45 * log_odds + 4.6 * agreement - 3.3)
+
+
+def _sigmoid(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))

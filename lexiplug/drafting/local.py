@@ -27,6 +27,8 @@ from .types import OnPartial, Request, Result, ScoredSense
 _USUAL_COUNT = 3
 _SURE_ABOVE = 0.8
 """A sense with a lower score is checked against a draft from the lines alone."""
+_AGREES_ABOVE = 0.66
+"""The likeness of two definitions that are taken for the same reading."""
 _GLOSS_WORDS = 32
 _LEFT_VOCABULARY = "No draft kept to the defining vocabulary."
 
@@ -144,13 +146,14 @@ class LocalDrafter:
     def result(self, task: DraftTask) -> Result:
         """The drafts of a finished task."""
         request, (first, *others) = task.request, task.attempts
-        drafts = self._ranker.drafts(first)[: request.count]
-        if drafts and first.guide and others:
-            guided = [first.gloss, drafts[0].text]
-            for reading in self._ranker.drafts(others[0])[:1]:
-                if not self._ranker.agree(reading, guided, request.usage.lang):
-                    drafts = drafts[: request.count - 1]
-                    drafts.append(replace(reading, score=min(reading.score, drafts[-1].score)))
+        reading, agreement = None, None
+        if first.guide and others and (readings := self._ranker.drafts(others[0])):
+            reading = readings[0]
+            agreement = self._ranker.likeness(reading.text, first.gloss, request.usage.lang)
+        drafts = self._ranker.drafts(first, agreement)[: request.count]
+        if drafts and reading and agreement is not None and agreement < _AGREES_ABOVE:
+            drafts = drafts[: request.count - 1]
+            drafts.append(replace(reading, score=min(reading.score, drafts[-1].score)))
         if not drafts:
             note = "No draft passed the checks. Try another sentence."
         elif request.vocabulary and not first.request.vocabulary:

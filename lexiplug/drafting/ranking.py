@@ -18,8 +18,6 @@ from .types import GUESS, Draft
 _LENGTH_BONUS = 0.02
 """For each token. By likelihood alone, a bare synonym would often come first."""
 _SELECTOR_WEIGHT = 4.0
-_AGREES_ABOVE = 0.55
-"""The cosine of two definitions that are taken for the same reading."""
 _FEWEST_TELLING_WORDS = 3
 
 
@@ -29,8 +27,11 @@ class Ranker:
     def __init__(self, model: Model, selectors: Selectors, memorised: MemorisedDefinitions) -> None:
         self._model, self._selectors, self._memorised = model, selectors, memorised
 
-    def drafts(self, attempt: Attempt) -> list[Draft]:
-        """An attempt's distinct drafts, the best first."""
+    def drafts(self, attempt: Attempt, agreement: float | None = None) -> list[Draft]:
+        """An attempt's distinct drafts, the best first.
+
+        `agreement` is the `likeness` of its guide and a draft from the lines alone.
+        """
         search, usage, guide = attempt.generation.search, attempt.request.usage, attempt.guide
         nodes = search.finished
         if not nodes:
@@ -49,8 +50,8 @@ class Ranker:
         best = order[0]
         cosine = None if cosines is None else float(cosines[best])
         if attempt.gloss and cosine is not None:
-            is_editors = guide is None or attempt.request.chosen is not None
-            trust = guided_confidence(None if is_editors or not guide else guide.score, cosine)
+            sense_score = guide.score if guide and not attempt.request.chosen else None
+            trust = guided_confidence(sense_score, agreement, cosine)
         else:
             rivals = [texts[at] for at in order[1:]]
             trust = confidence(texts[best], float(likelihoods[best]), cosine, rivals, usage.lang)
@@ -68,10 +69,10 @@ class Ranker:
             for text in attempt.judge.distinct(texts[at] for at in order)
         ]
 
-    def agree(self, draft: Draft, others: list[str], lang: str) -> bool:
-        """Whether a draft means much the same as one of `others`."""
-        vectors = self._selectors.definition_vectors([draft.text, *others], lang)
-        return bool((vectors[1:] @ vectors[0]).max() > _AGREES_ABOVE)
+    def likeness(self, first: str, second: str, lang: str) -> float:
+        """The cosine of two definitions."""
+        one, other = self._selectors.definition_vectors([first, second], lang)
+        return float(one @ other)
 
     def _cosines(self, attempt: Attempt, texts: list[str]) -> np.ndarray | None:
         """Of each text and z, if z lives in the selector's space or the selector is at hand."""
