@@ -59,6 +59,8 @@ class PretrainedConfig(_Shared):
     adapter_rank: int = Field(gt=0)
     adapter_layers: int = Field(gt=0)
     """How many of the decoder's upper layers are adapted."""
+    unguided_strength: float = Field(default=1.0, ge=0, le=1)
+    """Scales the adapter and z where there is no gloss, and the decoder needs all that it knows."""
     cpu_bits: Literal[4, 8] = 8
     """Of the decoder's weights on a CPU."""
     full_sentences: bool = False

@@ -126,8 +126,9 @@ class PretrainedModel(Model):
         gloss = self.definition_vectors([request.gloss], lang) if request.gloss else None
         z = self._z(words, gloss)
         search = Search(settings, self.decoder.config.eos_token_id, request.judge)
-        steering = self.latent.steering(z, [lang])
-        return _UsageGeneration(prompt, search, steering, z=z, words=words, gloss=gloss)
+        strength = 1.0 if request.gloss else self.config.unguided_strength
+        steering = strength * self.latent.steering(z, [lang])
+        return _UsageGeneration(prompt, search, steering, strength, z=z, words=words, gloss=gloss)
 
     def _z(self, words: Tensor, gloss: Tensor | None) -> Tensor:
         """The mean of the prior, or with a gloss of the posterior, pooled over the lines."""

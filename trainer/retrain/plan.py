@@ -99,6 +99,7 @@ def make_plan(
         usual = read_recipe(find_recipe("paper")).training
     else:
         changes["full_sentences"] = _writes_full_sentences(rows)
+        changes["unguided_strength"] = 1.0  # the house style must hold without a reference too
         changes["prompts"] = {rows.lang: config.prompts[rows.lang]}
         width = LlamaConfig.read(fetch_backbone(config.decoder, on_status)).hidden_size
         usual = Training(

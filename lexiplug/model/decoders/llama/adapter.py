@@ -29,12 +29,22 @@ class Adapter(nn.Module):
         for weight in self.up.values():
             weight.mul_(strength)
 
-    def adapt(self, layer: int, name: str, inputs: Tensor, outputs: Tensor, plain: int) -> Tensor:
+    def adapt(
+        self,
+        layer: int,
+        name: str,
+        inputs: Tensor,
+        outputs: Tensor,
+        plain: int,
+        strengths: Tensor | None = None,
+    ) -> Tensor:
         """Add the adapter's share to `outputs`, in place, after the first `plain` tokens."""
         key = f"{name}_{layer}"
         # A ParameterDict's own look-up would take longer than the kernel.
         if (down := self.down._parameters.get(key)) is not None:
             up = self.up._parameters[key]
             assert up is not None
+            if strengths is not None:
+                inputs = inputs * strengths.to(inputs)
             operations_for(inputs).add_low_rank(outputs, inputs, down, up, plain)
         return outputs

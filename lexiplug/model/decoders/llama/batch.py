@@ -30,6 +30,7 @@ class LlamaGeneration:
     search: Search
     steering: Tensor | None = None
     """`[1, width]`: the latent's vector, which is added to each answer token's embedding."""
+    adapter_strength: float = 1.0
     slots_used: int = field(default=0, init=False)
     """How much of its row of the cache is filled."""
 
@@ -76,6 +77,7 @@ class LlamaBatch:
         step = ForwardInput.of_runs(
             [prompt.question + prompt.cue], [len(prompt.prefix)], decoder.device, row
         )
+        step.adapter_strengths = self._strengths([generation.adapter_strength] * len(step.tokens))
         steering = generation.steering
         if steering is not None:
             steering = steering.expand(len(prompt.cue), -1)
@@ -99,11 +101,14 @@ class LlamaBatch:
     def step(self) -> None:
         """One more token for every beam. Generations that are done leave the batch."""
         running = list(self._rows)
+        step = self._next_input(running)
+        step.adapter_strengths = self._strengths(
+            [each.adapter_strength for each in running for _ in range(each.unread)]
+        )
         vectors = [
             each.steering.expand(each.unread, -1) for each in running if each.steering is not None
         ]
         steering = torch.cat(vectors) if vectors else None
-        step = self._next_input(running)
         hidden = self._workspace.run(self._decoder, step, self._adapter, steering)
         ends = list(accumulate(len(node.unread) for each in running for node in each.search.beams))
         last = hidden if len(ends) == len(hidden) else hidden[[end - 1 for end in ends]]
@@ -115,6 +120,11 @@ class LlamaBatch:
             generation.slots_used = taken.stop
             if generation.search.done:
                 self.remove(generation)
+
+    def _strengths(self, by_token: list[float]) -> Tensor | None:
+        if all(strength == 1 for strength in by_token):
+            return None
+        return torch.tensor(by_token, device=self._decoder.device)[:, None]
 
     def _choices(self, searches: list[Search], log_probabilities: Tensor) -> list[_Choices]:
         sizes = [len(search.beams) for search in searches]

@@ -44,6 +44,8 @@ class ForwardInput:
     visible: Tensor
     """`[rows, columns, slots]`: what each token attends to."""
     first_row: int = 0
+    adapter_strengths: Tensor | None = None
+    """`[tokens, 1]`: how strongly the adapter acts on each token; in full, if None."""
 
     @classmethod
     def of_runs(

@@ -50,6 +50,7 @@ class _PaddedInput:
         self._places = torch.zeros(key.plain + steered, 5, dtype=torch.long, device=device)
         self._visible = torch.zeros(key.grid, dtype=torch.bool, device=device)
         self._steering = decoder.final_norm.new_zeros(steered, decoder.config.hidden_size)
+        self._strengths = torch.ones(key.plain + steered, 1, device=device)
         self._graph: cuda_graphs.Graph | None = None
 
     def load(self, step: ForwardInput, plain: int, steering: Tensor | None) -> None:
@@ -59,6 +60,9 @@ class _PaddedInput:
         _fill(self._places[self._key.plain :], places[plain:])
         if steering is not None:
             _fill(self._steering, steering)
+        self._strengths.fill_(1)
+        if step.adapter_strengths is not None:
+            _fill(self._strengths[self._key.plain :], step.adapter_strengths[plain:])
         height, columns, slots = step.visible.shape
         self._visible.zero_()
         self._visible[..., 0] = True  # idle places must attend to something
@@ -68,6 +72,7 @@ class _PaddedInput:
         def work() -> Tensor:
             tokens, positions, rows, columns, slots = self._places.T
             step = ForwardInput(tokens, positions, rows, columns, slots, self._visible)
+            step.adapter_strengths = self._strengths
             steering = None if self._key.steered is None else self._steering
             return decoder.run(step, cache, self._key.adapter, steering)
 

@@ -82,7 +82,9 @@ class Transformer:
 
         def project(index: int, name: str, inputs: Tensor) -> Tensor:
             outputs = self.layers[index].projections[name](inputs)
-            return adapter.adapt(index, name, inputs, outputs, plain) if adapter else outputs
+            if not adapter:
+                return outputs
+            return adapter.adapt(index, name, inputs, outputs, plain, step.adapter_strengths)
 
         ops = operations_for(hidden)
         epsilon = self.config.rms_norm_eps
