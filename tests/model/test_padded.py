@@ -181,3 +181,26 @@ def test_padding_needs_no_capture_and_does_not_keep_the_decoder(folder):
     del decoder
     gc.collect()
     assert gone() is None
+
+
+@pytest.mark.parametrize("padded", [False, True])
+def test_each_generation_in_a_batch_has_its_own_strength_of_adapter(folder, padded):
+    decoder = load(folder)
+    adapter = random_adapter(decoder)
+
+    def scores(*strengths):
+        batch, generations = LlamaBatch(decoder, adapter, padded=padded), []
+        for strength in strengths:
+            search = Search(SearchSettings(3, 20), 1, Picky())
+            prompt = PromptTokens((0, 8), [30, 31, 32], [3, 4])
+            generations.append(LlamaGeneration(prompt, search, torch.zeros(1, 64), strength))
+            batch.add(generations[-1])
+        batch.step()
+        batch.step()
+        return [[beam.log_probability for beam in each.search.beams] for each in generations]
+
+    weak, full = scores(0.25, 1.0)
+    assert full == pytest.approx(scores(1.0)[0], abs=1e-3)
+    assert weak != pytest.approx(full, abs=1e-3)
+    adapter.scale(0.25)
+    assert weak == pytest.approx(scores(1.0)[0], abs=1e-3)
