@@ -17,8 +17,10 @@ _ROMAN = {"xiv": 14, "xv": 15, "xvi": 16, "xvii": 17, "xviii": 18, "xix": 19, "x
 _FIRST_MODERN_CENTURY = 20
 _STEM = 5
 
-PERIOD_WEIGHT = 1.0
-SUBJECT_WEIGHT = 3.0
+# In log-odds. They are set by judgement, not fitted.
+_PERIOD_WEIGHT = 1.0
+_ANACHRONISM_WEIGHT = 3.0
+_SUBJECT_WEIGHT = 5.0
 
 
 def label_odds(sense: ReferenceSense, hint: str, date: str) -> float:
@@ -29,11 +31,11 @@ def label_odds(sense: ReferenceSense, hint: str, date: str) -> float:
         is_old = _is_old(date)
     odds = 0.0
     if is_old is not None and labels & _OLD:
-        odds += PERIOD_WEIGHT if is_old else -PERIOD_WEIGHT
+        odds += _PERIOD_WEIGHT if is_old else -_PERIOD_WEIGHT
     if is_old and labels & _NEW:
-        odds -= SUBJECT_WEIGHT
+        odds -= _ANACHRONISM_WEIGHT
     if _stems(subject_of(hint)) & _stems(" ".join(labels)):
-        odds += SUBJECT_WEIGHT
+        odds += _SUBJECT_WEIGHT
     return odds
 
 

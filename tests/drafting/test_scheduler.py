@@ -17,7 +17,7 @@ def third_request_fails_with(fail):
         prepared.append(request.usage.headword)
         if request.usage.headword == "c":
             fail()
-        return SimpleNamespace(generation=SimpleNamespace(search=SimpleNamespace(done=False)))
+        return SimpleNamespace(attempts=[SimpleNamespace(generation=None)], done=False)
 
     batch = SimpleNamespace(add=lambda each: None, remove=lambda each: None, step=lambda: None)
     scheduler = Scheduler(SimpleNamespace(batch_size=8, prepare=prepare, new_batch=lambda: batch))

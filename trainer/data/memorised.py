@@ -7,7 +7,6 @@ from pathlib import Path
 from lexiplug.model.memorised import MemorisedDefinitions
 
 from ..recipe import Recipe, RowSource, Training
-from .rewordings import reworded_rows
 from .rows import bucket, records
 from .targets import target
 
@@ -37,9 +36,12 @@ def memorisable_definitions(
 def _usable(source: RowSource, data: Path, training: Training) -> Iterator[tuple[str, str]]:
     """Each definition as written and as restyled, with its source's title."""
     if source.rewordings:
-        for row in reworded_rows(source, data):
-            if title := _TITLES.get(row.usage.source):
-                yield title, row.gloss
+        # The decoder has met far more of these sources in pretraining than a run shows it.
+        for name in filter(None, (source.file, source.definitions_from)):
+            for _, record in records(data / name):
+                is_allowed = bucket(record["headword"]) >= training.reserved_buckets
+                if is_allowed and record.get("trainable") is not False:
+                    yield _TITLES.get(record.get("source", ""), name), record["definition"]
         return
     file = data / (source.definitions_from or source.file)
     wanted = "" if source.definitions_from else source.source
