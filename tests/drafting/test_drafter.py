@@ -11,6 +11,7 @@ from lexiplug.drafting.local import LocalDrafter
 from lexiplug.drafting.sources import Sources
 from lexiplug.errors import LexiplugError
 from lexiplug.model.memorised import MemorisedDefinitions
+from lexiplug.references import References
 
 pytestmark = pytest.mark.slow
 
@@ -88,7 +89,8 @@ def test_the_search_lets_good_wording_through_token_by_token(drafter, word, answ
 )
 def test_the_span_decides_between_two_occurrences(drafter, word, sentence):
     spans = [each.span() for each in re.finditer(word, sentence)]
-    verb, noun = (one(drafter, word, sentence, span).drafts[0] for span in spans)
+    senses = tuple(References("wordnet").senses(word, "en"))
+    verb, noun = (one(drafter, word, sentence, span, senses=senses).drafts[0] for span in spans)
     assert (verb.pos, noun.pos) == ("verb", "noun")
     assert verb.text.startswith("to ")
 
