@@ -108,9 +108,9 @@ async def french(reader: Reader) -> None:
     """All the senses of "avocat" at once."""
     await reader.look_up("avocat")
     await reader.press("A")
+    await reader.until(lambda: isinstance(reader.app.screen, SenseGroupsScreen))
     groups = reader.app.screen
-    if not isinstance(groups, SenseGroupsScreen):
-        raise RuntimeError("The lines could not be grouped.")
+    assert isinstance(groups, SenseGroupsScreen)
     drafts = groups.workspace.drafts
     wanted = [
         groups.grouping.request(group, drafts.count, drafts.hint)
