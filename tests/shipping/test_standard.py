@@ -4,14 +4,14 @@ from pathlib import Path
 from statistics import fmean
 
 import pytest
+from lexiplug.trainer.data.rows import read_rows
+from lexiplug.trainer.evaluation.measures import Scorer
+from lexiplug.trainer.evaluation.requests import requests_for
 
 import lexiplug
 from lexiplug.drafting import Request
 from lexiplug.language.wording import words
 from lexiplug.references import References
-from lexiplug.trainer.data.rows import read_rows
-from lexiplug.trainer.evaluation.measures import Scorer
-from lexiplug.trainer.evaluation.requests import requests_for
 
 pytestmark = pytest.mark.slow
 PROBES = Path(__file__).parents[2] / "benchmarks" / "probes"
