@@ -87,6 +87,7 @@ class DraftJudge:
             or self._contradicts(text, pos)
             or self._sources.copies(text)
             or self._sources.lacks_support_for(text)
+            or self._sources.has_non_word(text)
             or self._leaves_vocabulary(text)
         )
 

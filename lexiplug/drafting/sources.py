@@ -7,11 +7,12 @@ import regex
 
 from ..language.folding import fold
 from ..language.frequencies import general_frequency
+from ..language.lemmas import is_known
 from ..language.wording import content_words, words
 from ..model.config import Prompt
 from .types import Request
 
-COPIED_WORDS = 6
+COPIED_WORDS = 7
 """So many words running, shared with a reference or a gloss, make a copy."""
 _LEAKED_WORDS = 3
 """So many content words running, shared with the prompt's examples, make a leak."""
@@ -19,8 +20,10 @@ _ECHOED_WORDS = 4
 _OPENING_WORDS = frozenset({"to", "a", "an", "the"})
 _NUMBER = regex.compile(r"\d+|\b[IVXL]{2,}(?=e?\b)")
 _CAPITALISED = regex.compile(r"(\p{L}*)[ (’']+(\p{Lu}\p{Ll}{2,})(?= (\p{Ll}+)|)")
+# Not a piece of "lorsqu’il" or of a compound, which word lists hold only whole.
+_WHOLE_WORD = regex.compile(r"(?<![\p{L}-])\p{L}{4,}(?![\p{L}\p{M}’'-])")
 _RANKS = frozenset({"genus", "family", "order", "species", "genre", "famille", "ordre", "espèce"})
-_RARE_NAME, _RARE_EPITHET = 1e-6, 1e-7
+_RARE_NAME, _RARE_EPITHET, _NON_WORD = 1e-6, 1e-7, 1e-7
 """Shares of running text."""
 
 Run = tuple[str, ...]
@@ -38,6 +41,8 @@ class Sources:
         # The decoder knows some of the references by heart, even when it is shown none.
         definitions = [gloss, *(sense.definition for sense in request.senses)]
         self._copied = {run for text in definitions for run in _runs(words(text), COPIED_WORDS)}
+        # A model trained from nothing has only its dictionary's words, whatever the lists say.
+        self._knows_spelling = prompt is not None and lang in ("en", "fr")
         self._leaked: frozenset[Run] = frozenset()
         self._rare_words: set[str] = set()
         if prompt:
@@ -68,6 +73,15 @@ class Sources:
         return any(
             fold(name) not in self._evidence_words and self._is_scientific(before, name, after)
             for before, name, after in _CAPITALISED.findall(text, overlapped=True)
+        )
+
+    def has_non_word(self, text: str) -> bool:
+        """Whether a draft has a misspelt or foreign word, which its evidence does not explain."""
+        return self._knows_spelling and any(
+            word not in self._evidence_words
+            and not is_known(word, self._lang)
+            and general_frequency(word, self._lang) < _NON_WORD
+            for word in map(fold, _WHOLE_WORD.findall(text))
         )
 
     def _is_scientific(self, before: str, name: str, after: str) -> bool:

@@ -37,9 +37,23 @@ def test_numbers_and_scientific_names_need_evidence(text, unsupported):
     assert sources().lacks_support_for(text) == unsupported
 
 
-def test_six_words_running_are_a_copy_and_five_are_not():
-    assert sources().copies("any large pale antelope of the Sahara")
-    assert not sources().copies("any large pale antelope of the desert")
+def test_seven_words_running_are_a_copy_and_six_are_not():
+    assert sources().copies("a large pale antelope of the Sahara")
+    assert not sources().copies("any large pale antelope of the Sahara")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ensemble des règles de condure.", True),
+        ("Disagreement entre des personnes.", True),
+        ("Règles qu’on suit lorsqu’il s’agit d’aujourd’hui, ou d’un savoir-vivre.", False),
+        ("Règles du blaguisme.", False),
+    ],
+)
+def test_a_word_must_be_of_the_language_or_of_the_evidence(text, expected):
+    request = Request(usage_of("morale", "La morale du blaguisme.", "fr"))
+    assert Sources(request, "", PROMPT).has_non_word(text) == expected
 
 
 def test_a_short_gloss_is_not_handed_back_as_a_draft():
