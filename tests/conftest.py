@@ -15,6 +15,8 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    # The longest file starts first, so that the other process does the rest meanwhile.
+    items.sort(key=lambda item: item.path.name != "test_standard.py")
     for item in items:
         if "paper_model" in item.fixturenames:
             item.add_marker(pytest.mark.slow)

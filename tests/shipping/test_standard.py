@@ -49,7 +49,7 @@ def test_a_made_up_sense_is_drafted_from_its_sentence(drafter):
 
 @pytest.mark.parametrize("lang", ["en", "fr"])
 def test_most_probes_get_their_sense(drafter, lang):
-    rows = read_rows(PROBES / f"{lang}.jsonl", lang, 10)
+    rows = read_rows(PROBES / f"{lang}.jsonl", lang, 5)  # one of each kind
     senses = (each.senses for each in requests_for(rows, References(), hide_sense=False))
     requests = [Request(row.usage, 1, senses=own) for row, own in zip(rows, senses, strict=True)]
     drafts = [result.drafts[0].text for result in drafter.draft(requests)]

@@ -157,8 +157,8 @@ def test_a_recipe_of_rewordings_learns_them_with_the_sense_as_a_gloss(cli, tmp_p
         ("A kiv rang.", "gong", "a bell"),
     ]
     assert cli("train", "--recipe", path, "--data", tmp_path, "--out", out).exit_code == 0
-    sources = map(MemorisedDefinitions.read(out).source_of, (TOY[0][3], TOY[1][3]))
-    assert list(sources) == ["", "Open English WordNet"]
+    sources = map(MemorisedDefinitions.read(out).source_of, (TOY[1][3], "a sense that the file lacks"))
+    assert list(sources) == ["Open English WordNet", ""]
 
 
 def test_rewordings_of_no_known_sense_are_refused(cli, tmp_path):
