@@ -12,7 +12,7 @@ from ..language.wording import content_words, words
 from ..model.config import Prompt
 from .types import Request
 
-COPIED_WORDS = 7
+COPIED_WORDS = 6
 """So many words running, shared with a reference or a gloss, make a copy."""
 _LEAKED_WORDS = 3
 """So many content words running, shared with the prompt's examples, make a leak."""

@@ -57,7 +57,7 @@ def test_the_sense_that_fits_guides_the_drafts_and_is_not_copied(drafter, senten
     first = result.drafts[0]
     assert (first.guided_by, first.licence, first.pos) == ("Our Reference", "CC0", right.pos)
     for draft in result.drafts:
-        assert longest_shared_run(draft.text, right.definition) <= 6
+        assert longest_shared_run(draft.text, right.definition) <= 5
 
 
 def test_where_no_sense_fits_the_drafts_are_those_from_the_line_alone(drafter):
@@ -95,7 +95,7 @@ def test_a_sentence_that_defines_its_term_is_the_evidence(drafter):
     sentence = "A buffer tank is a vessel that stores hot water between a boiler and its radiators."
     result = one(drafter, "buffer tank", sentence)
     assert result.reference.sense.source == result.drafts[0].guided_by == CORPUS
-    assert all(longest_shared_run(draft.text, sentence) <= 6 for draft in result.drafts)
+    assert all(longest_shared_run(draft.text, sentence) <= 5 for draft in result.drafts)
     assert not any("uses a related word" in draft.warnings for draft in result.drafts)
 
 

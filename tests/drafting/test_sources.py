@@ -37,9 +37,9 @@ def test_numbers_and_scientific_names_need_evidence(text, unsupported):
     assert sources().lacks_support_for(text) == unsupported
 
 
-def test_seven_words_running_are_a_copy_and_six_are_not():
-    assert sources().copies("a large pale antelope of the Sahara")
-    assert not sources().copies("any large pale antelope of the Sahara")
+def test_six_words_running_are_a_copy_and_five_are_not():
+    assert sources().copies("any large pale antelope of the Sahara")
+    assert not sources().copies("any large pale antelope of the desert")
 
 
 @pytest.mark.parametrize(
