@@ -157,7 +157,9 @@ def test_a_recipe_of_rewordings_learns_them_with_the_sense_as_a_gloss(cli, tmp_p
         ("A kiv rang.", "gong", "a bell"),
     ]
     assert cli("train", "--recipe", path, "--data", tmp_path, "--out", out).exit_code == 0
-    sources = map(MemorisedDefinitions.read(out).source_of, (TOY[1][3], "a sense that the file lacks"))
+    sources = map(
+        MemorisedDefinitions.read(out).source_of, (TOY[1][3], "a sense that the file lacks")
+    )
     assert list(sources) == ["Open English WordNet", ""]
 
 
