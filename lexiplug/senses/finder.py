@@ -153,6 +153,7 @@ class SenseFinder:
 def _nearest(indexes: list[DefinitionIndex], meaning: np.ndarray, limit: int) -> list[LookedUp]:
     found = [each for index in indexes for each in index.nearest(meaning, limit)]
     distinct: dict[tuple[str, str], LookedUp] = {}
-    for each in sorted(found, key=lambda each: -each.score):
+    # In the dictionaries' order: rounding may give one text slightly different scores in two.
+    for each in found:
         distinct.setdefault((search_key(each.headword), each.definition), each)
-    return list(distinct.values())[:limit]
+    return sorted(distinct.values(), key=lambda each: -each.score)[:limit]

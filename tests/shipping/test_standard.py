@@ -44,7 +44,10 @@ def test_a_made_up_sense_is_drafted_from_its_sentence(drafter):
     result = lexiplug.define("lantern", sentence, drafter=drafter, reference="wordnet")
     assert result.senses
     assert result.reference is None
-    assert {"drink", "beverage", "tea", "liquid"} & set(words(result.drafts[0].text))
+    # The wording varies with the processor, but it must be of a drink and not of a lamp.
+    found = set(words(result.drafts[0].text))
+    assert found & {"drink", "beverage", "tea", "coffee", "liquid", "milk"}
+    assert not found & {"lamp", "light", "candle"}
 
 
 @pytest.mark.parametrize("lang", ["en", "fr"])
